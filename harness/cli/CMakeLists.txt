@@ -1,0 +1,10 @@
+file(GLOB command_files CONFIGURE_DEPENDS commands/*.c)
+foreach(file IN LISTS command_files)
+  cmake_path(GET file STEM name)
+  string(APPEND DECLARATIONS "extern const command ${name}_command;\n")
+  string(APPEND ENTRIES "&${name}_command, ")
+endforeach()
+configure_file(commands.c.in commands.c @ONLY)
+
+get_property(rooms GLOBAL PROPERTY SPAR_ROOMS)
+spar_room(cli USES ${rooms} EXTRA_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/commands.c)

@@ -1,0 +1,80 @@
+/* A command is one file, commands/NAME.c, that defines `const command NAME_command`. The build
+ * lists them, and parsing, --help and suggestions all come from that one description. */
+#pragma once
+
+#include "failure.h"
+#include "heap.h"
+
+typedef enum option_kind {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_PATH,
+    OPTION_NUMBER,   /* whole, from 0 */
+    OPTION_COUNT,    /* 100k; from 1 */
+    OPTION_SIZE,     /* 256M; from 1 */
+    OPTION_DURATION, /* 30s; above 0 */
+    OPTION_REAL,     /* from 0 */
+} option_kind;
+
+typedef struct option {
+    const char *name; /* without the dashes */
+    option_kind kind;
+    const char *placeholder; /* for the value in --help */
+    const char *help;
+} option;
+
+/* clang-format off */
+#define SEED_OPTION {"seed", OPTION_NUMBER, "N", "the same seed gives the same cases (default: drawn)"}
+#define JOBS_OPTION {"jobs", OPTION_COUNT, "N", "how many at once (default: the CPUs allowed)"}
+#define OUT_OPTION {"out", OPTION_PATH, "DIR", "where results are kept (default: spar-out)"}
+#define JSON_OPTION {"json", OPTION_FLAG, NULL, "print one JSON document"}
+#define JUNIT_OPTION {"junit", OPTION_PATH, "FILE", "also write JUnit XML"}
+/* clang-format on */
+
+typedef struct invocation invocation;
+
+typedef struct command {
+    const char *name;
+    const char *summary;
+    const char *operands; /* as --help shows them */
+    size_t min_operands, max_operands;
+    const char *example;   /* what follows the program's name */
+    const option *options; /* ended by {0} */
+    /* To report an error, fill `error` and return its status. */
+    exit_status (*run)(const invocation *call, failure *error);
+} command;
+
+enum {
+    MAX_OPTIONS = 32
+};
+
+struct invocation {
+    const char *program; /* as it was typed, so that a replay command works where this one did */
+    const spar_problem *const *problems;
+    const command *command;
+    string_list operands;
+    const char *values[MAX_OPTIONS]; /* already checked against their kinds */
+    bool wants_help;
+};
+
+/* Every command, ended by NULL. */
+extern const command *const commands[];
+
+/* Reads the arguments after the command's name. */
+bool invocation_parse(invocation *call, int count, char *const *arguments, failure *error);
+
+bool option_given(const invocation *call, const char *name);
+const char *option_text(const invocation *call, const char *name, const char *fallback);
+uint64_t option_integer(const invocation *call, const char *name, uint64_t fallback);
+double option_real(const invocation *call, const char *name, double fallback); /* or seconds */
+
+/* Fails if more than one of `names`, a list ended by NULL, was given. */
+bool options_exclusive(const invocation *call, const char *const *names, failure *error);
+
+uint64_t option_seed(const invocation *call); /* draws anew on each call without --seed */
+int option_jobs(const invocation *call);
+const char *option_out(const invocation *call);
+
+/* The problems that the operands name, or all if they name none: a list ended by NULL, which the
+ * caller frees. NULL if a name is unknown. */
+const spar_problem **operand_problems(const invocation *call, failure *error);

@@ -1,0 +1,207 @@
+#include "command.h"
+
+#include "machine.h"
+#include "problem.h"
+#include "suggest.h"
+#include "units.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    MAX_JOBS = 1024
+};
+
+static bool read_integer(option_kind kind, const char *text, uint64_t *value) {
+    if (kind == OPTION_NUMBER) {
+        return parse_unsigned(text, value);
+    }
+    return (kind == OPTION_SIZE ? parse_size(text, value) : parse_count(text, value)) && *value > 0;
+}
+
+static bool read_real(option_kind kind, const char *text, double *value) {
+    return kind == OPTION_REAL ? parse_real(text, value)
+                               : parse_duration(text, value) && *value > 0;
+}
+
+/* What a value of this kind should look like, or NULL if `text` does. */
+static const char *expectation(option_kind kind, const char *text) {
+    uint64_t integer = 0;
+    double real = 0;
+    switch (kind) {
+    case OPTION_NUMBER:
+        return read_integer(kind, text, &integer) ? NULL : "a whole number from 0 to 2^64 - 1";
+    case OPTION_COUNT:
+        return read_integer(kind, text, &integer) ? NULL
+                                                  : "a count above 0, such as 8, 100k or 1e9";
+    case OPTION_SIZE:
+        return read_integer(kind, text, &integer) ? NULL : "a size above 0, such as 256M or 2G";
+    case OPTION_DURATION:
+        return read_real(kind, text, &real) ? NULL : "a duration above 0, such as 500ms, 30s or 8h";
+    case OPTION_REAL:
+        return read_real(kind, text, &real) ? NULL : "a number from 0 up";
+    default:
+        return text[0] ? NULL : "a value";
+    }
+}
+
+static int find_option(const command *chosen, const char *name, size_t length) {
+    for (int i = 0; chosen->options && chosen->options[i].name; i++) {
+        assert(i < MAX_OPTIONS);
+        const char *known = chosen->options[i].name;
+        if (strlen(known) == length && strncmp(known, name, length) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static bool refuse_option(const command *chosen, const char *argument, failure *error) {
+    string_list known = {0};
+    for (const option *each = chosen->options; each && each->name; each++) {
+        string_list_take(&known, heap_format("--%s", each->name));
+    }
+    string_list_add(&known, "--help");
+    char *typed = heap_format("%.*s", (int)strcspn(argument, "="), argument);
+    failure_set_unknown(error, "option", typed, &known);
+    free(typed);
+    string_list_free(&known);
+    return false;
+}
+
+/* Reads the option at `arguments[*at]`, and steps over its value if that is the next argument. */
+static bool parse_option(invocation *call, int count, char *const *arguments, int *at,
+                         failure *error) {
+    const char *argument = arguments[*at];
+    size_t length = strcspn(argument, "=");
+    int index = argument[1] == '-' ? find_option(call->command, argument + 2, length - 2) : -1;
+    if (index < 0) {
+        return refuse_option(call->command, argument, error);
+    }
+    const option *known = &call->command->options[index];
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (known->kind == OPTION_FLAG) {
+        call->values[index] = "";
+        return !value || FAIL(error, STATUS_USAGE, "--%s takes no value", known->name);
+    }
+    if (!value && (*at + 1 == count || starts_with(arguments[*at + 1], "--"))) {
+        return FAIL(error, STATUS_USAGE, "--%s needs a value: --%s %s", known->name, known->name,
+                    known->placeholder);
+    }
+    call->values[index] = value ? value : arguments[++*at];
+    const char *expected = expectation(known->kind, call->values[index]);
+    return !expected || FAIL(error, STATUS_USAGE, "--%s: expected %s, found '%s'", known->name,
+                             expected, call->values[index]);
+}
+
+static bool check_operands(const invocation *call, failure *error) {
+    const command *chosen = call->command;
+    if (call->operands.count < chosen->min_operands) {
+        return FAIL(error, STATUS_USAGE, "%s needs %s, as in: %s %s", chosen->name,
+                    chosen->operands, call->program, chosen->example);
+    }
+    return call->operands.count <= chosen->max_operands ||
+           FAIL(error, STATUS_USAGE, "unexpected argument '%s'; see %s %s --help",
+                call->operands.items[chosen->max_operands], call->program, chosen->name);
+}
+
+bool invocation_parse(invocation *call, int count, char *const *arguments, failure *error) {
+    bool options_ended = false;
+    for (int at = 0; at < count; at++) {
+        const char *argument = arguments[at];
+        if (options_ended || argument[0] != '-' || !argument[1]) {
+            string_list_add(&call->operands, argument);
+        } else if (strcmp(argument, "--") == 0) {
+            options_ended = true;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            call->wants_help = true;
+            return true;
+        } else if (!parse_option(call, count, arguments, &at, error)) {
+            return false;
+        }
+    }
+    return check_operands(call, error);
+}
+
+static int declared(const invocation *call, const char *name) {
+    int index = find_option(call->command, name, strlen(name));
+    assert(index >= 0 && "a command asks only for options that it lists");
+    return index;
+}
+
+const char *option_text(const invocation *call, const char *name, const char *fallback) {
+    const char *value = call->values[declared(call, name)];
+    return value ? value : fallback;
+}
+
+bool option_given(const invocation *call, const char *name) {
+    return option_text(call, name, NULL) != NULL;
+}
+
+uint64_t option_integer(const invocation *call, const char *name, uint64_t fallback) {
+    int index = declared(call, name);
+    if (call->values[index]) {
+        read_integer(call->command->options[index].kind, call->values[index], &fallback);
+    }
+    return fallback;
+}
+
+double option_real(const invocation *call, const char *name, double fallback) {
+    int index = declared(call, name);
+    if (call->values[index]) {
+        read_real(call->command->options[index].kind, call->values[index], &fallback);
+    }
+    return fallback;
+}
+
+bool options_exclusive(const invocation *call, const char *const *names, failure *error) {
+    for (const char *first = NULL; *names; names++) {
+        if (first && option_given(call, *names)) {
+            return FAIL(error, STATUS_USAGE, "--%s and --%s cannot be combined", first, *names);
+        }
+        first = option_given(call, *names) ? *names : first;
+    }
+    return true;
+}
+
+uint64_t option_seed(const invocation *call) {
+    return option_integer(call, "seed", seed_fresh());
+}
+
+int option_jobs(const invocation *call) {
+    uint64_t jobs = option_integer(call, "jobs", (uint64_t)machine_cpus());
+    return jobs < MAX_JOBS ? (int)jobs : MAX_JOBS;
+}
+
+const char *option_out(const invocation *call) {
+    return option_text(call, "out", "spar-out");
+}
+
+static bool is_listed(const spar_problem *const *list, const spar_problem *problem) {
+    while (*list && *list != problem) {
+        list++;
+    }
+    return *list != NULL;
+}
+
+const spar_problem **operand_problems(const invocation *call, failure *error) {
+    size_t known = 0;
+    while (call->problems[known]) {
+        known++;
+    }
+    const spar_problem **chosen = heap_zeroed(known + 1, sizeof(const spar_problem *));
+    size_t named = call->operands.count;
+    for (size_t i = 0, count = 0; i < (named ? named : known); i++) {
+        const spar_problem *problem =
+            named ? problem_find(call->problems, call->operands.items[i], error)
+                  : call->problems[i];
+        if (!problem) {
+            free(chosen);
+            return NULL;
+        }
+        if (!is_listed(chosen, problem)) {
+            chosen[count++] = problem;
+        }
+    }
+    return chosen;
+}

@@ -1,0 +1,94 @@
+/* Picks the command, runs it, and turns the outcome into an exit status. */
+#include "command.h"
+#include "help.h"
+#include "json.h"
+#include "machine.h"
+#include "problem.h"
+#include "suggest.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const command *find_command(const char *name, failure *error) {
+    for (const command *const *each = commands; *each; each++) {
+        if (strcmp((*each)->name, name) == 0) {
+            return *each;
+        }
+    }
+    string_list known = {0};
+    for (const command *const *each = commands; *each; each++) {
+        string_list_add(&known, (*each)->name);
+    }
+    failure_set_unknown(error, "command", name, &known);
+    string_list_free(&known);
+    return NULL;
+}
+
+static bool check_setup(const invocation *call, failure *error) {
+    for (const spar_problem *const *each = call->problems; *each; each++) {
+        if (!problem_check(*each, error)) {
+            return false;
+        }
+    }
+    return isa_check_environment(error);
+}
+
+static exit_status dispatch(invocation *call, int count, char **arguments, failure *error) {
+    if (count == 0) {
+        help_print_overview(call, stderr);
+        return STATUS_USAGE;
+    }
+    if (strcmp(arguments[0], "--version") == 0) {
+        puts("spar " SPAR_VERSION);
+        return STATUS_OK;
+    }
+    const char *first = arguments[0];
+    call->wants_help =
+        strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (call->wants_help && count == 1) {
+        help_print_overview(call, stdout);
+        return STATUS_OK;
+    }
+    call->command = find_command(arguments[call->wants_help], error);
+    if (!call->command ||
+        !(call->wants_help || invocation_parse(call, count - 1, arguments + 1, error))) {
+        return error->status;
+    }
+    if (call->wants_help) {
+        help_print_command(call);
+        return STATUS_OK;
+    }
+    return check_setup(call, error) ? call->command->run(call, error) : error->status;
+}
+
+static void print_error(const failure *error) {
+    spar_text line = {0};
+    text_add_printable(&line, error->message, strlen(error->message));
+    fprintf(stderr, "spar: %s\n", text_string(&line));
+    text_free(&line);
+}
+
+int spar_main(int argc, char **argv, const spar_problem *const *problems) {
+    /* A closed pipe or a file size limit is then a failed write, which is reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    json_check_allocations();
+
+    invocation call = {.program = argc > 0 ? argv[0] : "spar", .problems = problems};
+    failure error = {0};
+    exit_status status = dispatch(&call, argc > 0 ? argc - 1 : 0, argv + 1, &error);
+    string_list_free(&call.operands);
+
+    errno = 0;
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    const char *cause = errno ? strerror(errno) : "a write failed";
+    if (status != STATUS_OK && error.message[0]) {
+        print_error(&error);
+    }
+    if (!written) {
+        fprintf(stderr, "spar: cannot write to standard output: %s\n", cause);
+        return STATUS_ENVIRONMENT;
+    }
+    return (int)status;
+}

@@ -1,0 +1,39 @@
+/* Where a generator's choices come from: a seed, a fuzzer's bytes, or a tape of earlier choices.
+ * Bytes and tapes that run out give zeros. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each value is a draw's distance from its lower bound. The owner frees `values`. */
+typedef struct draw_tape {
+    uint64_t *values;
+    size_t count;
+} draw_tape;
+
+typedef struct draw_source {
+    enum {
+        DRAW_SEED,
+        DRAW_BYTES,
+        DRAW_TAPE
+    } kind;
+    uint64_t state;
+    const uint8_t *bytes;
+    const uint64_t *values;
+    size_t left;          /* bytes or values */
+    draw_tape *recording; /* if set, receives every draw */
+} draw_source;
+
+draw_source draws_from_seed(uint64_t seed);
+draw_source draws_from_bytes(const uint8_t *bytes, size_t length);
+draw_source draws_from_tape(const draw_tape *tape);
+
+/* A value from 0 to `most`, both included. */
+uint64_t draws_next(draw_source *source, uint64_t most);
+
+/* An independent seed for item `index` of the run that `seed` names. */
+uint64_t seed_for(uint64_t seed, uint64_t index);
+
+/* For a run without --seed; short enough to retype. */
+uint64_t seed_fresh(void);

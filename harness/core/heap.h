@@ -1,0 +1,36 @@
+/* Checked allocation. Running out of memory is the one error that is not passed up: it ends the
+ * process with a message and STATUS_ENVIRONMENT. Files are replaced atomically, so none is harmed.
+ */
+#pragma once
+
+#include <spar/spar.h>
+
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
+
+_Noreturn void out_of_memory(const char *format, ...) SPAR_PRINTF(1, 2);
+
+/* Passes on what a library allocated, unless that is NULL. */
+void *heap_checked(void *block) NEVER_NULL;
+
+void *heap_zeroed(size_t count, size_t size) NEVER_NULL;
+void *heap_resize(void *block, size_t count, size_t size) NEVER_NULL;
+char *heap_copy(const char *string) NEVER_NULL;
+char *heap_format(const char *format, ...) SPAR_PRINTF(1, 2) NEVER_NULL;
+
+/* Makes room for one more element in an array of `count`, which only this function has sized. */
+void *heap_grow(void *array, size_t count, size_t size) NEVER_NULL;
+
+/* A list of strings that owns them. `items` ends with NULL once it has any, so it is an argv. */
+typedef struct string_list {
+    char **items;
+    size_t count;
+} string_list;
+
+void string_list_add(string_list *list, const char *string);
+void string_list_take(string_list *list, char *string);
+bool string_list_has(const string_list *list, const char *string);
+void string_list_sort(string_list *list);
+void string_list_free(string_list *list);

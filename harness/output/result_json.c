@@ -1,0 +1,62 @@
+#include "result_json.h"
+
+/* A larger input is left to its file. */
+enum {
+    LARGEST_INLINE_INPUT = 1 << 20
+};
+
+static json_t *strings_json(const string_list *list) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        json_array_append_new(array, json_text(list->items[i]));
+    }
+    return array;
+}
+
+static void set_text(json_t *object, const char *key, const char *string) {
+    json_object_set_new(object, key, json_text(string ? string : ""));
+}
+
+static json_t *finding_json(const finding *found) {
+    json_t *object = json_object();
+    set_text(object, "verdict", verdict_name(found->verdict));
+    set_text(object, "solver", found->solver);
+    if (found->input.length <= LARGEST_INLINE_INPUT) {
+        json_object_set_new(object, "input",
+                            json_bytes(text_string(&found->input), found->input.length));
+    }
+    set_text(object, "expected", found->expected);
+    set_text(object, "actual", found->actual);
+    set_text(object, "detail", found->detail);
+    set_text(object, "drawing", found->drawing);
+    json_object_set_new(object, "minimal", json_boolean(found->shrunk != SHRINK_UNFINISHED));
+    set_text(object, "file", found->file);
+    set_text(object, "replay", found->replay);
+    return object;
+}
+
+static json_t *problem_json(const problem_result *result) {
+    json_t *findings = json_array();
+    for (size_t i = 0; i < result->finding_count; i++) {
+        json_array_append_new(findings, finding_json(&result->findings[i]));
+    }
+    json_t *distinct = result->distinct ? json_integer((json_int_t)result->distinct) : NULL;
+    return json_pack("{so si sI so* sf so so so}", "name", json_text(result->name),
+                     "generator_version", result->generator_version, "cases",
+                     (json_int_t)result->cases, "distinct", distinct, "seconds", result->seconds,
+                     "solvers", strings_json(&result->solvers), "notes",
+                     strings_json(&result->notes), "findings", findings);
+}
+
+json_t *result_to_json(const run_result *run) {
+    json_t *problems = json_array();
+    for (size_t i = 0; i < run->problem_count; i++) {
+        json_array_append_new(problems, problem_json(&run->problems[i]));
+    }
+    json_t *document = json_document();
+    json_object_set_new(document, "seed", json_unsigned_text(run->seed));
+    json_object_set_new(document, "seconds", json_real(run->seconds));
+    json_object_set_new(document, "interrupted", json_boolean(run->interrupted));
+    json_object_set_new(document, "problems", problems);
+    return document;
+}

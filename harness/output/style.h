@@ -1,0 +1,23 @@
+/* Colour, where it is welcome. */
+#pragma once
+
+#include "text.h"
+
+#include <stdio.h>
+
+typedef enum style {
+    STYLE_PLAIN,
+    STYLE_GOOD,
+    STYLE_BAD,
+    STYLE_WARNING,
+    STYLE_STRONG,
+    STYLE_FAINT,
+} style;
+
+bool is_terminal(FILE *stream);  /* and one that understands escape codes */
+bool wants_colour(FILE *stream); /* a terminal, without NO_COLOR */
+
+void text_add_styled(spar_text *text, style look, const char *string);
+
+/* "spar: warning: ..." on standard error. */
+void print_warning(const char *format, ...) SPAR_PRINTF(1, 2);

@@ -1,0 +1,3 @@
+#include <spar/spar.h>
+
+SPAR_MAIN(NULL)
