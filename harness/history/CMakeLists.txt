@@ -1,0 +1,2 @@
+spar_find_library(sqlite3 HEADER sqlite3.h PACKAGE libsqlite3-dev)
+spar_room(history USES spar_output spar_lib_sqlite3 m)

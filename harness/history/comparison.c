@@ -1,0 +1,159 @@
+#include "comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ENOUGH_PROCESSES = 3,  /* to measure the noise between runs directly */
+    ENOUGH_BENCHMARKS = 8, /* to infer it from how they scatter */
+    ASSUMED_FREEDOM = 3,   /* of a variance that is only assumed */
+    INFERRED_FREEDOM = 100,
+};
+
+/* Beyond this, widespread differences are more likely changes than noise. */
+#define MOST_RUN_NOISE 0.10
+
+typedef struct pairing {
+    size_t place; /* in the comparison */
+    double old_seconds;
+    estimate change;
+    bool includes_run_noise;
+} pairing;
+
+static estimate log_time_of_repetitions(const timing *measured) {
+    if (measured->count >= 2) {
+        double *logs = heap_zeroed(measured->count, sizeof *logs);
+        for (size_t i = 0; i < measured->count; i++) {
+            logs[i] = log(measured->repetitions[i].seconds);
+        }
+        estimate time = trimmed_mean(logs, measured->count);
+        free(logs);
+        return time;
+    }
+    double centre = log(timing_median(measured));
+    double spread = timing_spread(measured);
+    double count = timing_repetitions(measured);
+    if (isnan(spread) || count < 2) {
+        return (estimate){centre, UNKNOWN_SPREAD * UNKNOWN_SPREAD, ASSUMED_FREEDOM};
+    }
+    return (estimate){centre, M_PI_2 * spread * spread / count, count - 1}; /* of a median */
+}
+
+/* Takes each process's median as one observation. False if there are too few. */
+static bool log_time_of_processes(const timing *measured, estimate *time) {
+    double *logs = heap_zeroed(measured->count, sizeof *logs);
+    size_t processes = 0;
+    for (size_t first = 0; first < measured->count;) {
+        timing part = {.repetitions = &measured->repetitions[first]};
+        while (first + part.count < measured->count &&
+               part.repetitions[part.count].process == part.repetitions[0].process) {
+            part.count++;
+        }
+        logs[processes++] = log(timing_median(&part));
+        first += part.count;
+    }
+    if (processes >= ENOUGH_PROCESSES) {
+        *time = trimmed_mean(logs, processes);
+    }
+    free(logs);
+    return processes >= ENOUGH_PROCESSES;
+}
+
+static pairing pair_up(size_t place, const timing *before, const timing *after) {
+    estimate old_time;
+    estimate new_time;
+    bool by_process =
+        log_time_of_processes(before, &old_time) && log_time_of_processes(after, &new_time);
+    if (!by_process) {
+        old_time = log_time_of_repetitions(before);
+        new_time = log_time_of_repetitions(after);
+    }
+    return (pairing){place, exp(old_time.value), estimate_difference(new_time, old_time),
+                     by_process};
+}
+
+/* Most benchmarks do not change, so whatever scatter of their changes the repetitions leave
+ * unexplained is noise between the two runs. */
+static estimate infer_run_noise(const pairing *pairs, size_t count) {
+    double variance = 2 * LEAST_RUN_NOISE * LEAST_RUN_NOISE;
+    if (count >= ENOUGH_BENCHMARKS) {
+        double *values = heap_zeroed(count, sizeof *values);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = pairs[i].change.variance;
+        }
+        double explained = median(values, count);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = pairs[i].change.value;
+        }
+        double scatter = clipped_deviation(values, count, sqrt(variance + explained));
+        variance = fmin(scatter * scatter - explained, 2 * MOST_RUN_NOISE * MOST_RUN_NOISE);
+        free(values);
+    }
+    return (estimate){0, variance, INFERRED_FREEDOM};
+}
+
+static void judge_pairs(comparison *compared, pairing *pairs, size_t count) {
+    estimate run_noise = infer_run_noise(pairs, count);
+    double *p = heap_zeroed(count, sizeof *p);
+    for (size_t i = 0; i < count; i++) {
+        if (!pairs[i].includes_run_noise) {
+            pairs[i].change = estimate_sum(pairs[i].change, run_noise);
+        }
+        p[i] = estimate_p(pairs[i].change);
+    }
+    holm_adjust(p, count);
+    for (size_t i = 0; i < count; i++) {
+        judgement *judged = &compared->items[pairs[i].place];
+        *judged = judge_change(judged->name, pairs[i].old_seconds, pairs[i].change,
+                               p[i] < FALSE_ALARM_RATE, compared->threshold_percent);
+    }
+    free(p);
+}
+
+static bool same_workload(const timing *a, const timing *b) {
+    return !a->workload || !b->workload || strcmp(a->workload, b->workload) == 0;
+}
+
+comparison compare_timings(const timings *before, const timings *after, double threshold_percent) {
+    comparison compared = {.items = heap_zeroed(before->count + after->count, sizeof(judgement)),
+                           .threshold_percent = threshold_percent};
+    pairing *pairs = heap_zeroed(after->count, sizeof *pairs);
+    size_t paired = 0;
+    for (size_t i = 0; i < after->count; i++) {
+        const timing *newer = &after->items[i];
+        const timing *older = timings_find(before, newer->name);
+        compared.items[compared.count++] = judge_absent(newer->name, NAN, timing_median(newer));
+        if (older && same_workload(older, newer)) {
+            pairs[paired++] = pair_up(i, older, newer);
+        } else if (older) {
+            compared.items[i].note = "the workload changed";
+        }
+    }
+    judge_pairs(&compared, pairs, paired);
+    free(pairs);
+    for (size_t i = 0; i < before->count; i++) {
+        const timing *older = &before->items[i];
+        if (!timings_find(after, older->name)) {
+            compared.items[compared.count++] = judge_absent(older->name, timing_median(older), NAN);
+        }
+    }
+    for (size_t i = 0; i < compared.count; i++) {
+        compared.totals[compared.items[i].verdict]++;
+    }
+    return compared;
+}
+
+exit_status comparison_status(const comparison *compared, failure *error) {
+    if (compared->totals[SPEED_NEW] + compared->totals[SPEED_MISSING] == compared->count) {
+        failure_set(
+            error, STATUS_USAGE,
+            "nothing was compared: no benchmark has the same name and workload on both sides");
+        return error->status;
+    }
+    return compared->totals[SPEED_REGRESSION] > 0 ? STATUS_FINDING : STATUS_OK;
+}
+
+void comparison_free(comparison *compared) {
+    free(compared->items);
+    *compared = (comparison){0};
+}

@@ -1,0 +1,1 @@
+spar_room(report USES spar_history)

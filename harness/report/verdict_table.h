@@ -1,0 +1,17 @@
+/* Verdicts on speed, for a terminal and for scripts. */
+#pragma once
+
+#include "comparison.h"
+#include "style.h"
+#include "units.h"
+
+/* The table, worst first, and a line of totals, on standard output. */
+void comparison_print(const comparison *compared);
+
+/* {"schema", "threshold", "benchmarks"} */
+json_t *comparison_json(const comparison *compared);
+
+label format_change(double ratio); /* +12.0%, or 3.10x from double up; empty for NAN */
+
+/* "2 regressions, 1 inconclusive, 47 unchanged" */
+void text_add_totals(spar_text *text, const size_t totals[SPEED_VERDICTS]);
