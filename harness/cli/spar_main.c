@@ -4,6 +4,7 @@
 #include "json.h"
 #include "machine.h"
 #include "problem.h"
+#include "style.h"
 #include "suggest.h"
 
 #include <errno.h>
@@ -62,13 +63,6 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
     return check_setup(call, error) ? call->command->run(call, error) : error->status;
 }
 
-static void print_error(const failure *error) {
-    spar_text line = {0};
-    text_add_printable(&line, error->message, strlen(error->message));
-    fprintf(stderr, "spar: %s\n", text_string(&line));
-    text_free(&line);
-}
-
 int spar_main(int argc, char **argv, const spar_problem *const *problems) {
     /* A closed pipe or a file size limit is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
@@ -84,7 +78,7 @@ int spar_main(int argc, char **argv, const spar_problem *const *problems) {
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     const char *cause = errno ? strerror(errno) : "a write failed";
     if (status != STATUS_OK && error.message[0]) {
-        print_error(&error);
+        print_failure(&error);
     }
     if (!written) {
         fprintf(stderr, "spar: cannot write to standard output: %s\n", cause);

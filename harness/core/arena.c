@@ -1,14 +1,16 @@
 #include "arena.h"
 
 #include "heap.h"
+#include "machine.h"
 #include "units.h"
 
 #include <sys/mman.h>
 
 /* Under AddressSanitizer a poisoned gap follows each allocation, so an overflow is still seen. */
 #ifndef __has_feature
-#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier,cert-*): clang's own name  \
-                                  */
+#define __has_feature(feature)                                                                     \
+    0 /* NOLINT(bugprone-reserved-identifier,cert-*): clang's own name                             \
+       */
 #endif
 #if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
@@ -23,6 +25,7 @@ enum {
     ALIGNMENT = 32,
     SMALLEST_CHUNK = 1 << 16,
     HUGE_PAGE = 1 << 21,
+    ALWAYS_AVAILABLE = 1 << 23,
 };
 
 struct arena_chunk {
@@ -36,10 +39,13 @@ struct arena_block {
     size_t size;
 };
 
-static void check_limit(const arena *memory, size_t more) {
+static void check_limit(arena *memory, size_t more) {
     size_t held = memory->top.handed_out + memory->block_bytes;
     if (more > PTRDIFF_MAX / 2) {
         out_of_memory("%s was asked for at once", format_size(more).text);
+    }
+    if (memory->limit == HALF_OF_AVAILABLE && held + more > ALWAYS_AVAILABLE) {
+        memory->limit = machine_memory() / 2;
     }
     if (memory->limit && held + more > memory->limit) {
         out_of_memory("this input needs more than the %s that --memory allows",

@@ -4,6 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A limit that is worked out only once an arena has grown enough for it to matter. */
+#define HALF_OF_AVAILABLE UINT64_MAX
+
 typedef struct arena_chunk arena_chunk;
 typedef struct arena_block arena_block;
 

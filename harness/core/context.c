@@ -1,6 +1,7 @@
 #include "context.h"
 
 #include "heap.h"
+#include "machine.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,6 +33,9 @@ void *spar_state(spar_context *context, size_t bytes) {
 }
 
 int spar_threads(const spar_context *context) {
+    if (context->threads == ALL_CPUS) {
+        return machine_cpus();
+    }
     return context->threads > 0 ? context->threads : 1;
 }
 
@@ -48,6 +52,10 @@ int64_t spar_draw(spar_context *context, int64_t low, int64_t high) {
 
 uint64_t spar_draw_bits(spar_context *context) {
     return draws_next(&context->draws, UINT64_MAX);
+}
+
+bool spar_size_is_exact(const spar_context *context) {
+    return context->exact_size;
 }
 
 int spar_draw_size(spar_context *context, int low, int size) {

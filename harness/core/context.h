@@ -6,6 +6,10 @@
 
 #include <spar/spar.h>
 
+enum {
+    ALL_CPUS = -1
+};
+
 typedef struct solver_state solver_state;
 
 struct spar_context {
@@ -14,7 +18,7 @@ struct spar_context {
     bool exact_size;           /* spar_draw_size does not draw */
     const spar_solver *solver; /* the one running, whose memory spar_state gives */
     solver_state *states;
-    int threads; /* 0 means one */
+    int threads; /* 0 means one; ALL_CPUS, as many as there are when a solver asks */
     void (*on_progress)(void *listener, uint64_t done, uint64_t total);
     void *listener;
 };

@@ -11,6 +11,7 @@ void failure_set(failure *error, exit_status status, const char *format, ...) {
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
+    error->starts_with_place = false;
 }
 
 void failure_set_errno(failure *error, exit_status status, const char *format, ...) {
@@ -22,4 +23,5 @@ void failure_set_errno(failure *error, exit_status status, const char *format, .
     size_t used = strlen(error->message);
     snprintf(error->message + used, sizeof error->message - used, ": %s", cause);
     error->status = status;
+    error->starts_with_place = false;
 }

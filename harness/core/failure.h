@@ -13,6 +13,7 @@ typedef enum exit_status {
 
 typedef struct failure {
     exit_status status;
+    bool starts_with_place; /* "file:line:column: ...", which editors want first on the line */
     char message[4096];
 } failure;
 

@@ -113,6 +113,12 @@ bool problem_is_solvable(const spar_problem *problem) {
     return solver_count(problem->references) > 0;
 }
 
+bool problem_require_solvers(const spar_problem *problem, failure *error) {
+    return problem_is_solvable(problem) ||
+           FAIL(error, STATUS_USAGE, "%s is only a parser: it can be validated, fuzzed and timed",
+                problem->name);
+}
+
 spar_sizes problem_sizes(const spar_problem *problem) {
     spar_sizes sizes = problem->sizes;
     sizes.max = sizes.max ? sizes.max : DEFAULT_MAX_SIZE;

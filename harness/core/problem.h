@@ -18,6 +18,9 @@ bool problem_check(const spar_problem *problem, failure *error);
 /* False for a problem that is only a parser. */
 bool problem_is_solvable(const spar_problem *problem);
 
+/* The same, as a usage error. */
+bool problem_require_solvers(const spar_problem *problem, failure *error);
+
 /* The sizes with their defaults filled in. */
 spar_sizes problem_sizes(const spar_problem *problem);
 

@@ -36,3 +36,10 @@ void print_warning(const char *format, ...) {
     fputc('\n', stderr);
     va_end(arguments);
 }
+
+void print_failure(const failure *error) {
+    spar_text line = {0};
+    text_add_printable(&line, error->message, strlen(error->message));
+    fprintf(stderr, "%s%s\n", error->starts_with_place ? "" : "spar: ", text_string(&line));
+    text_free(&line);
+}

@@ -1,6 +1,7 @@
 /* Colour, where it is welcome. */
 #pragma once
 
+#include "failure.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -21,3 +22,5 @@ void text_add_styled(spar_text *text, style look, const char *string);
 
 /* "spar: warning: ..." on standard error. */
 void print_warning(const char *format, ...) SPAR_PRINTF(1, 2);
+
+void print_failure(const failure *error);

@@ -49,7 +49,10 @@ void spar_progress(spar_context *context, uint64_t done, uint64_t total);
 int64_t spar_draw(spar_context *context, int64_t low, int64_t high);
 uint64_t spar_draw_bits(spar_context *context);
 
-/* A second dimension: `size` when --size or a benchmark fixed it, else a draw from `low` up. */
+/* Whether --size or a benchmark asked for exactly this size, rather than about this size. */
+bool spar_size_is_exact(const spar_context *context);
+
+/* A second dimension: `size` if that is exact, else a draw from `low` to `size`. */
 int spar_draw_size(spar_context *context, int low, int size);
 
 /* ---- Writing text ---- */
@@ -186,6 +189,7 @@ typedef struct spar_problem {
     const spar_relation *relations;
     /* Draws the input so that a person sees why the answer is what it is. */
     void (*explain)(const void *input, spar_text *text, spar_context *context);
+    spar_isa parser_isa; /* for `list`: what parse uses where spar_best_isa allows */
 } spar_problem;
 
 /* ---- The program ---- */
