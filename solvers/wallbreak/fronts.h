@@ -1,0 +1,41 @@
+/* The state of the breadth-first search. A cell is the number of its bit in a layer. */
+#pragma once
+
+#include "search.h"
+
+#include <string.h>
+
+/* The cells at one distance from the start. */
+typedef struct front {
+    uint32_t *cells;
+    size_t count, capacity;
+} front;
+
+/* Breaking a wall is a leap of two steps from an unbroken walk, so walls need no state. The
+ * unbroken front runs one step behind the broken one: its leaps then land level with the broken
+ * front's next step. Every unbroken walk is also a broken one, so only that layer seeks the goal.
+ */
+typedef struct fronts {
+    layers unseen; /* open cells not yet reached */
+    int32_t pitch; /* from a cell to the one below */
+    front unbroken, broken;
+} fronts;
+
+static inline bool is_set(const uint64_t *bits, uint32_t cell) {
+    return bits[cell / 64] >> (cell % 64) & 1;
+}
+
+/* The two bytes that hold `cell` and at least the eight cells after it. */
+static inline unsigned bytes_at(const uint64_t *bits, uint32_t cell) {
+    uint16_t pair = 0;
+    memcpy(&pair, (const uint8_t *)bits + cell / 8, sizeof pair);
+    return pair;
+}
+
+enum {
+    MOST_CORRIDORS = 8
+};
+
+/* If each cell of both fronts, MOST_CORRIDORS at most, is in a straight corridor where nothing else
+ * can happen, moves them all along together. Returns the number of steps, which may be 0. */
+int skip_corridors(fronts *search);

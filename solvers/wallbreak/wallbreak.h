@@ -1,0 +1,15 @@
+/* The fewest cells on a walk from corner to corner that breaks at most one wall, or -1.
+ * docs/solvers.md explains the two searches. Both corners must be open. */
+#pragma once
+
+#include "grid/bit_grid.h"
+#include "workspace.h"
+
+/* Sweeps while that pays, and otherwise starts again with the queue. */
+int wallbreak_hybrid(const bit_grid *grid, const workspace *space);
+
+/* 64 cells at a time: very fast on open ground, slow in long corridors. */
+int wallbreak_sweep(const bit_grid *grid, const workspace *space);
+
+/* A cell at a time, without branches, and a corridor at a time where it can. */
+int wallbreak_queue(const bit_grid *grid, const workspace *space);
