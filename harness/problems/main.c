@@ -1,3 +1,3 @@
-#include <spar/spar.h>
+#include "problems.h"
 
-SPAR_MAIN(NULL)
+SPAR_MAIN(BUILT_IN_PROBLEMS)

@@ -5,6 +5,10 @@
 #include "problem.h"
 #include "table.h"
 
+static spar_isa parser_isa(const spar_problem *problem) {
+    return isa_available(problem->parser_isa) ? problem->parser_isa : SPAR_SCALAR;
+}
+
 static json_t *problem_json(const spar_problem *problem) {
     json_t *solvers = json_array();
     const spar_solver *solver = NULL;
@@ -18,9 +22,10 @@ static json_t *problem_json(const spar_problem *problem) {
     for (size_t i = 0; i < family_count(problem); i++) {
         json_array_append_new(families, json_text(problem->families[i].name));
     }
-    return json_pack("{so so si so so}", "name", json_text(problem->name), "summary",
-                     json_text(problem->summary), "generator_version", problem->version, "solvers",
-                     solvers, "families", families);
+    return json_pack("{so so si ss so so}", "name", json_text(problem->name), "summary",
+                     json_text(problem->summary), "generator_version", problem->version,
+                     "parser_isa", isa_name(parser_isa(problem)), "solvers", solvers, "families",
+                     families);
 }
 
 static void print_problem(const spar_problem *problem) {
@@ -34,6 +39,9 @@ static void print_problem(const spar_problem *problem) {
         table_add(&rows, STYLE_FAINT, "%s%s", isa_name(solver->isa),
                   isa_available(solver->isa) ? "" : " (not available)");
     }
+    table_add(&rows, STYLE_FAINT, "  parser");
+    table_add(&rows, STYLE_PLAIN, "parse");
+    table_add(&rows, STYLE_FAINT, "%s", isa_name(parser_isa(problem)));
     for (size_t i = 0; i < family_count(problem); i++) {
         const spar_family *family = &problem->families[i];
         table_add(&rows, STYLE_FAINT, "  %s", i == 0 ? "families" : "");

@@ -1,0 +1,112 @@
+#include "command.h"
+
+#include "files.h"
+#include "input.h"
+#include "interrupt.h"
+#include "mix_options.h"
+#include "problem.h"
+#include "progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void print_one(const case_mix *mix) {
+    spar_context context = {0};
+    spar_text text = {0};
+    /* Not case 0, which is the smallest input whatever the seed. */
+    case_recipe recipe = case_mix_recipe(mix, seed_for(mix->seed, 0));
+    input_print(mix->problem, case_generate(&recipe, &context), &text);
+    fwrite(text_string(&text), 1, text.length, stdout);
+    text_free(&text);
+    context_free(&context);
+}
+
+static bool write_beside(const char *stem, const char *ending, const spar_text *text,
+                         failure *error) {
+    char *path = heap_format("%s%s", stem, ending);
+    bool ok = file_replace(path, text_string(text), text->length, error);
+    free(path);
+    return ok;
+}
+
+static bool write_pair(const case_mix *mix, uint64_t index, const char *folder, int digits,
+                       spar_context *context, failure *error) {
+    case_recipe recipe = case_mix_recipe(mix, index);
+    const void *input = case_generate(&recipe, context);
+    spar_text question = {0};
+    spar_text answer = {0};
+    input_print(mix->problem, input, &question);
+    char *stem = heap_format("%s/%0*" PRIu64 "-%s", folder, digits, index + 1, recipe.family->name);
+    bool solvable = problem_is_solvable(mix->problem);
+    if (solvable) {
+        spar_printf(&answer, "%s\n",
+                    answer_text(problem_answer(mix->problem, input, context), context));
+    }
+    bool ok = write_beside(stem, ".in", &question, error) &&
+              (!solvable || write_beside(stem, ".ans", &answer, error));
+    free(stem);
+    text_free(&question);
+    text_free(&answer);
+    context_clear(context);
+    return ok;
+}
+
+static bool write_pairs(const case_mix *mix, uint64_t count, const char *folder, failure *error) {
+    int digits = snprintf(NULL, 0, "%" PRIu64, count);
+    spar_context context = {.memory.limit = HALF_OF_AVAILABLE, .threads = ALL_CPUS};
+    progress line = progress_start(mix->problem->name, "cases");
+    interrupt_catch();
+    bool ok = true;
+    for (uint64_t index = 0; ok && index < count; index++) {
+        ok = interrupted()
+                 ? FAIL(error, STATUS_INTERRUPTED, "interrupted after %" PRIu64 " cases", index)
+                 : write_pair(mix, index, folder, digits, &context, error);
+        progress_update(&line, index + 1, (double)(index + 1) / (double)count);
+    }
+    progress_clear(&line);
+    context_free(&context);
+    if (ok) {
+        fprintf(stderr, "wrote %" PRIu64 " case%s to %s\n", count, count == 1 ? "" : "s", folder);
+    }
+    return ok;
+}
+
+static exit_status run_gen(const invocation *call, failure *error) {
+    const spar_problem *problem = problem_find(call->problems, call->operands.items[0], error);
+    if (!problem) {
+        return error->status;
+    }
+    uint64_t seed = option_seed(call);
+    case_mix mix = case_mix_for(problem, seed, false);
+    if (!mix_apply_options(call, &mix, error)) {
+        return error->status;
+    }
+    if (!option_given(call, "seed")) {
+        fprintf(stderr, "seed %" PRIu64 "\n", seed);
+    }
+    if (!option_given(call, "count") && !option_given(call, "out")) {
+        print_one(&mix);
+        return STATUS_OK;
+    }
+    bool ok = write_pairs(&mix, option_integer(call, "count", 1), option_out(call), error);
+    return ok ? STATUS_OK : error->status;
+}
+
+const command gen_command = {
+    .name = "gen",
+    .summary = "print a generated input, or write many with their answers",
+    .operands = "PROBLEM",
+    .min_operands = 1,
+    .max_operands = 1,
+    .example = "gen wallbreak --family maze --size 21 --seed 1",
+    .options =
+        (const option[]){
+            FAMILY_OPTION,
+            SIZE_OPTION,
+            SEED_OPTION,
+            {"count", OPTION_COUNT, "N", "write N pairs of NAME.in and NAME.ans into --out"},
+            OUT_OPTION,
+            {0},
+        },
+    .run = run_gen,
+};
