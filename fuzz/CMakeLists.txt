@@ -1,0 +1,20 @@
+add_subdirectory(driver)
+
+include(GNUInstallDirs)
+include(${PROJECT_SOURCE_DIR}/cmake/SparFuzz.cmake)
+
+# A user's fuzz target is compiled from source, by whichever AFL++ that user has.
+_spar_fuzz_runtime_files(runtime_files)
+install(FILES ${runtime_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/spar/fuzz-runtime)
+install(FILES ${PROJECT_SOURCE_DIR}/cmake/SparFuzz.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/spar)
+
+spar_share(dictionaries ${CMAKE_CURRENT_SOURCE_DIR}/dictionaries)
+install(DIRECTORY dictionaries DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
+
+if(PROJECT_IS_TOP_LEVEL)
+  # The program is defined after this folder.
+  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
+                 CALL spar_add_fuzz_target spar DESTINATION ${CMAKE_INSTALL_BINDIR})
+  add_subdirectory(parsers)
+endif()

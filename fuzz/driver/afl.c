@@ -1,0 +1,154 @@
+#include "afl.h"
+
+#include "files.h"
+#include "interrupt.h"
+#include "locate.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+enum {
+    LOG_SHOWN = 1500
+};
+
+static const double STOPPING_SECONDS = 3;
+
+struct afl_instance {
+    process child;
+    spar_text log;
+};
+
+bool afl_check_installed(failure *error) {
+    static const char *const programs[] = {"afl-fuzz", "afl-showmap"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        char *path = locate_program(programs[i]);
+        if (!path) {
+            return FAIL(error, STATUS_ENVIRONMENT,
+                        "%s is not on PATH. Install AFL++ (on Debian: apt install afl++)",
+                        programs[i]);
+        }
+        free(path);
+    }
+    return true;
+}
+
+string_list afl_environment(const fuzz_target *target) {
+    static const char *const fixed[] = {
+        /* Without these, afl-fuzz wants the system's settings changed or a core to itself. A crash
+         * that a core dump handler makes look like a hang is told apart by the replay. */
+        "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+        "AFL_SKIP_CPUFREQ=1",
+        "AFL_NO_AFFINITY=1",
+        "AFL_NO_UI=1",
+        "AFL_NO_CRASH_README=1",
+        "AFL_FAST_CAL=1",
+        "AFL_HANG_TMOUT=500",
+        "AFL_FORKSRV_INIT_TMOUT=30000",
+        "AFL_SYNC_TIME=1",
+    };
+    string_list settings = target_environment(target, FOR_AFL);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
+        string_list_add(&settings, fixed[i]);
+    }
+    return settings;
+}
+
+static void add_option(string_list *arguments, const char *flag, const char *value) {
+    if (value) {
+        string_list_add(arguments, flag);
+        string_list_add(arguments, value);
+    }
+}
+
+static void add_shipped_dictionary(string_list *arguments, const char *name) {
+    char *relative = heap_format("dictionaries/%s.dict", name);
+    char *path = locate_data(relative);
+    add_option(arguments, "-x", path);
+    free(path);
+    free(relative);
+}
+
+static string_list arguments_for(const afl_fleet *fleet, int index) {
+    string_list arguments = {0};
+    string_list_add(&arguments, "afl-fuzz");
+    add_option(&arguments, "-i", fleet->corpus);
+    add_option(&arguments, "-o", fleet->folder);
+    add_option(&arguments, "-t", AFL_TIMEOUT_MS);
+    string_list_add(&arguments, "-s");
+    string_list_take(&arguments, heap_format("%" PRIu64, fleet->seed + (uint64_t)index));
+    if (fleet->jobs > 1) {
+        string_list_add(&arguments, index == 0 ? "-M" : "-S");
+        string_list_take(&arguments, heap_format("job%d", index + 1));
+    }
+    /* CmpLog from the same binary: given a second one, AFL++ 4.04 silently runs the wrong file. */
+    add_option(&arguments, "-c", index % 2 == 0 ? "0" : NULL);
+    if (fleet->target->kind == TARGET_PARSER) {
+        add_shipped_dictionary(&arguments, "any-text");
+        add_shipped_dictionary(&arguments, fleet->target->problem->name);
+    }
+    add_option(&arguments, "-x", fleet->dictionary);
+    add_option(&arguments, "--", fleet->target->binary);
+    return arguments;
+}
+
+bool afl_start(afl_fleet *fleet, failure *error) {
+    fleet->instances = heap_zeroed((size_t)fleet->jobs, sizeof *fleet->instances);
+    string_list settings = afl_environment(fleet->target);
+    bool ok = folder_make(fleet->folder, error);
+    for (int i = 0; ok && i < fleet->jobs; i++) {
+        afl_instance *instance = &fleet->instances[i];
+        string_list arguments = arguments_for(fleet, i);
+        process_spec spec = {.argv = arguments.items,
+                             .environment = settings.items,
+                             .output = &instance->log,
+                             .errors = &instance->log};
+        ok = process_start(&instance->child, &spec, error);
+        string_list_free(&arguments);
+    }
+    string_list_free(&settings);
+    return ok;
+}
+
+/* The end of the log, from AFL++'s last complaint on, without its colours. */
+static bool fail_with_log(const spar_text *log, failure *error) {
+    const char *rest = text_string(log) + (log->length > LOG_SHOWN ? log->length - LOG_SHOWN : 0);
+    const char *complaint = strstr(rest, "[-]");
+    spar_text plain = {0};
+    for (rest = complaint ? complaint : rest; *rest; rest++) {
+        size_t length = strcspn(rest, "\033\016\017");
+        spar_write(&plain, rest, length);
+        rest += length;
+        rest += *rest == '\033' ? strcspn(rest, "mhB") : 0;
+        if (!*rest) {
+            break;
+        }
+    }
+    failure_set(error, STATUS_ENVIRONMENT, "afl-fuzz stopped early:\n%s", text_string(&plain));
+    text_free(&plain);
+    return false;
+}
+
+bool afl_wait(afl_fleet *fleet, double seconds, failure *error) {
+    for (int i = 0; i < fleet->jobs; i++) {
+        afl_instance *instance = &fleet->instances[i];
+        if (process_wait(&instance->child, i == 0 ? seconds : 0) && !interrupted()) {
+            return fail_with_log(&instance->log, error);
+        }
+    }
+    return true;
+}
+
+void afl_stop(afl_fleet *fleet) {
+    for (int i = 0; i < fleet->jobs; i++) {
+        if (fleet->instances[i].child.running) {
+            kill(fleet->instances[i].child.pid, SIGINT); /* so that they wind up side by side */
+        }
+    }
+    for (int i = 0; i < fleet->jobs; i++) {
+        process_stop(&fleet->instances[i].child, STOPPING_SECONDS);
+        text_free(&fleet->instances[i].log);
+    }
+    free(fleet->instances);
+    fleet->instances = NULL;
+}

@@ -1,0 +1,116 @@
+#include "afl_output.h"
+
+#include "files.h"
+
+#include <dirent.h>
+#include <string.h>
+
+enum {
+    EXECUTIONS_COLUMN = 11,
+    NEVER_TAKEN = 0xFF,
+};
+
+/* The path of `name` in each instance's folder, where it exists. */
+static string_list instance_paths(const char *folder, const char *name) {
+    string_list paths = {0};
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return paths;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char *path = heap_format("%s/%s/%s", folder, entry->d_name, name);
+        if (entry->d_name[0] != '.' && (is_file(path) || is_folder(path))) {
+            string_list_add(&paths, path);
+        }
+        free(path);
+    }
+    closedir(listing);
+    return paths;
+}
+
+bool afl_list(const char *folder, const char *kind, string_list *paths, failure *error) {
+    string_list folders = instance_paths(folder, kind);
+    bool ok = true;
+    for (size_t i = 0; ok && i < folders.count; i++) {
+        ok = folder_find(folders.items[i], "", paths, error);
+    }
+    string_list_free(&folders);
+    return ok;
+}
+
+uint64_t afl_statistic(const char *stats, const char *key) {
+    size_t length = strlen(key);
+    for (const char *line = stats; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+        if (strncmp(line, key, length) == 0 && line[length] == ' ') {
+            return strtoull(line + length + strspn(line + length, " :"), NULL, 10);
+        }
+    }
+    return 0;
+}
+
+uint64_t afl_plotted_executions(const char *plot) {
+    const char *end = strrchr(plot, '\n');
+    const char *before = end ? memrchr(plot, '\n', (size_t)(end - plot)) : NULL;
+    const char *field = before;
+    for (int column = 0; field && column < EXECUTIONS_COLUMN; column++) {
+        field = memchr(field + 1, ',', (size_t)(end - field - 1));
+    }
+    return field ? strtoull(field + 1, NULL, 10) : 0;
+}
+
+static void add_plot(const spar_text *plot, afl_figures *figures) {
+    figures->executions += afl_plotted_executions(text_string(plot));
+}
+
+static void add_statistics(const spar_text *stats, afl_figures *figures) {
+    figures->executions += afl_statistic(text_string(stats), "execs_done");
+    uint64_t total = afl_statistic(text_string(stats), "total_edges");
+    figures->total_edges = total > figures->total_edges ? total : figures->total_edges;
+}
+
+static void add_bitmap(const spar_text *bitmap, afl_figures *figures) {
+    spar_text *reached = &figures->reached;
+    for (size_t i = 0; i < bitmap->length; i++) {
+        if (i == reached->length) {
+            *text_extend(reached, 1) = 0;
+        }
+        if ((uint8_t)bitmap->data[i] != NEVER_TAKEN) {
+            reached->data[i] = 1;
+        }
+    }
+}
+
+/* An instance that was stopped before it had begun has no such file, and adds nothing. */
+static void add_each(const char *folder, const char *name,
+                     void (*add)(const spar_text *, afl_figures *), afl_figures *figures) {
+    string_list paths = instance_paths(folder, name);
+    for (size_t i = 0; i < paths.count; i++) {
+        spar_text text = {0};
+        failure ignored;
+        if (file_read(paths.items[i], &text, &ignored)) {
+            add(&text, figures);
+        }
+        text_free(&text);
+    }
+    string_list_free(&paths);
+}
+
+/* fuzzer_stats is written only once a minute. */
+uint64_t afl_executions_so_far(const char *folder) {
+    afl_figures figures = {0};
+    add_each(folder, "plot_data", add_plot, &figures);
+    return figures.executions;
+}
+
+void afl_add_figures(const char *folder, afl_figures *figures) {
+    add_each(folder, "fuzzer_stats", add_statistics, figures);
+    add_each(folder, "fuzz_bitmap", add_bitmap, figures);
+}
+
+uint64_t afl_edges(const afl_figures *figures) {
+    uint64_t edges = 0;
+    for (size_t i = 0; i < figures->reached.length; i++) {
+        edges += figures->reached.data[i] != 0;
+    }
+    return edges;
+}

@@ -1,0 +1,102 @@
+#include "campaign.h"
+
+#include "interrupt.h"
+#include "machine.h"
+#include "problem.h"
+#include "session.h"
+
+/* In less, AFL++ would hardly have started. */
+static const double SHORTEST_TURN = 0.75;
+
+typedef struct agenda_item {
+    session turn;
+    double last_run;
+    size_t position;
+} agenda_item;
+
+/* Whatever a short budget left out last time comes first. Before any run, that is the parsers. */
+static int longest_waiting_first(const void *a, const void *b) {
+    const agenda_item *left = a;
+    const agenda_item *right = b;
+    if (left->last_run != right->last_run) {
+        return left->last_run < right->last_run ? -1 : 1;
+    }
+    return left->position < right->position ? -1 : 1;
+}
+
+/* Where there is one input of each size, a generator has next to nothing to explore. */
+static double weight(const session *turn) {
+    return turn->target.kind == TARGET_SOLVER && turn->target.problem->sizes.one_each ? 0.2 : 1;
+}
+
+/* Each share is worked out from what is left, so time that a finding took is not spent twice. */
+static double share(const agenda_item *items, size_t count, double left) {
+    double weights = 0;
+    for (size_t i = 0; i < count; i++) {
+        weights += weight(&items[i].turn);
+    }
+    double seconds = left * weight(&items[0].turn) / weights;
+    seconds = seconds > SHORTEST_TURN ? seconds : SHORTEST_TURN;
+    return left - seconds < SHORTEST_TURN ? left : seconds;
+}
+
+static bool follow_agenda(const agenda_item *items, size_t count, double deadline, failure *error) {
+    for (size_t i = 0; i < count && !interrupted(); i++) {
+        const session *turn = &items[i].turn;
+        double left = deadline - clock_seconds();
+        if (i > 0 && left < SHORTEST_TURN / 2) {
+            string_list_take(&turn->sorter->result->notes,
+                             heap_format("no time was left for the %s target; the next run starts "
+                                         "with what this one left out",
+                                         target_kind_name(turn->target.kind)));
+        } else if (!session_run(turn, share(items + i, count - i, left), error)) {
+            return interrupted();
+        }
+    }
+    return true;
+}
+
+static void add_up(problem_tally *tally, const afl_figures *figures, problem_result *result) {
+    tally->all = (fuzz_tally){.edges = afl_edges(figures), .total_edges = figures->total_edges};
+    for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+        tally->all.executions += tally->targets[kind].executions;
+        tally->all.seconds += tally->targets[kind].seconds;
+    }
+    result->cases = tally->all.executions;
+    result->seconds = tally->all.seconds;
+}
+
+bool campaign_run(const campaign *plan, const spar_problem *const *problems, run_result *run,
+                  problem_tally *tallies, failure *error) {
+    double deadline = clock_seconds() + plan->seconds;
+    triage *sorters = heap_zeroed(run->problem_count, sizeof *sorters);
+    afl_figures *figures = heap_zeroed(run->problem_count, sizeof *figures);
+    agenda_item *items = heap_zeroed(run->problem_count * TARGET_KINDS, sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < run->problem_count; i++) {
+        sorters[i] =
+            (triage){plan->program, plan->out, plan->time_limit, deadline, &run->problems[i]};
+        for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+            if (kind == TARGET_PARSER || family_count(problems[i]) > 0) {
+                session turn = {plan,
+                                {plan->binary, problems[i], kind},
+                                &sorters[i],
+                                &figures[i],
+                                &tallies[i].targets[kind]};
+                items[count++] =
+                    (agenda_item){turn, session_last_run(&turn), kind * run->problem_count + i};
+            }
+        }
+    }
+    qsort(items, count, sizeof *items, longest_waiting_first);
+    bool ok = follow_agenda(items, count, deadline, error);
+    for (size_t i = 0; i < run->problem_count; i++) {
+        add_up(&tallies[i], &figures[i], &run->problems[i]);
+        text_free(&figures[i].reached);
+        triage_free(&sorters[i]);
+    }
+    free(items);
+    free(figures);
+    free(sorters);
+    return ok;
+}

@@ -1,0 +1,29 @@
+/* A whole run of `spar fuzz`: the budget shared among the targets of some problems. */
+#pragma once
+
+#include "afl_output.h"
+#include "triage.h"
+
+typedef struct campaign {
+    const char *program; /* as typed */
+    const char *out;
+    char *binary;
+    const char *seeds, *dictionary; /* the user's own; optional */
+    double seconds, time_limit;
+    uint64_t seed;
+    int jobs;
+} campaign;
+
+/* What one target, or all of a problem's, achieved. */
+typedef struct fuzz_tally {
+    uint64_t executions, edges, total_edges;
+    double seconds;
+} fuzz_tally;
+
+typedef struct problem_tally {
+    fuzz_tally all, targets[TARGET_KINDS];
+} problem_tally;
+
+/* `run` has a result and `tallies` an entry for each of `problems`, which this fills in. */
+bool campaign_run(const campaign *plan, const spar_problem *const *problems, run_result *run,
+                  problem_tally *tallies, failure *error);

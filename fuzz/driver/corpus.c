@@ -1,0 +1,121 @@
+#include "corpus.h"
+
+#include "draws.h"
+#include "files.h"
+#include "fuzz_replay.h"
+#include "hash.h"
+#include "interrupt.h"
+#include "locate.h"
+#include "machine.h"
+#include "problem.h"
+#include "protocol.h"
+
+#include <string.h>
+
+static const double GENERATING_SECONDS = 0.1;
+
+bool corpus_add(const corpus *inputs, const char *bytes, size_t length, failure *error) {
+    if (length == 0 || length > LONGEST_FUZZ_INPUT) {
+        return true;
+    }
+    char *path =
+        heap_format("%s/%s%s", inputs->folder, format_hash(hash_bytes(bytes, length, 0)).text,
+                    inputs->target->kind == TARGET_SOLVER ? ".draws" : "");
+    bool ok = is_file(path) || file_replace(path, bytes, length, error);
+    free(path);
+    return ok;
+}
+
+bool corpus_add_file(const corpus *inputs, const char *path, failure *error) {
+    spar_text text = {0};
+    bool ok = file_read(path, &text, error) && corpus_add(inputs, text.data, text.length, error);
+    text_free(&text);
+    return ok;
+}
+
+bool corpus_add_files(const corpus *inputs, const string_list *paths, failure *error) {
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!corpus_add_file(inputs, paths->items[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool corpus_list(const corpus *inputs, string_list *paths, failure *error) {
+    return !is_folder(inputs->folder) || folder_find(inputs->folder, "", paths, error);
+}
+
+/* Takes over `folder`, which need not exist. */
+static bool add_folder(const corpus *inputs, char *folder, failure *error) {
+    string_list paths = {0};
+    bool ok =
+        !folder || !is_folder(folder) ||
+        (inputs->target->kind == TARGET_SOLVER ? folder_find(folder, ".draws", &paths, error)
+                                               : folder_find(folder, ".in", &paths, error) &&
+                                                     folder_find(folder, ".bytes", &paths, error));
+    ok = ok && corpus_add_files(inputs, &paths, error);
+    string_list_free(&paths);
+    free(folder);
+    return ok;
+}
+
+static spar_text random_draws(size_t family, uint8_t size, size_t length) {
+    spar_text text = {0};
+    char *bytes = text_extend(&text, length);
+    for (size_t i = 0; i < length; i++) {
+        bytes[i] = (char)seed_for(family, i);
+    }
+    bytes[DRAWS_FAMILY] = (char)family;
+    bytes[DRAWS_SIZE] = (char)size;
+    return text;
+}
+
+/* The generator runs in the target, so that one that crashes is a finding and not our end. */
+static bool add_generated_text(const corpus *inputs, const spar_text *draws, failure *error) {
+    fuzz_target generator = *inputs->target;
+    generator.kind = TARGET_SOLVER;
+    replay outcome;
+    bool ok = replay_run(&generator, draws, FOR_REPLAY, GENERATING_SECONDS, &outcome, error) &&
+              corpus_add(inputs, outcome.printed.data, outcome.printed.length, error);
+    replay_free(&outcome);
+    return ok;
+}
+
+static bool add_generated(const corpus *inputs, uint8_t size, size_t length, failure *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < family_count(inputs->target->problem); i++) {
+        spar_text draws = random_draws(i, size, length);
+        if (inputs->target->kind == TARGET_SOLVER) {
+            ok = corpus_add(inputs, draws.data, draws.length, error);
+        } else if (clock_seconds() < inputs->deadline) {
+            ok = add_generated_text(inputs, &draws, error);
+        }
+        text_free(&draws);
+    }
+    return ok;
+}
+
+static bool add_samples(const corpus *inputs, failure *error) {
+    const char *const *sample = inputs->target->problem->samples;
+    for (; sample && *sample; sample++) {
+        if (!corpus_add(inputs, *sample, strlen(*sample), error)) {
+            return false;
+        }
+    }
+    /* AFL++ needs something that does not crash, even if there are no samples or all of them do. */
+    return corpus_add(inputs, "\n", 1, error);
+}
+
+bool corpus_seed(const corpus *inputs, const char *out, failure *error) {
+    const char *name = inputs->target->problem->name;
+    char *shipped = heap_format("corpora/%s", name);
+    bool ok = add_folder(inputs, locate_data(shipped), error) &&
+              add_folder(inputs, findings_folder(out, name), error) &&
+              add_generated(inputs, 5, 64, error);
+    free(shipped);
+    if (inputs->target->kind == TARGET_PARSER) {
+        return ok && add_samples(inputs, error);
+    }
+    return ok && corpus_add(inputs, "", 1, error) && add_generated(inputs, 70, 1024, error);
+}

@@ -1,0 +1,26 @@
+/* A target's corpus: a folder of inputs, each named by its hash, that AFL++ starts from. */
+#pragma once
+
+#include "fuzz_target.h"
+#include "text.h"
+
+typedef struct corpus {
+    const fuzz_target *target;
+    char *folder;
+    double deadline; /* for preparing it */
+} corpus;
+
+bool corpus_add(const corpus *inputs, const char *bytes, size_t length, failure *error);
+bool corpus_add_file(const corpus *inputs, const char *path, failure *error);
+bool corpus_add_files(const corpus *inputs, const string_list *paths, failure *error);
+
+bool corpus_list(const corpus *inputs, string_list *paths, failure *error);
+
+/* Adds the problem's samples, generated inputs, and what corpora/ and `out`'s findings hold for it.
+ */
+bool corpus_seed(const corpus *inputs, const char *out, failure *error);
+
+/* Runs every input and deletes those that cover nothing that a shorter one does not. Those that
+ * crash or hang are moved to `suspects`. What the deadline leaves unrun is kept. */
+bool corpus_cull(const corpus *inputs, const corpus *suspects, uint64_t *executions,
+                 failure *error);

@@ -1,0 +1,46 @@
+#include "crash_site.h"
+
+#include "heap.h"
+
+#include <string.h>
+
+/* "#1 0x4d2 in parse /src/mine.c:12:5". The C library's frames have relative paths, or none. */
+static bool add_source_line(const char *frame, spar_text *site) {
+    const char *function = strstr(frame, " in ");
+    const char *path = function ? strstr(function, " /") : NULL;
+    if (!path || starts_with(function, " in __") || starts_with(path, " /usr/")) {
+        return false;
+    }
+    size_t length = strcspn(path, ":");
+    length += path[length] ? 1 + strspn(path + length + 1, "0123456789") : 0;
+    text_truncate(site, 0);
+    spar_write(site, path + 1, length - 1);
+    return true;
+}
+
+/* "#1 0x4d2  (/build/mine-fuzz+0x4d2)" */
+static bool add_address(const char *frame, spar_text *site) {
+    const char *address = strstr(frame, "-fuzz+0x");
+    if (address) {
+        address += strlen("-fuzz");
+        spar_write(site, address, strcspn(address, ")"));
+    }
+    return address != NULL;
+}
+
+void crash_site(const char *report, spar_text *site) {
+    /* The stack runs out in whichever function of the recursion happens to be next. */
+    if (strstr(report, "Sanitizer: stack-overflow")) {
+        return;
+    }
+    char *trace = heap_copy(report);
+    char *rest = strstr(trace, "    #0 ");
+    int addresses = 0;
+    for (const char *frame; (frame = strsep(&rest, "\n")) && starts_with(frame, "    #");) {
+        if (add_source_line(frame, site)) {
+            break;
+        }
+        addresses += addresses < 2 && add_address(frame, site);
+    }
+    free(trace);
+}

@@ -1,0 +1,13 @@
+# spar's own hand-written parsers, as a program of parser-only problems: `spar-parsers fuzz`.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(spar-parsers ${sources})
+target_link_libraries(spar-parsers PRIVATE spar_cli)
+
+# The files that hold the parsers. What they call is linked as it is.
+set(parsers history/date.c history/lenient_json.c history/timings.c history/timings_formats.c
+            ../fuzz/driver/afl_output.c ../fuzz/driver/crash_site.c)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/harness/)
+spar_add_fuzz_target(spar-parsers SOURCES ${parsers})
+if(TARGET spar-parsers-fuzz)
+  target_link_libraries(spar-parsers-fuzz PRIVATE spar_cli)
+endif()

@@ -1,0 +1,25 @@
+/* Each problem here hands its whole input to some of spar's own parsers, and checks the results. */
+#pragma once
+
+#include <spar/spar.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Unlike assert, it stays in a release build. */
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fputs("does not hold: " #condition "\n", stderr), abort()))
+
+/* Defines NAME_problem, whose parser calls `check_NAME(text, length)`. The text ends in a NUL. */
+#define PARSER_PROBLEM(NAME, ...)                                                                  \
+    static const void *parse_##NAME(spar_reader *reader, spar_context *context) {                  \
+        (void)context;                                                                             \
+        size_t length = 0;                                                                         \
+        const char *text = spar_read_all(reader, &length);                                         \
+        if (text) {                                                                                \
+            check_##NAME(text, length);                                                            \
+        }                                                                                          \
+        return text;                                                                               \
+    }                                                                                              \
+    static const spar_problem NAME##_problem = {                                                   \
+        .name = #NAME, .parse = parse_##NAME, .samples = (const char *const[]){__VA_ARGS__, NULL}}

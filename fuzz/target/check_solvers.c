@@ -1,0 +1,77 @@
+#include "checks.h"
+
+#include "problem.h"
+#include "protocol.h"
+
+enum {
+    BATCH = 5,             /* fills the lanes of a vector once, and leaves a remainder */
+    SIZES_FOR_FREE = 16,   /* beyond these a size has to be paid for... */
+    BYTES_FOR_A_SIZE = 16, /* ...in length, so that the fuzzer's many short inputs stay quick */
+};
+
+static void check_answer(fuzz_run *run, const void *input, spar_answer expected, spar_answer actual,
+                         const char *fault) {
+    spar_context *context = &run->context;
+    if (!answer_accepted(run->problem, input, expected, actual, context)) {
+        run_fail(run, fault, answer_text(expected, context), answer_text(actual, context));
+    }
+}
+
+static void check_batch(fuzz_run *run, const spar_solver *solver, const void *input,
+                        spar_answer expected) {
+    const void *converted = solver->convert ? solver->convert(input, &run->context) : input;
+    const void *inputs[BATCH];
+    for (size_t i = 0; i < BATCH; i++) {
+        inputs[i] = converted;
+    }
+    spar_answer answers[BATCH] = {{0}};
+    solver->solve_batch(inputs, BATCH, answers, &run->context);
+    for (size_t i = 0; i < BATCH; i++) {
+        check_answer(run, input, expected, answers[i], "in a batch, it differs from the reference");
+    }
+}
+
+void check_solvers(fuzz_run *run, const void *input) {
+    const spar_problem *problem = run->problem;
+    if (!problem_is_solvable(problem) || !solver_fits(problem->references, input)) {
+        return;
+    }
+    run_enter(run, problem->references->name);
+    spar_answer expected = solver_run(problem->references, input, &run->context);
+    for (const spar_solver *solver = problem->solvers; solver && solver->name; solver++) {
+        run_enter(run, solver->name);
+        if (!solver_fits(solver, input)) {
+            continue;
+        }
+        spar_answer actual = solver_run(solver, input, &run->context);
+        check_answer(run, input, expected, actual, "it differs from the reference");
+        if (solver->solve_batch) {
+            check_batch(run, solver, input, expected);
+        }
+    }
+}
+
+static int choose_size(const spar_problem *problem, uint8_t choice, size_t length) {
+    spar_sizes sizes = problem_sizes(problem);
+    size_t choices = (size_t)(sizes.stretch - sizes.min) + 1;
+    size_t step = choice % choices;
+    size_t afforded = SIZES_FOR_FREE + length / BYTES_FOR_A_SIZE;
+    return sizes.min + (int)(step < afforded ? step : step % afforded);
+}
+
+void check_generated(fuzz_run *run, const uint8_t *bytes, size_t length) {
+    const spar_problem *problem = run->problem;
+    if (length < DRAWS_HEADER || family_count(problem) == 0) {
+        return;
+    }
+    run_reset(run);
+    run_enter(run, STAGE_GENERATOR);
+    const spar_family *family = &problem->families[bytes[DRAWS_FAMILY] % family_count(problem)];
+    run->context.draws = draws_from_bytes(bytes + DRAWS_HEADER, length - DRAWS_HEADER);
+    int size = choose_size(problem, bytes[DRAWS_SIZE], length);
+    const void *input = family->generate(&run->context, size);
+    if (run->trace) {
+        run_print(run, input);
+    }
+    check_solvers(run, input);
+}

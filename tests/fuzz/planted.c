@@ -1,0 +1,125 @@
+/* Problems with faults that only a fuzzer would find. */
+#include <spar/spar.h>
+
+#include <limits.h>
+#include <string.h>
+
+static uint32_t word_at(const char *text) {
+    uint32_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
+}
+
+static const void *parse_word(spar_reader *reader, spar_context *context) {
+    (void)context;
+    const char *word = spar_read_word(reader, "a word", 64);
+    return word && spar_end_line(reader) ? word : NULL;
+}
+
+static void print_word(const void *input, spar_text *text) {
+    spar_printf(text, "%s\n", (const char *)input);
+}
+
+static const void *generate_word(spar_context *context, int size) {
+    char *word = spar_alloc(context, (size_t)size + 1);
+    for (int i = 0; i < size; i++) {
+        word[i] = (char)spar_draw(context, 'a', 'z');
+    }
+    word[size] = '\0';
+    return word;
+}
+
+static spar_answer count_letters(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number((int64_t)strlen(input));
+}
+
+static const spar_family words[] = {{"letters", generate_word}, {0}};
+static const spar_solver references[] = {{"reference", count_letters}, {0}};
+
+/* `magic`: an overflow in the parser and a wrong answer, each behind four exact bytes. */
+
+static const void *parse_magic(spar_reader *reader, spar_context *context) {
+    const char *word = parse_word(reader, context);
+    if (word && strlen(word) >= 4 && word_at(word) == word_at("B0@M")) {
+        char *copy = spar_alloc(context, strlen(word));
+        return memcpy(copy, word, strlen(word) + 1);
+    }
+    return word;
+}
+
+static spar_answer count_magic(const void *input, spar_context *context) {
+    (void)context;
+    size_t length = strlen(input);
+    return spar_number(length >= 4 && word_at(input) == word_at("W#0N") ? -1 : (int64_t)length);
+}
+
+static const spar_problem magic = {.name = "magic",
+                                   .parse = parse_magic,
+                                   .print = print_word,
+                                   .families = words,
+                                   .references = references,
+                                   .solvers = (const spar_solver[]){{"fast", count_magic}, {0}},
+                                   .sizes = {1, 16}};
+
+/* `drawn`: a generator that divides by zero, and a solver that is wrong from ten letters on. */
+
+static const void *generate_badly(spar_context *context, int size) {
+    int64_t divisor = spar_draw(context, 0, 255) - 77;
+    return generate_word(context, size + (int)(size / divisor / 100));
+}
+
+static spar_answer count_one_digit(const void *input, spar_context *context) {
+    return spar_number(count_letters(input, context).number % 10);
+}
+
+static const void *shorten(const void *input, uint64_t move, spar_context *context) {
+    const char *word = input;
+    if (move >= strlen(word)) {
+        return NULL;
+    }
+    return spar_string(context, "%.*s%s", (int)move, word, word + move + 1).text;
+}
+
+static const spar_problem drawn = {.name = "drawn",
+                                   .parse = parse_word,
+                                   .print = print_word,
+                                   .families = (const spar_family[]){{"bad", generate_badly}, {0}},
+                                   .references = references,
+                                   .solvers = (const spar_solver[]){{"fast", count_one_digit}, {0}},
+                                   .sizes = {1, 16},
+                                   .shrink = shorten};
+
+/* `bare`: only a parser, with a fault of each other kind behind a keyword. */
+
+static const void *parse_bare(spar_reader *reader, spar_context *context) {
+    size_t length = 0;
+    const char *text = spar_read_all(reader, &length);
+    volatile int sum = INT_MAX;
+    if (!text) {
+        return text;
+    }
+    while (strncmp(text, "hang", 4) == 0) {
+        sum = 0;
+    }
+    if (strncmp(text, "wrap", 4) == 0) {
+        sum += 1;
+    }
+    if (strncmp(text, "huge", 4) == 0) {
+        return spar_alloc(context, (size_t)1 << 33);
+    }
+    return strncmp(text, "only", 4) == 0 && !spar_strict(reader) ? spar_reject(reader, "no") : text;
+}
+
+static const spar_problem bare = {.name = "bare", .parse = parse_bare};
+
+/* `sound` has no fault. */
+static const spar_problem sound = {.name = "sound",
+                                   .parse = parse_word,
+                                   .print = print_word,
+                                   .families = words,
+                                   .references = references,
+                                   .solvers = (const spar_solver[]){{"fast", count_letters}, {0}},
+                                   .sizes = {1, 16}};
+
+SPAR_MAIN(&magic, &drawn, &bare, &sound)
