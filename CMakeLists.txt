@@ -14,6 +14,7 @@ option(SPAR_WERROR "Treat warnings as errors" OFF)
 set(SPAR_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 include(cmake/Rooms.cmake)
+include(cmake/SparStamp.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_library(spar_header INTERFACE)

@@ -1,0 +1,21 @@
+enable_language(CXX)
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  message(FATAL_ERROR "Google Benchmark is missing; on Debian, install libbenchmark-dev")
+endif()
+
+# shim_load.c takes in this module's bytes. It is never sanitized: it is loaded into programs that
+# may have another compiler's runtime.
+add_library(spar_shim MODULE shim.cc)
+target_compile_features(spar_shim PRIVATE cxx_std_17)
+target_compile_options(spar_shim PRIVATE -fno-sanitize=all)
+target_link_options(spar_shim PRIVATE -fno-sanitize=all -s)
+target_link_libraries(spar_shim PRIVATE spar_header benchmark::benchmark)
+set(module ${CMAKE_CURRENT_BINARY_DIR}/shim.so)
+add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:spar_shim> ${module})
+set_source_files_properties(shim_load.c PROPERTIES OBJECT_DEPENDS ${module}
+                            COMPILE_DEFINITIONS "SHIM_MODULE=\"${module}\"")
+
+spar_room(bench USES spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
+spar_stamp(spar_bench)

@@ -1,0 +1,34 @@
+/* A workload's inputs: the same on every run, and for every solver. */
+#pragma once
+
+#include "context.h"
+#include "text.h"
+#include "trial.h"
+
+typedef struct input_set {
+    spar_text *texts;
+    const void **parsed;
+    size_t count;
+
+    /* For the first `solved` inputs. Slow problems are solved on fewer than are parsed. */
+    spar_answer *answers;
+    const spar_solver **arbiters; /* which solver gave each answer */
+    size_t solved;
+
+    spar_context store;
+} input_set;
+
+/* Appends the text of input number `index`. */
+void workload_text(const workload *work, size_t index, spar_text *text);
+
+/* Generates and parses them. False, with the watch's error set, if the parser refuses one. */
+bool inputs_make(input_set *set, const trial *job);
+
+/* Works out the answers to expect. `solved` stays 0 if no solver is left to give them. */
+void inputs_solve(input_set *set, const trial *job);
+
+/* The digest of the first `count` texts, and their total length. */
+uint64_t inputs_digest(const input_set *set, size_t count);
+uint64_t inputs_bytes(const input_set *set, size_t count);
+
+void inputs_free(input_set *set);

@@ -1,0 +1,107 @@
+#include "plan.h"
+
+#include "machine.h"
+#include "problem.h"
+
+#include <regex.h>
+#include <string.h>
+
+static void add_row(workload *work, const regex_t *filter, const char *who, row_kind kind,
+                    const spar_solver *solver) {
+    char *name = heap_format("%s/%s/%s/%d", work->problem->name, who,
+                             work->family ? work->family->name : "samples", work->size);
+    bool wanted = regexec(filter, name, 0, NULL, 0) == 0;
+    for (size_t i = 0; i < work->row_count; i++) { /* a solver may itself be called "best" */
+        wanted = wanted && strcmp(work->rows[i].name, name) != 0;
+    }
+    if (!wanted) {
+        free(name);
+        return;
+    }
+    work->rows = heap_grow(work->rows, work->row_count, sizeof *work->rows);
+    work->rows[work->row_count++] = (plan_row){name, kind, solver};
+}
+
+static void add_workload(sweep_plan *plan, const regex_t *filter, workload work) {
+    if (problem_is_solvable(work.problem)) {
+        add_row(&work, filter, "reference", ROW_REFERENCE, work.problem->references);
+        const spar_solver *solver = NULL;
+        for (size_t i = 1; (solver = problem_solver_at(work.problem, i)); i++) {
+            if (isa_available(solver->isa)) {
+                add_row(&work, filter, solver->name, ROW_SOLVER, solver);
+            }
+        }
+        add_row(&work, filter, "best", ROW_BEST, NULL);
+    }
+    add_row(&work, filter, "parse", ROW_PARSE, NULL);
+    add_row(&work, filter, "memcpy", ROW_MEMCPY, NULL);
+    if (work.row_count > 0) {
+        plan->workloads = heap_grow(plan->workloads, plan->count, sizeof *plan->workloads);
+        plan->workloads[plan->count++] = work;
+    }
+}
+
+static bool names_its_sizes(const spar_problem *problem) {
+    for (size_t i = 0; i < family_count(problem); i++) {
+        if (problem->families[i].bench_sizes && problem->families[i].bench_sizes[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_problem(sweep_plan *plan, const regex_t *filter, const spar_problem *problem,
+                        failure *error) {
+    spar_sizes bounds = problem_sizes(problem);
+    const int largest[] = {bounds.max, 0};
+    for (size_t i = 0; i < family_count(problem); i++) {
+        const spar_family *family = &problem->families[i];
+        const int *size = names_its_sizes(problem) ? family->bench_sizes : largest;
+        for (; size && *size; size++) {
+            if (*size < bounds.min || *size > bounds.limit) {
+                return FAIL(error, STATUS_ENVIRONMENT,
+                            "the `bench_sizes` of %s/%s have %d, but its `sizes` allow %d to %d",
+                            problem->name, family->name, *size, bounds.min, bounds.limit);
+            }
+            add_workload(plan, filter, (workload){problem, family, *size});
+        }
+    }
+    int samples = 0;
+    while (problem->samples && problem->samples[samples]) {
+        samples++;
+    }
+    if (family_count(problem) == 0 && samples > 0) {
+        add_workload(plan, filter, (workload){problem, NULL, samples});
+    }
+    return true;
+}
+
+bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char *filter,
+               failure *error) {
+    *plan = (sweep_plan){0};
+    regex_t compiled;
+    int code = regcomp(&compiled, filter ? filter : ".", REG_EXTENDED | REG_NOSUB);
+    if (code != 0) {
+        char cause[128];
+        regerror(code, &compiled, cause, sizeof cause);
+        return FAIL(error, STATUS_USAGE, "--filter: '%s' is not a regular expression: %s", filter,
+                    cause);
+    }
+    bool ok = true;
+    for (; ok && *problems; problems++) {
+        ok = add_problem(plan, &compiled, *problems, error);
+    }
+    regfree(&compiled);
+    return ok;
+}
+
+void plan_free(sweep_plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        for (size_t row = 0; row < plan->workloads[i].row_count; row++) {
+            free(plan->workloads[i].rows[row].name);
+        }
+        free(plan->workloads[i].rows);
+    }
+    free(plan->workloads);
+    *plan = (sweep_plan){0};
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "failure.h"
+#include "shim.h"
+
+/* Loads the shim for the rest of the process's life. NULL if it, or a library it needs, will not.
+ */
+const shim *shim_load(failure *error);

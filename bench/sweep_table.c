@@ -1,0 +1,166 @@
+#include "sweep_table.h"
+
+#include "heap.h"
+#include "table.h"
+#include "units.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One benchmark's repetitions, boiled down. */
+typedef struct summary {
+    char *parts; /* the name, cut at its slashes into the next three */
+    const char *problem, *solver, *family;
+    double size;
+    double seconds; /* the median for one case */
+    double spread;  /* half the interquartile range over the median; NAN for one repetition */
+    double bytes;   /* of one case */
+} summary;
+
+typedef struct summaries {
+    summary *items;
+    size_t count;
+} summaries;
+
+static const char *text_field(const json_t *object, const char *name) {
+    const char *value = json_string_value(json_object_get(object, name));
+    return value ? value : "";
+}
+
+static double number_field(const json_t *object, const char *name) {
+    return json_number_value(json_object_get(object, name));
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double quantile(const double *sorted, size_t count, double fraction) {
+    double position = fraction * (double)(count - 1);
+    size_t below = (size_t)position;
+    size_t above = below + 1 < count ? below + 1 : below;
+    return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
+}
+
+/* A benchmark's repetitions stand together, starting at `first`. */
+static summary summarise(const json_t *rows, size_t first) {
+    const json_t *row = json_array_get(rows, first);
+    size_t count = (size_t)number_field(row, "repetitions");
+    double *times = heap_zeroed(count, sizeof *times);
+    for (size_t i = 0; i < count; i++) {
+        times[i] = 1e-9 * number_field(json_array_get(rows, first + i), "real_time");
+    }
+    qsort(times, count, sizeof *times, by_value);
+    summary result = {heap_copy(text_field(row, "run_name")),
+                      .seconds = quantile(times, count, 0.5)};
+    double range = quantile(times, count, 0.75) - quantile(times, count, 0.25);
+    result.spread = count > 1 ? range / 2 / result.seconds : NAN;
+    result.bytes = number_field(row, "bytes_per_second") / number_field(row, "items_per_second");
+    char *rest = result.parts;
+    result.problem = strsep(&rest, "/");
+    result.solver = strsep(&rest, "/");
+    result.family = strsep(&rest, "/");
+    result.size = strtod(rest, NULL);
+    free(times);
+    return result;
+}
+
+static bool is_in_series(const summary *other, const summary *row, const char *solver) {
+    return strcmp(other->problem, row->problem) == 0 && strcmp(other->family, row->family) == 0 &&
+           strcmp(other->solver, solver) == 0;
+}
+
+static void add_spread(table *rows, double spread) {
+    if (isnan(spread)) {
+        table_add(rows, STYLE_PLAIN, "%s", "");
+    } else {
+        table_add(rows, spread > 0.05 ? STYLE_WARNING : STYLE_FAINT, "±%.1f%%", 100 * spread);
+    }
+}
+
+static void add_speed_up(table *rows, const summaries *all, const summary *row) {
+    bool is_parser = strcmp(row->solver, "parse") == 0;
+    bool is_yardstick = strcmp(row->solver, "memcpy") == 0 || strcmp(row->solver, "reference") == 0;
+    for (size_t i = 0; !is_yardstick && i < all->count; i++) {
+        const summary *other = &all->items[i];
+        if (other->size == row->size &&
+            is_in_series(other, row, is_parser ? "memcpy" : "reference")) {
+            double ratio = other->seconds / row->seconds;
+            style look = is_parser ? STYLE_FAINT : ratio < 1 ? STYLE_BAD : STYLE_GOOD;
+            table_add(rows, look, "%.*f×%s", (ratio < 100) + (ratio < 10), ratio,
+                      is_parser ? " memcpy" : "");
+            add_spread(rows, hypot(row->spread, other->spread));
+            return;
+        }
+    }
+    table_add(rows, STYLE_PLAIN, "%s", "");
+    add_spread(rows, NAN);
+}
+
+/* The power of the size that explains the step from the next smaller one. */
+static void add_growth(table *rows, const summaries *all, const summary *row) {
+    const summary *smaller = NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        const summary *other = &all->items[i];
+        if (is_in_series(other, row, row->solver) && other->size < row->size &&
+            (!smaller || other->size > smaller->size)) {
+            smaller = other;
+        }
+    }
+    if (smaller) {
+        table_add(rows, STYLE_FAINT, "n^%.1f",
+                  log(row->seconds / smaller->seconds) / log(row->size / smaller->size));
+    } else {
+        table_add(rows, STYLE_PLAIN, "%s", "");
+    }
+}
+
+static void add_row(table *rows, const summaries *all, const summary *row) {
+    table_add(rows, strcmp(row->solver, "best") == 0 ? STYLE_STRONG : STYLE_PLAIN, "%s/%s/%s/%.0f",
+              row->problem, row->solver, row->family, row->size);
+    table_add(rows, STYLE_PLAIN, "%s", format_duration(row->seconds).text);
+    add_spread(rows, row->spread);
+    table_add(rows, STYLE_PLAIN, "%s", format_rate(1 / row->seconds).text);
+    table_add(rows, STYLE_PLAIN, "%s", format_rate(row->bytes / row->seconds).text);
+    add_speed_up(rows, all, row);
+    add_growth(rows, all, row);
+}
+
+static void print_context(const json_t *context) {
+    printf("%s, %s", text_field(context, "spar_cpu"), text_field(context, "spar_isa"));
+    if (text_field(context, "spar_compiler")[0]) {
+        printf("; %s %s", text_field(context, "spar_compiler"), text_field(context, "spar_flags"));
+    }
+    if (text_field(context, "spar_commit")[0]) {
+        printf("; commit %.12s%s", text_field(context, "spar_commit"),
+               json_is_true(json_object_get(context, "spar_dirty")) ? " with changes" : "");
+    }
+    puts("\n");
+}
+
+void sweep_print_table(const json_t *document) {
+    const json_t *entries = json_object_get(document, "benchmarks");
+    summaries all = {0};
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *repetition = json_object_get(json_array_get(entries, i), "repetition_index");
+        if (repetition && json_integer_value(repetition) == 0) {
+            all.items = heap_grow(all.items, all.count, sizeof *all.items);
+            all.items[all.count++] = summarise(entries, i);
+        }
+    }
+    if (all.count == 0) {
+        return;
+    }
+    print_context(json_object_get(document, "context"));
+    table rows = {.alignment = "lrrrrrrr"};
+    table_add_headings(&rows, (const char *[]){"benchmark", "a case", "", "cases", "bytes",
+                                               "speed-up", "", "growth"});
+    for (size_t i = 0; i < all.count; i++) {
+        add_row(&rows, &all, &all.items[i]);
+    }
+    table_print(&rows);
+    for (size_t i = 0; i < all.count; i++) {
+        free(all.items[i].parts);
+    }
+    free(all.items);
+}
