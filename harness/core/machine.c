@@ -75,9 +75,13 @@ static double memory_quota(const char *folder) {
                    kernel_number(folder, "memory.limit_in_bytes", ""));
 }
 
-int machine_cpus(void) {
+int machine_affinity(void) {
     cpu_set_t allowed;
-    double cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+int machine_cpus(void) {
+    double cpus = machine_affinity();
     cpus = tighter(cpus, cgroup_limit("/sys/fs/cgroup", "0::", cpu_quota));
     cpus = tighter(cpus, cgroup_limit("/sys/fs/cgroup/cpu", ":cpu,cpuacct:", cpu_quota));
     cpus = tighter(cpus, cgroup_limit("/sys/fs/cgroup/cpu", ":cpu:", cpu_quota));

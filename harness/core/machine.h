@@ -6,6 +6,9 @@
 /* Seconds on a clock that only moves forward. */
 double clock_seconds(void);
 
+/* The CPUs in the affinity mask. */
+int machine_affinity(void);
+
 /* The least of the affinity mask, the cgroup quota and OMP_NUM_THREADS. */
 int machine_cpus(void);
 

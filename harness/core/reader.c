@@ -6,7 +6,7 @@ enum {
     LONGEST_BLANK_RUN = 1 << 24, /* so that a stream of nothing but newlines comes to an end */
 };
 
-static bool is_zero_width(uint32_t character) {
+bool is_zero_width(uint32_t character) {
     return (character >= 0x200B && character <= 0x200F) || character == 0x2060 ||
            character == 0xFEFF;
 }

@@ -56,6 +56,7 @@ bool reader_skip_spaces(spar_reader *reader);
 /* Moves to where a value should be: past any spaces, or if strict past the one between values. */
 bool reader_seek_value(spar_reader *reader, const char *what);
 
+bool is_zero_width(uint32_t character);
 bool ends_line(uint32_t character);
 bool ends_value(uint32_t character);
 

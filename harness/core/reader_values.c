@@ -58,7 +58,7 @@ bool spar_read_int(spar_reader *reader, const char *what, int64_t min, int64_t m
 
 static bool is_word_character(uint32_t character) {
     return character > ' ' && character != 0x7F && character < END_OF_INPUT &&
-           !ends_value(character);
+           !ends_value(character) && !is_zero_width(character);
 }
 
 /* The word grows as it is read, so a generous `max_length` costs nothing. */

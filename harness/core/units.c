@@ -27,7 +27,7 @@ static bool parse_scaled(const char *text, const unit *units, size_t count, doub
     for (size_t i = 0; i < count; i++) {
         if (strcasecmp(end, units[i].name) == 0) {
             *value = number * units[i].scale;
-            return *value <= LARGEST_EXACT;
+            return *value < LARGEST_EXACT;
         }
     }
     return false;
@@ -58,7 +58,8 @@ bool parse_count(const char *text, uint64_t *count) {
         return false;
     }
     /* 1.1k is whole, though 1.1 * 1000 is not quite in binary. */
-    *count = (uint64_t)(value + 0.5);
+    *count = (uint64_t)value;
+    *count += value - (double)*count >= 0.5;
     double off = value - (double)*count;
     return off <= value * 1e-15 && -off <= value * 1e-15;
 }

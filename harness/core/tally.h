@@ -1,0 +1,27 @@
+/* What verify has checked. Tallies add up in any order, so threads, shards and ranks all give the
+ * single run's. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum check_kind {
+    CHECK_REFERENCE,   /* solvers against the reference */
+    CHECK_ANSWER_FILE, /* the trusted answer against NAME.ans */
+    CHECK_SOLVERS,     /* past the reference's reach: solvers against each other */
+    CHECK_RELATIONS,   /* past it: the same answer for a transformed input */
+    CHECK_KINDS,
+} check_kind;
+
+typedef struct case_tally {
+    uint64_t cases;
+    uint64_t digest;              /* a sum of hashes: XOR would cancel repeats */
+    uint64_t checks[CHECK_KINDS]; /* how many cases got each */
+} case_tally;
+
+static inline void tally_add(case_tally *total, const case_tally *part) {
+    total->cases += part->cases;
+    total->digest += part->digest;
+    for (int kind = 0; kind < CHECK_KINDS; kind++) {
+        total->checks[kind] += part->checks[kind];
+    }
+}

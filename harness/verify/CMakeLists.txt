@@ -1,0 +1,1 @@
+spar_room(verify USES spar_core OpenMP::OpenMP_C)
