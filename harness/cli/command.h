@@ -2,6 +2,7 @@
  * lists them, and parsing, --help and suggestions all come from that one description. */
 #pragma once
 
+#include "cluster.h"
 #include "failure.h"
 #include "heap.h"
 
@@ -51,6 +52,7 @@ enum {
 struct invocation {
     const char *program; /* as it was typed, so that a replay command works where this one did */
     const spar_problem *const *problems;
+    const cluster *ranks; /* NULL except under spar-mpi */
     const command *command;
     string_list operands;
     const char *values[MAX_OPTIONS]; /* already checked against their kinds */

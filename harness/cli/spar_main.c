@@ -52,24 +52,29 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
         return STATUS_OK;
     }
     call->command = find_command(arguments[call->wants_help], error);
-    if (!call->command ||
-        !(call->wants_help || invocation_parse(call, count - 1, arguments + 1, error))) {
-        return error->status;
+    bool ok = call->command &&
+              (call->wants_help || invocation_parse(call, count - 1, arguments + 1, error));
+    if (ok && !call->wants_help) {
+        return check_setup(call, error) ? call->command->run(call, error) : error->status;
     }
-    if (call->wants_help) {
+    if (call->ranks && call->ranks->rank != 0) {
+        return STATUS_OK; /* every rank has the same arguments, and one says what there is to say */
+    }
+    if (ok) {
         help_print_command(call);
-        return STATUS_OK;
     }
-    return check_setup(call, error) ? call->command->run(call, error) : error->status;
+    return error->status;
 }
 
-int spar_main(int argc, char **argv, const spar_problem *const *problems) {
+int run_command_line(int argc, char **argv, const spar_problem *const *problems,
+                     const cluster *ranks) {
     /* A closed pipe or a file size limit is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_check_allocations();
 
-    invocation call = {.program = argc > 0 ? argv[0] : "spar", .problems = problems};
+    invocation call = {
+        .program = argc > 0 ? argv[0] : "spar", .problems = problems, .ranks = ranks};
     failure error = {0};
     exit_status status = dispatch(&call, argc > 0 ? argc - 1 : 0, argv + 1, &error);
     string_list_free(&call.operands);
@@ -85,4 +90,8 @@ int spar_main(int argc, char **argv, const spar_problem *const *problems) {
         return STATUS_ENVIRONMENT;
     }
     return (int)status;
+}
+
+int spar_main(int argc, char **argv, const spar_problem *const *problems) {
+    return run_command_line(argc, argv, problems, NULL);
 }

@@ -1,5 +1,7 @@
 #include "result_json.h"
 
+#include "hash.h"
+
 /* A larger input is left to its file. */
 enum {
     LARGEST_INLINE_INPUT = 1 << 20
@@ -35,17 +37,34 @@ static json_t *finding_json(const finding *found) {
     return object;
 }
 
+const char *const check_kind_keys[CHECK_KINDS] = {"reference", "answer_file", "solvers",
+                                                  "relations"};
+
+static void add_tally(json_t *object, const case_tally *checked) {
+    json_t *checks = json_object();
+    for (int kind = 0; kind < CHECK_KINDS; kind++) {
+        json_object_set_new(checks, check_kind_keys[kind],
+                            json_integer((json_int_t)checked->checks[kind]));
+    }
+    set_text(object, "digest", format_hash(checked->digest).text);
+    json_object_set_new(object, "checks", checks);
+}
+
 static json_t *problem_json(const problem_result *result) {
     json_t *findings = json_array();
     for (size_t i = 0; i < result->finding_count; i++) {
         json_array_append_new(findings, finding_json(&result->findings[i]));
     }
     json_t *distinct = result->distinct ? json_integer((json_int_t)result->distinct) : NULL;
-    return json_pack("{so si sI so* sf so so so}", "name", json_text(result->name),
-                     "generator_version", result->generator_version, "cases",
-                     (json_int_t)result->cases, "distinct", distinct, "seconds", result->seconds,
-                     "solvers", strings_json(&result->solvers), "notes",
-                     strings_json(&result->notes), "findings", findings);
+    json_t *object = json_pack("{so si sI so* sf so so so}", "name", json_text(result->name),
+                               "generator_version", result->generator_version, "cases",
+                               (json_int_t)result->cases, "distinct", distinct, "seconds",
+                               result->seconds, "solvers", strings_json(&result->solvers), "notes",
+                               strings_json(&result->notes), "findings", findings);
+    if (result->verified) {
+        add_tally(object, &result->verified->checked);
+    }
+    return object;
 }
 
 json_t *result_to_json(const run_result *run) {

@@ -6,3 +6,5 @@
 
 /* "problems" keeps the run's order, so a command can add fields of its own to each. */
 json_t *result_to_json(const run_result *run);
+
+extern const char *const check_kind_keys[CHECK_KINDS];

@@ -1,0 +1,168 @@
+#include "command.h"
+
+#include "interrupt.h"
+#include "machine.h"
+#include "mix_options.h"
+#include "progress.h"
+#include "verify_options.h"
+#include "verify_output.h"
+#include "verify_ranks.h"
+
+typedef struct task_link {
+    const cluster *ranks;
+    size_t task;
+    progress line;
+} task_link;
+
+static bool is_first_rank(const cluster *ranks) {
+    return !ranks || ranks->rank == 0;
+}
+
+static void on_progress(void *listener, uint64_t cases, double fraction) {
+    task_link *link = listener;
+    if (link->ranks) {
+        link->ranks->serve(link->ranks->self);
+    }
+    if (is_first_rank(link->ranks)) {
+        progress_update(&link->line, cases, fraction);
+    }
+}
+
+static uint64_t deal(void *dealer, uint64_t count) {
+    const task_link *link = dealer;
+    return link->ranks->take(link->ranks->self, link->task, count);
+}
+
+static void note_single_pass(const verify_job *job, problem_result *result) {
+    const case_source *source = &job->source;
+    if (source->kind == SOURCE_GENERATED && source->length == case_mix_length(&source->mix) &&
+        (source->shards || job->dealer.deal || result->cases == source->length)) {
+        string_list_add(&result->notes, "there is one input of each size, so each was run once");
+    }
+}
+
+static bool run_task(const invocation *call, verify_request *request, size_t task, double seconds,
+                     run_result *run, failure *error) {
+    verify_job job = request->tasks[task].job;
+    const char *name = job.source.problem->name;
+    task_link link = {call->ranks, task,
+                      progress_start(name, call->ranks ? "cases on rank 0" : "cases")};
+    job.seconds = seconds;
+    job.on_progress = on_progress;
+    job.listener = &link;
+    if (call->ranks) {
+        job.dealer = (case_dealer){deal, &link, call->ranks->size};
+        job.saved = is_first_rank(call->ranks) ? job.saved : NULL;
+    }
+    problem_result *result = result_add_problem(run, name);
+    bool ok = verify_problem(&job, result, error);
+    progress_clear(&link.line);
+    note_single_pass(&job, result);
+    return ok;
+}
+
+/* Time that a problem with few cases leaves unused goes to those after it. */
+static void run_tasks(const invocation *call, verify_request *request, run_result *run,
+                      failure *error) {
+    double left = request->seconds;
+    bool ok = true;
+    for (size_t task = 0; ok && task < request->task_count && !interrupted(); task++) {
+        double share = left / (double)(request->task_count - task);
+        ok = run_task(call, request, task, share, run, error);
+        double used = run->problems[task].seconds;
+        left -= used < share ? used : share;
+    }
+    if (ok) {
+        *error = (failure){0};
+    }
+    run->interrupted = interrupted();
+}
+
+static char *replay_command(const invocation *call, const char *problem, const finding *found) {
+    spar_text line = {0};
+    text_add_shell_word(&line, call->program);
+    text_add(&line, " verify ");
+    text_add_shell_word(&line, problem);
+    text_add(&line, " --input ");
+    text_add_shell_word(&line, found->file);
+    static const char *const carried[] = {"time-limit", "out"};
+    for (size_t i = 0; i < COUNT_OF(carried); i++) {
+        if (option_given(call, carried[i])) {
+            spar_printf(&line, " --%s ", carried[i]);
+            text_add_shell_word(&line, option_text(call, carried[i], ""));
+        }
+    }
+    return text_release(&line);
+}
+
+/* A finding that cannot be saved is still shown. */
+static void save_findings(const invocation *call, problem_result *result, failure *error) {
+    char *folder = findings_folder(option_out(call), result->name);
+    for (size_t i = 0; i < result->finding_count; i++) {
+        finding *found = &result->findings[i];
+        if (found->file || finding_save(found, folder, ".in", error)) {
+            found->replay = replay_command(call, result->name, found);
+        }
+    }
+    free(folder);
+}
+
+static exit_status run_verify(const invocation *call, failure *error) {
+    const cluster *ranks = call->ranks;
+    double started = clock_seconds();
+    run_result run = {.seed =
+                          ranks ? ranks->agree(ranks->self, option_seed(call)) : option_seed(call)};
+    verify_request request;
+    if (verify_request_read(call, run.seed, &request, error)) {
+        interrupt_catch();
+        run_tasks(call, &request, &run, error);
+    }
+    if (ranks) {
+        verify_gather(ranks, &run, error);
+    }
+    run.seconds = clock_seconds() - started;
+    exit_status status = is_first_rank(ranks) ? error->status : STATUS_OK;
+    /* Unreadable input with nothing found is an error and no more. */
+    if (is_first_rank(ranks) && (status != STATUS_USAGE || result_status(&run) != STATUS_OK)) {
+        for (size_t i = 0; i < run.problem_count; i++) {
+            save_findings(call, &run.problems[i], error);
+        }
+        /* A shard that failed must not pass for a whole one. */
+        bool is_shard = request.shard.count > 0 && status == STATUS_OK;
+        status = run.problem_count || status == STATUS_OK
+                     ? verify_conclude(call, &run, is_shard ? &request.shard : NULL, error)
+                     : status;
+    }
+    verify_request_free(&request);
+    result_free(&run);
+    return status;
+}
+
+const command verify_command = {
+    .name = "verify",
+    .summary = "check the fast solvers against the references, and shrink any mismatch",
+    .operands = "[PROBLEM...]",
+    .max_operands = SIZE_MAX,
+    .example = "verify wallbreak --cases 1M --seed 7",
+    .options =
+        (const option[]){
+            {"cases", OPTION_COUNT, "N", "check N generated cases of each problem"},
+            {"time", OPTION_DURATION, "T", "or as many as fit into this time in all (default: 5s)"},
+            {"exhaustive", OPTION_FLAG, NULL, "or every small input"},
+            {"corpus", OPTION_PATH, "DIR",
+             "or the NAME.in files here, held to NAME.ans or NAME.out"},
+            {"input", OPTION_PATH, "FILE", "or one saved input"},
+            SEED_OPTION,
+            FAMILY_OPTION,
+            SIZE_OPTION,
+            JOBS_OPTION,
+            {"shard", OPTION_TEXT, "I/N", "check part I of N; merge joins the parts' JSON"},
+            {"solver", OPTION_TEXT, "NAME", "check only this solver"},
+            {"time-limit", OPTION_DURATION, "T", "for one solver on one case (default: 10s)"},
+            OUT_OPTION,
+            JSON_OPTION,
+            JUNIT_OPTION,
+            {0},
+        },
+    .run = run_verify,
+};

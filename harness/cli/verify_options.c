@@ -1,0 +1,208 @@
+#include "verify_options.h"
+
+#include "files.h"
+#include "locate.h"
+#include "mix_options.h"
+#include "problem.h"
+#include "units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static const double DEFAULT_SECONDS = 5;
+static const double DEFAULT_TIME_LIMIT = 10;
+static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
+
+static bool read_shard(const char *text, shard_label *shard, failure *error) {
+    const char *slash = strchr(text, '/');
+    char *index = heap_format("%.*s", (int)strcspn(text, "/"), text);
+    bool ok = slash && parse_unsigned(index, &shard->index) &&
+              parse_unsigned(slash + 1, &shard->count) && shard->index >= 1 &&
+              shard->index <= shard->count && shard->count <= UINT32_MAX;
+    free(index);
+    return ok ||
+           FAIL(error, STATUS_USAGE, "--shard: expected I/N with I from 1 to N, found '%s'", text);
+}
+
+static bool is_generated(const invocation *call) {
+    return !option_given(call, "exhaustive") && !option_given(call, "corpus") &&
+           !option_given(call, "input");
+}
+
+static bool check_combination(const invocation *call, size_t problems, failure *error) {
+    static const char *const modes[] = {"cases", "time", "exhaustive", "corpus", "input", NULL};
+    if (!options_exclusive(call, modes, error)) {
+        return false;
+    }
+    if (!is_generated(call) && (option_given(call, "family") || option_given(call, "size"))) {
+        return FAIL(error, STATUS_USAGE, "--family and --size apply only to generated cases");
+    }
+    if (is_generated(call) && option_given(call, "shard") && !option_given(call, "seed")) {
+        return FAIL(error, STATUS_USAGE, "--shard needs --seed, the same for every shard");
+    }
+    return !option_given(call, "input") || problems == 1 ||
+           FAIL(error, STATUS_USAGE, "--input needs one problem to be named");
+}
+
+static bool add_files_in(char *folder, string_list *files, failure *error) {
+    bool ok = !folder || !is_folder(folder) || folder_find(folder, ".in", files, error);
+    free(folder);
+    return ok;
+}
+
+static bool find_saved(const invocation *call, const char *problem, string_list *files,
+                       failure *error) {
+    static const char *const kinds[] = {"examples", "regressions"};
+    bool ok = add_files_in(findings_folder(option_out(call), problem), files, error);
+    for (size_t i = 0; ok && i < COUNT_OF(kinds); i++) {
+        char *relative = heap_format("corpora/%s/%s", problem, kinds[i]);
+        ok = add_files_in(locate_data(relative), files, error);
+        free(relative);
+    }
+    return ok;
+}
+
+static bool use_generated(const invocation *call, verify_request *request, verify_task *task,
+                          failure *error) {
+    case_source *source = &task->job.source;
+    source->mix = case_mix_for(source->problem, request->seed, true);
+    if (!mix_apply_options(call, &source->mix, error)) {
+        return false;
+    }
+    uint64_t cases = option_integer(call, "cases", ENDLESS);
+    source->length = cases < case_mix_length(&source->mix) ? cases : case_mix_length(&source->mix);
+    return find_saved(call, source->problem->name, &task->saved, error);
+}
+
+/* With several problems, the corpus has a folder for each. */
+static bool use_corpus(const char *corpus, bool alone, verify_task *task, failure *error) {
+    const char *name = task->job.source.problem->name;
+    char *own = heap_format("%s/%s", corpus, name);
+    bool has_own = is_folder(own);
+    bool ok =
+        has_own || alone
+            ? folder_find(has_own ? own : corpus, ".in", &task->files, error)
+            : FAIL(error, STATUS_USAGE,
+                   "%s has no folder %s; name the problem that its files are for", corpus, name);
+    free(own);
+    return ok && (task->files.count > 0 ||
+                  FAIL(error, STATUS_USAGE, "%s has no NAME.in files for %s", corpus, name));
+}
+
+static bool choose_source(const invocation *call, bool alone, verify_request *request,
+                          verify_task *task, failure *error) {
+    case_source *source = &task->job.source;
+    const spar_problem *problem = source->problem;
+    if (is_generated(call)) {
+        return use_generated(call, request, task, error);
+    }
+    if (option_given(call, "exhaustive")) {
+        source->kind = SOURCE_ENUMERATED;
+        source->length = problem->enumerate ? problem->enumeration_length() : 0;
+        return problem->enumerate ||
+               FAIL(error, STATUS_USAGE, "%s cannot enumerate its inputs", problem->name);
+    }
+    bool ok = true;
+    if (option_given(call, "input")) {
+        const char *path = option_text(call, "input", "");
+        string_list_add(&task->files, path);
+        /* It is read more than once. */
+        ok = is_file(path) || FAIL(error, STATUS_USAGE, "--input: %s is not a file", path);
+    } else {
+        ok = use_corpus(option_text(call, "corpus", ""), alone, task, error);
+    }
+    source->kind = SOURCE_FILES;
+    source->files = &task->files;
+    source->length = task->files.count;
+    return ok;
+}
+
+static bool add_task(const invocation *call, const spar_problem *problem, bool alone,
+                     verify_request *request, verify_task *task, failure *error) {
+    task->job = (verify_job){.source = {.problem = problem, .shards = request->shard.count},
+                             .saved = &task->saved,
+                             .threads = option_jobs(call),
+                             .time_limit = option_real(call, "time-limit", DEFAULT_TIME_LIMIT)};
+    task->job.source.shard = request->shard.count ? request->shard.index - 1 : 0;
+    const char *solver = option_text(call, "solver", NULL);
+    if (!problem_require_solvers(problem, error) ||
+        (solver && !(task->job.only = solver_find(problem, solver, error))) ||
+        !choose_source(call, alone, request, task, error)) {
+        return false;
+    }
+    spar_printf(&request->identity, "; %s v%d", problem->name, problem->version);
+    if (task->job.source.length < ENDLESS) {
+        spar_printf(&request->identity, " x%" PRIu64, task->job.source.length);
+    }
+    return true;
+}
+
+static void describe_mode(const invocation *call, verify_request *request) {
+    spar_text *identity = &request->identity;
+    if (is_generated(call)) {
+        spar_printf(identity, "seed %" PRIu64, request->seed);
+    } else {
+        text_add(identity, option_given(call, "exhaustive") ? "exhaustive" : "files");
+    }
+    static const char *const filters[] = {"family", "size", "solver"};
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        if (option_given(call, filters[i])) {
+            spar_printf(identity, ", %s %s", filters[i], option_text(call, filters[i], ""));
+        }
+    }
+}
+
+static void task_free(verify_task *task) {
+    string_list_free(&task->files);
+    string_list_free(&task->saved);
+}
+
+/* Where no problem is named, those that the options do not suit are left out. */
+static bool add_tasks(const invocation *call, const spar_problem *const *problems, size_t count,
+                      verify_request *request, failure *error) {
+    request->tasks = heap_zeroed(count, sizeof *request->tasks);
+    for (size_t i = 0; i < count; i++) {
+        verify_task *task = &request->tasks[request->task_count];
+        if (add_task(call, problems[i], count == 1, request, task, error)) {
+            request->task_count++;
+            continue;
+        }
+        task_free(task);
+        if (call->operands.count > 0 || error->status != STATUS_USAGE) {
+            return false;
+        }
+    }
+    if (request->task_count > 0) {
+        *error = (failure){0};
+    }
+    return request->task_count > 0;
+}
+
+bool verify_request_read(const invocation *call, uint64_t seed, verify_request *request,
+                         failure *error) {
+    bool timed = is_generated(call) && !option_given(call, "cases");
+    *request =
+        (verify_request){seed, timed ? option_real(call, "time", DEFAULT_SECONDS) : INFINITY};
+    const spar_problem **problems = operand_problems(call, error);
+    size_t count = 0;
+    while (problems && problems[count]) {
+        count++;
+    }
+    describe_mode(call, request);
+    const char *shard = option_text(call, "shard", NULL);
+    bool ok = problems && check_combination(call, count, error) &&
+              (!shard || read_shard(shard, &request->shard, error)) &&
+              add_tasks(call, problems, count, request, error);
+    request->shard.run = text_string(&request->identity);
+    free(problems);
+    return ok;
+}
+
+void verify_request_free(verify_request *request) {
+    for (size_t i = 0; i < request->task_count; i++) {
+        task_free(&request->tasks[i]);
+    }
+    free(request->tasks);
+    text_free(&request->identity);
+}

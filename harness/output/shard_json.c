@@ -1,0 +1,138 @@
+#include "shard_json.h"
+
+#include "units.h"
+
+#include <string.h>
+
+/* A register is a character from '0' up. */
+enum {
+    FIRST_RANK_CHARACTER = '0',
+    HIGHEST_RANK = 64 - SKETCH_BITS,
+};
+
+static json_t *sketch_json(const sketch *inputs) {
+    char text[SKETCH_REGISTERS];
+    for (size_t i = 0; i < SKETCH_REGISTERS; i++) {
+        text[i] = (char)(FIRST_RANK_CHARACTER + inputs->registers[i]);
+    }
+    return json_stringn(text, sizeof text);
+}
+
+json_t *shard_to_json(const run_result *run, const shard_label *shard) {
+    json_t *document = result_to_json(run);
+    for (size_t i = 0; i < run->problem_count; i++) {
+        json_object_set_new(json_array_get(json_object_get(document, "problems"), i), "sketch",
+                            sketch_json(&run->problems[i].verified->inputs));
+    }
+    json_object_set_new(document, "shard",
+                        json_pack("{si sI sI so}", "format", SHARD_FORMAT, "index",
+                                  (json_int_t)shard->index, "count", (json_int_t)shard->count,
+                                  "run", json_text(shard->run)));
+    return document;
+}
+
+static bool read_sketch(const char *text, sketch *inputs) {
+    for (size_t i = 0; i < SKETCH_REGISTERS; i++) {
+        if (text[i] < FIRST_RANK_CHARACTER || text[i] > FIRST_RANK_CHARACTER + HIGHEST_RANK) {
+            return false;
+        }
+        inputs->registers[i] = (uint8_t)(text[i] - FIRST_RANK_CHARACTER);
+    }
+    return text[SKETCH_REGISTERS] == '\0';
+}
+
+static bool read_count(const json_t *object, const char *key, uint64_t *count) {
+    const json_t *value = json_object_get(object, key);
+    *count = (uint64_t)json_integer_value(value);
+    return json_is_integer(value) && json_integer_value(value) >= 0;
+}
+
+static bool read_strings(const json_t *array, string_list *list) {
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++) {
+        string_list_add(list, json_string_value(json_array_get(array, i)));
+    }
+    return json_is_array(array) && list->count == json_array_size(array);
+}
+
+static char *copy_field(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && text[0] ? heap_copy(text) : NULL;
+}
+
+static bool read_finding(const json_t *object, problem_result *result) {
+    const json_t *input = json_object_get(object, "input");
+    const char *kind = json_string_value(json_object_get(object, "verdict"));
+    bool minimal = json_is_true(json_object_get(object, "minimal"));
+    finding found = {.solver = copy_field(object, "solver"),
+                     .expected = copy_field(object, "expected"),
+                     .actual = copy_field(object, "actual"),
+                     .detail = copy_field(object, "detail"),
+                     .drawing = copy_field(object, "drawing"),
+                     .file = copy_field(object, "file"),
+                     .replay = copy_field(object, "replay"),
+                     .shrunk = minimal ? SHRINK_MINIMAL : SHRINK_UNFINISHED};
+    if (input) {
+        spar_write(&found.input, json_string_value(input), json_string_length(input));
+    }
+    bool ok = kind && verdict_parse(kind, &found.verdict) && found.solver;
+    result_add_finding(result, &found);
+    return ok;
+}
+
+static bool read_totals(const json_t *object, verify_totals *totals) {
+    const char *digest = json_string_value(json_object_get(object, "digest"));
+    const char *registers = json_string_value(json_object_get(object, "sketch"));
+    bool ok = digest && strlen(digest) == 16 && strspn(digest, "0123456789abcdef") == 16 &&
+              registers && read_sketch(registers, &totals->inputs) &&
+              read_count(object, "cases", &totals->checked.cases);
+    for (int kind = 0; ok && kind < CHECK_KINDS; kind++) {
+        ok = read_count(json_object_get(object, "checks"), check_kind_keys[kind],
+                        &totals->checked.checks[kind]);
+    }
+    totals->checked.digest = ok ? strtoull(digest, NULL, 16) : 0;
+    return ok;
+}
+
+static bool read_problem(json_t *object, run_result *run) {
+    const char *name = json_string_value(json_object_get(object, "name"));
+    problem_result *result = result_add_problem(run, name ? name : "");
+    result->verified = heap_zeroed(1, sizeof *result->verified);
+    json_t *solvers = NULL;
+    json_t *notes = NULL;
+    json_t *findings = NULL;
+    bool ok = name &&
+              json_unpack(object, "{si sF so so so}", "generator_version",
+                          &result->generator_version, "seconds", &result->seconds, "solvers",
+                          &solvers, "notes", &notes, "findings", &findings) == 0 &&
+              read_strings(solvers, &result->solvers) && read_strings(notes, &result->notes) &&
+              read_totals(object, result->verified) && json_is_array(findings);
+    for (size_t i = 0; ok && i < json_array_size(findings); i++) {
+        ok = read_finding(json_array_get(findings, i), result);
+    }
+    return ok;
+}
+
+bool shard_from_json(json_t *document, const char *name, run_result *run, shard_label *shard,
+                     failure *error) {
+    const json_t *mark = json_object_get(document, "shard");
+    uint64_t format = 0;
+    if (!read_count(mark, "format", &format)) {
+        return FAIL(error, STATUS_USAGE, "%s is not the output of verify --shard I/N --json", name);
+    }
+    if (format > SHARD_FORMAT) {
+        return FAIL(error, STATUS_USAGE, "%s is from a newer spar; merge with that one", name);
+    }
+    const char *seed = json_string_value(json_object_get(document, "seed"));
+    const json_t *problems = json_object_get(document, "problems");
+    shard->run = json_string_value(json_object_get(mark, "run"));
+    run->seconds = json_number_value(json_object_get(document, "seconds"));
+    run->interrupted = json_is_true(json_object_get(document, "interrupted"));
+    bool ok = shard->run && read_count(mark, "index", &shard->index) &&
+              read_count(mark, "count", &shard->count) && shard->index >= 1 &&
+              shard->index <= shard->count && seed && parse_unsigned(seed, &run->seed) &&
+              json_is_array(problems);
+    for (size_t i = 0; ok && i < json_array_size(problems); i++) {
+        ok = read_problem(json_array_get(problems, i), run);
+    }
+    return ok || FAIL(error, STATUS_USAGE, "%s is a damaged shard; run that shard again", name);
+}
