@@ -3,6 +3,9 @@
 
 #include "command.h"
 
+#include "review.h"
+#include "timings.h"
+
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}
 #define THRESHOLD_OPTION {"threshold", OPTION_REAL, "PERCENT", "the smallest change worth reporting (default: 5)"}
@@ -14,3 +17,10 @@
 char *option_db(const invocation *call);
 
 double option_threshold(const invocation *call);
+
+/* Warns of the benchmarks that were skipped or failed in the file at `path`. */
+void warn_of_left_out(const timings *sweep, const char *path);
+
+/* Writes report.html, and prints the summary for a person or as JSON even if that fails. */
+bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
+                    failure *error);

@@ -4,14 +4,10 @@
 #include <string.h>
 
 enum {
-    ENOUGH_PROCESSES = 3,  /* to measure the noise between runs directly */
-    ENOUGH_BENCHMARKS = 8, /* to infer it from how they scatter */
-    ASSUMED_FREEDOM = 3,   /* of a variance that is only assumed */
+    ENOUGH_PROCESSES = 3, /* to measure the noise between runs directly */
+    ASSUMED_FREEDOM = 3,  /* of a variance that is only assumed */
     INFERRED_FREEDOM = 100,
 };
-
-/* Beyond this, widespread differences are more likely changes than noise. */
-#define MOST_RUN_NOISE 0.10
 
 typedef struct pairing {
     size_t place; /* in the comparison */
@@ -41,16 +37,10 @@ static estimate log_time_of_repetitions(const timing *measured) {
 
 /* Takes each process's median as one observation. False if there are too few. */
 static bool log_time_of_processes(const timing *measured, estimate *time) {
-    double *logs = heap_zeroed(measured->count, sizeof *logs);
     size_t processes = 0;
-    for (size_t first = 0; first < measured->count;) {
-        timing part = {.repetitions = &measured->repetitions[first]};
-        while (first + part.count < measured->count &&
-               part.repetitions[part.count].process == part.repetitions[0].process) {
-            part.count++;
-        }
-        logs[processes++] = log(timing_median(&part));
-        first += part.count;
+    double *logs = timing_by_process(measured, &processes);
+    for (size_t i = 0; i < processes; i++) {
+        logs[i] = log(logs[i]);
     }
     if (processes >= ENOUGH_PROCESSES) {
         *time = trimmed_mean(logs, processes);

@@ -14,6 +14,11 @@
 #define LEAST_RUN_NOISE 0.015
 #define UNKNOWN_SPREAD 0.10
 
+/* Noise is inferred from how benchmarks scatter only if there are this many, and only up to this
+ * size: beyond it, widespread differences are more likely changes. */
+#define ENOUGH_BENCHMARKS 8
+#define MOST_RUN_NOISE 0.10
+
 /* In the order in which they deserve attention. */
 typedef enum speed_verdict {
     SPEED_REGRESSION,

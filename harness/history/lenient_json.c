@@ -99,3 +99,12 @@ double member_number(const json_t *object, const char *key) {
     const json_t *member = json_object_get(object, key);
     return json_is_number(member) ? json_number_value(member) : NAN;
 }
+
+const char *member_or_empty(const json_t *object, const char *key) {
+    const char *text = member_text(object, key);
+    return text ? text : "";
+}
+
+bool member_is(const json_t *object, const char *key, const char *text) {
+    return strcmp(member_or_empty(object, key), text) == 0;
+}

@@ -13,3 +13,8 @@ const char *member_text(const json_t *object, const char *key);
 
 /* The member if it is a number, else NAN. */
 double member_number(const json_t *object, const char *key);
+
+/* The member if it is a string, else "". */
+const char *member_or_empty(const json_t *object, const char *key);
+
+bool member_is(const json_t *object, const char *key, const char *text);

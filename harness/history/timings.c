@@ -37,6 +37,7 @@ void timings_free(timings *sweep) {
     free(sweep->host);
     free(sweep->cpu);
     free(sweep->isa);
+    free(sweep->program);
     free(sweep->commit);
     free(sweep->compiler);
     free(sweep->flags);
@@ -55,12 +56,31 @@ static double summarize(const timing *measured, double (*statistic)(double *, si
     return result;
 }
 
-double timing_median(const timing *measured) {
-    if (measured->count > 0) {
-        return summarize(measured, median);
+double *timing_by_process(const timing *measured, size_t *processes) {
+    double *medians = heap_zeroed(measured->count, sizeof *medians);
+    *processes = 0;
+    for (size_t first = 0; first < measured->count;) {
+        timing part = {.repetitions = &measured->repetitions[first]};
+        while (first + part.count < measured->count &&
+               part.repetitions[part.count].process == part.repetitions[0].process) {
+            part.count++;
+        }
+        medians[(*processes)++] = summarize(&part, median);
+        first += part.count;
     }
-    return measured->aggregates.median > 0 ? measured->aggregates.median
-                                           : measured->aggregates.mean;
+    return medians;
+}
+
+double timing_median(const timing *measured) {
+    if (measured->count == 0) {
+        double given = measured->aggregates.median;
+        return given > 0 ? given : measured->aggregates.mean;
+    }
+    size_t processes = 0;
+    double *medians = timing_by_process(measured, &processes);
+    double seconds = median(medians, processes);
+    free(medians);
+    return seconds;
 }
 
 double timing_spread(const timing *measured) {

@@ -24,6 +24,7 @@ typedef struct timing {
 typedef struct timings {
     char *host, *cpu, *isa;
     int cpus;
+    char *program; /* the name of the executable, or "hyperfine" */
     char *commit, *compiler, *flags;
     int64_t date; /* 0 if unknown */
     int processes;
@@ -45,7 +46,10 @@ bool timings_add(timings *sweep, const json_t *document, const char *source, fai
 const timing *timings_find(const timings *sweep, const char *name);
 void timings_free(timings *sweep);
 
-/* The median, in seconds. */
+/* The median of each process that timed it, for the caller to free. */
+double *timing_by_process(const timing *measured, size_t *processes);
+
+/* In seconds. Each process has one vote, however many repetitions it made. */
 double timing_median(const timing *measured);
 
 /* The robust standard deviation of one repetition, as a fraction; NAN if it cannot be known. */

@@ -96,6 +96,8 @@ static void read_context(reader *from, const json_t *context) {
     keep_text(&sweep->isa, member_text(context, "spar_isa"));
     keep_text(&sweep->compiler, member_text(context, "spar_compiler"));
     keep_text(&sweep->flags, member_text(context, "spar_flags"));
+    const char *executable = member_text(context, "executable");
+    keep_text(&sweep->program, executable ? basename(executable) : NULL);
     double cpus = member_number(context, "num_cpus");
     sweep->cpus = cpus >= 1 && cpus < 1e6 ? (int)cpus : sweep->cpus;
     const char *date = member_text(context, "date");
@@ -218,6 +220,7 @@ bool timings_add(timings *sweep, const json_t *document, const char *source, fai
     sweep->index = sweep->index ? sweep->index : json_object();
     reader from = {.sweep = sweep, .namesakes = json_object()};
     read_context(&from, json_object_get(document, "context"));
+    keep_text(&sweep->program, is_google ? NULL : "hyperfine");
     const char *fault = NULL;
     size_t place = 0;
     for (; !fault && place < json_array_size(rows); place++) {

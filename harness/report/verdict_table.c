@@ -4,10 +4,17 @@
 
 #include <math.h>
 
+label format_factor(double ratio) {
+    label factor;
+    snprintf(factor.text, sizeof factor.text, ratio < 100 || ratio > 1e9 ? "%.3gx" : "%.0fx",
+             ratio);
+    return factor;
+}
+
 label format_change(double ratio) {
     label change = {0};
     if (ratio >= 2) {
-        snprintf(change.text, sizeof change.text, "%.3gx", ratio);
+        change = format_factor(ratio);
     } else if (!isnan(ratio)) {
         snprintf(change.text, sizeof change.text, "%+.1f%%", (ratio - 1) * 100);
     }

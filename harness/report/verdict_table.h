@@ -11,7 +11,8 @@ void comparison_print(const comparison *compared);
 /* {"schema", "threshold", "benchmarks"} */
 json_t *comparison_json(const comparison *compared);
 
-label format_change(double ratio); /* +12.0%, or 3.10x from double up; empty for NAN */
+label format_factor(double ratio); /* 3.1x */
+label format_change(double ratio); /* +12.0%, or 3.1x from double up; empty for NAN */
 
 /* "2 regressions, 1 inconclusive, 47 unchanged" */
 void text_add_totals(spar_text *text, const size_t totals[SPEED_VERDICTS]);

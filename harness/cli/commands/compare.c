@@ -17,6 +17,8 @@ static void warn_of_other_machine(const timings *before, const timings *after) {
 
 static exit_status compare(const invocation *call, const timings *before, const timings *after,
                            failure *error) {
+    warn_of_left_out(before, call->operands.items[0]);
+    warn_of_left_out(after, call->operands.items[1]);
     warn_of_other_machine(before, after);
     comparison compared = compare_timings(before, after, option_threshold(call));
     if (option_given(call, "json")) {

@@ -1,0 +1,145 @@
+#include "history_options.h"
+
+#include "interrupt.h"
+#include "night.h"
+#include "report.h"
+
+#include <string.h>
+#include <time.h>
+
+#define DEFAULT_SECONDS 600.0
+
+static bool read_skips(const invocation *call, night_plan *plan, failure *error) {
+    char *list = heap_copy(option_text(call, "skip", ""));
+    bool known = true;
+    char *rest = NULL;
+    for (char *name = strtok_r(list, ",", &rest); known && name;
+         name = strtok_r(NULL, ",", &rest)) {
+        if (strcmp(name, "bench") == 0) {
+            plan->skip_bench = true;
+        } else if (strcmp(name, "fuzz") == 0) {
+            plan->skip_fuzz = true;
+        } else if (strcmp(name, "verify") == 0) {
+            plan->skip_verify = true;
+        } else {
+            known = FAIL(error, STATUS_USAGE, "--skip: expected bench, fuzz or verify, found '%s'",
+                         name);
+        }
+    }
+    free(list);
+    return known;
+}
+
+/* Better to refuse a history now than after eight hours. */
+static bool check_history(const char *path, failure *error) {
+    database *store = database_begin(path, DATABASE_CREATE, error);
+    return store && database_end(store, error);
+}
+
+static exit_status status_of(const night *tonight, bool regressed, failure *error) {
+    if (interrupted()) {
+        return STATUS_INTERRUPTED;
+    }
+    if (regressed || night_has_findings(tonight)) {
+        return STATUS_FINDING;
+    }
+    const stage *stages[] = {&tonight->bench, &tonight->fuzz, &tonight->verify};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (stages[i]->outcome == STAGE_FAILED) {
+            failure_set(error, STATUS_ENVIRONMENT, "the %s stage failed: %s", stages[i]->name,
+                        stages[i]->summary);
+            return error->status;
+        }
+    }
+    return STATUS_OK;
+}
+
+static bool did_anything(const night *tonight, failure *error) {
+    return tonight->bench.outcome != STAGE_SKIPPED || tonight->fuzz.outcome != STAGE_SKIPPED ||
+           tonight->verify.outcome != STAGE_SKIPPED ||
+           FAIL(error, STATUS_USAGE, "no stage ran; give more --time, or --skip less");
+}
+
+/* An interrupted night exits with 130, so it leaves its regressions for the next one to report. */
+static bool report_regressions(database *store, const review *reviewed, int64_t run) {
+    bool any = false;
+    for (size_t i = 0; i < reviewed->past.series_count && !interrupted(); i++) {
+        if (trend_fails_run(reviewed, &reviewed->trends[i], run)) {
+            trend_mark_reported(store, reviewed, &reviewed->trends[i]);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static exit_status conclude(const invocation *call, const night *tonight, failure *error) {
+    database *store = did_anything(tonight, error)
+                          ? database_begin(tonight->plan.db, DATABASE_CREATE, error)
+                          : NULL;
+    if (!store) {
+        return error->status;
+    }
+    int64_t run = night_record(tonight, store);
+    review reviewed = review_history(store, tonight->plan.threshold_percent);
+    bool regressed = report_regressions(store, &reviewed, run);
+    json_t *summary = report_summary(store, &reviewed, call->program);
+    json_object_set(
+        summary, "left_out",
+        json_object_get(json_object_get(tonight->bench.result, "context"), "spar_left_out"));
+    bool kept = database_end(store, error) && publish_report(call, &reviewed, summary, error);
+    json_decref(summary);
+    review_free(&reviewed);
+    return kept ? status_of(tonight, regressed, error) : error->status;
+}
+
+static exit_status run_nightly(const invocation *call, failure *error) {
+    const spar_problem **problems = operand_problems(call, error);
+    char *db = option_db(call);
+    night_plan plan = {.problems = problems,
+                       .seconds = option_real(call, "time", DEFAULT_SECONDS),
+                       .threshold_percent = option_threshold(call),
+                       .out = option_out(call),
+                       .db = db,
+                       .filter = option_text(call, "filter", NULL),
+                       .seed = option_text(call, "seed", NULL),
+                       .jobs = option_text(call, "jobs", NULL),
+                       .origin = {.source = "nightly",
+                                  .machine = option_text(call, "machine", NULL),
+                                  .commit = option_text(call, "commit", NULL),
+                                  .date = time(NULL)}};
+    exit_status status = STATUS_OK;
+    if (problems && read_skips(call, &plan, error) && check_history(db, error)) {
+        interrupt_catch();
+        night tonight = night_run(&plan);
+        status = conclude(call, &tonight, error);
+        night_free(&tonight);
+    } else {
+        status = error->status;
+    }
+    free(db);
+    free(problems);
+    return status;
+}
+
+const command nightly_command = {
+    .name = "nightly",
+    .summary = "benchmark, fuzz and verify within a budget; record, judge and report the night",
+    .operands = "[PROBLEM...]",
+    .max_operands = SIZE_MAX,
+    .example = "nightly --time 8h",
+    .options =
+        (const option[]){{"time", OPTION_DURATION, "T", "the whole night's budget (default: 10m)"},
+                         {"skip", OPTION_TEXT, "STAGES",
+                          "leave out bench, fuzz or verify; separate several by commas"},
+                         {"filter", OPTION_TEXT, "REGEX", "time only the benchmarks that match"},
+                         DB_OPTION,
+                         THRESHOLD_OPTION,
+                         MACHINE_OPTION,
+                         COMMIT_OPTION,
+                         SEED_OPTION,
+                         JOBS_OPTION,
+                         OUT_OPTION,
+                         JSON_OPTION,
+                         {0}},
+    .run = run_nightly,
+};

@@ -1,0 +1,71 @@
+#include "history_options.h"
+
+#include "report.h"
+#include "suggest.h"
+
+#include <string.h>
+
+static bool check_format(const invocation *call, const char *format, failure *error) {
+    string_list known = {0};
+    string_list_add(&known, "html");
+    string_list_add(&known, "markdown");
+    string_list_add(&known, "csv");
+    bool is_known = string_list_has(&known, format);
+    if (!is_known) {
+        failure_set_unknown(error, "format", format, &known);
+    }
+    string_list_free(&known);
+    return is_known &&
+           (strcmp(format, "html") == 0 ||
+            options_exclusive(call, (const char *const[]){"format", "json", NULL}, error));
+}
+
+static bool present(const invocation *call, const char *format, const review *reviewed,
+                    json_t *summary, failure *error) {
+    if (reviewed->past.run_count == 0) {
+        return FAIL(error, STATUS_USAGE, "the history holds no runs yet");
+    }
+    if (strcmp(format, "markdown") == 0) {
+        report_print_markdown(summary);
+    } else if (strcmp(format, "csv") == 0) {
+        report_print_csv(summary);
+    } else {
+        return publish_report(call, reviewed, summary, error);
+    }
+    return true;
+}
+
+static bool report_on(const invocation *call, const char *format, database *store, failure *error) {
+    review reviewed = review_history(store, option_threshold(call));
+    json_t *summary = report_summary(store, &reviewed, call->program);
+    bool done = database_end(store, error) && present(call, format, &reviewed, summary, error);
+    json_decref(summary);
+    review_free(&reviewed);
+    return done;
+}
+
+static exit_status run_report(const invocation *call, failure *error) {
+    const char *format = option_text(call, "format", "html");
+    char *path = option_db(call);
+    database *store =
+        check_format(call, format, error) ? database_begin(path, DATABASE_READ, error) : NULL;
+    bool done = store && report_on(call, format, store, error);
+    free(path);
+    return done ? STATUS_OK : error->status;
+}
+
+const command report_command = {
+    .name = "report",
+    .summary = "write the history as a page, or print it as Markdown or CSV",
+    .operands = "",
+    .example = "report --format markdown",
+    .options =
+        (const option[]){DB_OPTION,
+                         {"format", OPTION_TEXT, "FORMAT",
+                          "html (default: report.html in the --out folder), markdown or csv"},
+                         THRESHOLD_OPTION,
+                         OUT_OPTION,
+                         JSON_OPTION,
+                         {0}},
+    .run = run_report,
+};

@@ -1,0 +1,115 @@
+#include "blame.h"
+
+#include "heap.h"
+#include "text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    NEARBY_RUNS = 9 /* on each side of a step; further off, a witness may have steps of its own */
+};
+
+static char *reference_name(const char *name) {
+    const char *solver = strchr(name, '/');
+    const char *rest = solver ? strchr(solver + 1, '/') : NULL;
+    return rest ? heap_format("%.*s/reference%s", (int)(solver - name), name, rest) : NULL;
+}
+
+void link_references(trend *trends, size_t count) {
+    json_t *places = json_object();
+    for (size_t i = 0; i < count; i++) {
+        json_object_set_new_nocheck(places, trends[i].line->name, json_integer((json_int_t)i));
+    }
+    for (size_t i = 0; i < count; i++) {
+        char *name = reference_name(trends[i].line->name);
+        const json_t *place = name ? json_object_get(places, name) : NULL;
+        trends[i].reference = place ? trends[json_integer_value(place)].line : NULL;
+        free(name);
+    }
+    json_decref(places);
+}
+
+/* The witness's level in the runs of the suspect's points [first, end); NAN if it was in none. */
+static double level_beside(const series *witness, const series *suspect, size_t first, size_t end) {
+    double seconds[NEARBY_RUNS];
+    size_t count = 0;
+    for (size_t at = first; at < end; at++) {
+        const point *seen = series_at(witness, suspect->points[at].run);
+        if (seen) {
+            seconds[count++] = seen->seconds;
+        }
+    }
+    return log(median(seconds, count));
+}
+
+static double step_beside(const series *witness, const series *suspect, const stretch *after) {
+    size_t at = after->first;
+    size_t first = at - after[-1].first > NEARBY_RUNS ? at - NEARBY_RUNS : after[-1].first;
+    size_t end = after->end - at > NEARBY_RUNS ? at + NEARBY_RUNS : after->end;
+    return level_beside(witness, suspect, at, end) - level_beside(witness, suspect, first, at);
+}
+
+/* A solver's own witness is its reference, and a reference's are the solvers that it stands for. */
+static bool is_own_witness(const trend *witness, const trend *suspect) {
+    return witness->line == suspect->reference || witness->reference == suspect->line;
+}
+
+static bool is_reference(const trend *witness, const trend *suspect) {
+    (void)suspect;
+    return witness->reference == witness->line;
+}
+
+/* The median step of the chosen witnesses; NAN if there are none. */
+static double witnessed_step(const trend *trends, size_t count, const trend *suspect,
+                             const stretch *after, bool (*chosen)(const trend *, const trend *)) {
+    double *steps = heap_zeroed(count, sizeof *steps);
+    size_t heard = 0;
+    for (const trend *witness = trends; witness < trends + count; witness++) {
+        if (witness != suspect && chosen(witness, suspect)) {
+            steps[heard] = step_beside(witness->line, suspect->line, after);
+            heard += isnan(steps[heard]) ? 0 : 1;
+        }
+    }
+    double step = median(steps, heard);
+    free(steps);
+    return step;
+}
+
+/* Another compiler or other flags move the references too, and that is not the machine. */
+static bool build_changed(const history *past, const series *line, size_t at) {
+    return strcmp(past->runs[line->points[at - 1].run].build,
+                  past->runs[line->points[at].run].build) != 0;
+}
+
+/* The sweep times memcpy beside the parsers. It is none of the project's code. */
+static bool is_yardstick(const series *line) {
+    const char *solver = strchr(line->name, '/');
+    return line->has_digest && solver && starts_with(solver, "/memcpy/");
+}
+
+change assign_blame(const review *reviewed, const trend *trends, size_t count, const trend *suspect,
+                    const stretch *after) {
+    estimate step = after->step;
+    change blamed = {step.value > 0 ? CHANGE_REGRESSION : CHANGE_IMPROVEMENT, after, step};
+    if (is_yardstick(suspect->line)) {
+        return (change){CHANGE_MACHINE, after, step};
+    }
+    if (build_changed(&reviewed->past, suspect->line, after->first)) {
+        return blamed;
+    }
+    double share = fmax(witnessed_step(trends, count, suspect, after, is_own_witness) / step.value,
+                        witnessed_step(trends, count, suspect, after, is_reference) / step.value);
+    if (!(share > 0.5)) {
+        return blamed;
+    }
+    /* What the machine leaves unexplained carries the witness's noise too. */
+    estimate rest = {step.value * fmax(0, 1 - share), 2 * step.variance, step.freedom};
+    if (fabs(rest.value) >= log_threshold(reviewed->threshold_percent) &&
+        estimate_p(rest) < suspect->levels.alpha) {
+        blamed.size = rest;
+    } else {
+        blamed.kind = CHANGE_MACHINE;
+    }
+    return blamed;
+}

@@ -1,0 +1,26 @@
+/* Cutting a series of log times into stretches that each hold one level. */
+#pragma once
+
+#include "stats.h"
+
+typedef struct stretch {
+    size_t first, end;
+    double level;
+    estimate step; /* from the stretch before; {0} for the first */
+} stretch;
+
+typedef struct segmentation {
+    stretch *stretches; /* at least one, for the caller to free */
+    size_t count;
+    double noise;   /* the standard deviation of one value about its level */
+    double freedom; /* of that estimate */
+    double alpha;   /* the p-value that a step had to stay below */
+} segmentation;
+
+typedef struct segmentation_rules {
+    double threshold;      /* the smallest step to keep */
+    double expected_noise; /* until the series is long enough to show its own */
+    double alpha;          /* the chance of a false step in the whole series */
+} segmentation_rules;
+
+segmentation find_change_points(const double *values, size_t count, segmentation_rules rules);

@@ -1,0 +1,20 @@
+/* Adding a run and its timings to the history. */
+#pragma once
+
+#include "database.h"
+#include "timings.h"
+
+/* What the user says of a run; where it is given, it overrides what the sweep says of itself. */
+typedef struct run_origin {
+    const char *source; /* "nightly", or the imported file */
+    const char *machine, *commit;
+    int64_t date;
+    int64_t fallback_date; /* if neither has one */
+} run_origin;
+
+/* Whether a run with these very timings is stored, and nothing in `origin` says that it is another.
+ */
+bool run_is_recorded(database *store, const timings *sweep, const run_origin *origin);
+
+/* Returns the run's id. The sweep may be empty. */
+int64_t record_run(database *store, const timings *sweep, const run_origin *origin);

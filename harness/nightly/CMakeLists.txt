@@ -1,0 +1,1 @@
+spar_room(nightly USES spar_history)

@@ -1,0 +1,33 @@
+/* One night: its stages, run within a budget, and what they brought. */
+#pragma once
+
+#include "record.h"
+#include "stage.h"
+
+typedef struct night_plan {
+    const spar_problem *const *problems; /* ended by NULL */
+    double seconds;
+    double threshold_percent;
+    const char *out, *db;
+    const char *filter, *seed, *jobs; /* optional; passed on as they are */
+    bool skip_bench, skip_fuzz, skip_verify;
+    run_origin origin;
+} night_plan;
+
+typedef struct night {
+    night_plan plan;
+    double deadline;
+    stage bench, fuzz, verify;
+    timings sweep;
+    json_t *fixed, *still_failing; /* the ids of earlier findings that were replayed one by one */
+} night;
+
+/* Runs every stage. Nothing is stored yet. */
+night night_run(const night_plan *plan);
+
+/* Adds the night to the history, and returns its id there. */
+int64_t night_record(const night *tonight, database *store);
+
+bool night_has_findings(const night *tonight);
+
+void night_free(night *tonight);

@@ -1,0 +1,69 @@
+#include "steps.h"
+
+#include "files.h"
+#include "lenient_json.h"
+
+static void record_stage(database *store, int64_t run, const stage *part) {
+    spar_text notes = {0};
+    for (size_t i = 0; i < part->notes.count; i++) {
+        spar_printf(&notes, "%s%s", i ? "\n" : "", part->notes.items[i]);
+    }
+    DATABASE_RUN(store, "INSERT INTO stages VALUES (?, ?, ?, ?, ?, ?)", "issfss", run, part->name,
+                 stage_outcome_name(part->outcome), part->seconds, part->summary,
+                 text_string(&notes));
+    text_free(&notes);
+
+    const json_t *problems = json_object_get(part->result, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        DATABASE_RUN(store, "INSERT INTO searches VALUES (?, ?, ?, ?, coalesce(?, 0), ?, ?, ?)",
+                     "isssffff", run, part->name, member_or_empty(problem, "name"),
+                     member_text(part->result, "seed"), member_number(problem, "cases"),
+                     member_number(problem, "edges"), member_number(problem, "total_edges"),
+                     member_number(problem, "rate"));
+    }
+}
+
+/* One that was found before keeps its first run, and is open again if it had been fixed. */
+static void record_finding(database *store, int64_t run, const json_t *found) {
+    const char *file = member_text(found, "file");
+    spar_text content = {0};
+    failure ignored = {0};
+    bool has_content = file && file_read(file, &content, &ignored);
+    DATABASE_RUN(
+        store,
+        "INSERT INTO findings (problem, solver, digest, stage, verdict, input, expected, actual,"
+        " detail, drawing, file, content, replay, first_run, last_run)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14)"
+        " ON CONFLICT DO UPDATE SET last_run = ?14, fixed_run = NULL, verdict = ?5, actual = ?8, "
+        "detail = ?9",
+        "sssssssssssbsi", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
+        member_or_empty(found, "digest"), member_or_empty(found, "stage"),
+        member_or_empty(found, "verdict"), member_text(found, "input"),
+        member_text(found, "expected"), member_text(found, "actual"), member_text(found, "detail"),
+        member_text(found, "drawing"), file, has_content ? &content : NULL,
+        member_text(found, "replay"), run);
+    text_free(&content);
+}
+
+static void update_findings(database *store, const char *sql, int64_t run, const json_t *ids) {
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        DATABASE_RUN(store, sql, "ii", run, (int64_t)json_integer_value(json_array_get(ids, i)));
+    }
+}
+
+int64_t night_record(const night *tonight, database *store) {
+    int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
+    record_stage(store, run, &tonight->bench);
+    record_stage(store, run, &tonight->fuzz);
+    record_stage(store, run, &tonight->verify);
+    json_t *findings = tonights_findings(tonight);
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        record_finding(store, run, json_array_get(findings, i));
+    }
+    json_decref(findings);
+    update_findings(store, "UPDATE findings SET fixed_run = ? WHERE id = ?", run, tonight->fixed);
+    update_findings(store, "UPDATE findings SET last_run = ? WHERE id = ?", run,
+                    tonight->still_failing);
+    return run;
+}

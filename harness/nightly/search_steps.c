@@ -1,0 +1,179 @@
+#include "steps.h"
+
+#include "files.h"
+#include "hash.h"
+#include "interrupt.h"
+#include "lenient_json.h"
+
+#include <math.h>
+#include <string.h>
+
+#define REPLAY_SECONDS 10.0
+
+static void summarize_search(stage *part) {
+    const json_t *problems = json_object_get(part->result, "problems");
+    double cases = 0;
+    size_t findings = 0;
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        cases += fmax(0, member_number(problem, "cases"));
+        findings += json_array_size(json_object_get(problem, "findings"));
+        const json_t *notes = json_object_get(problem, "notes");
+        for (size_t each = 0; each < json_array_size(notes); each++) {
+            const char *note = json_string_value(json_array_get(notes, each));
+            string_list_take(&part->notes, heap_format("%s: %s", member_or_empty(problem, "name"),
+                                                       note ? note : ""));
+        }
+    }
+    stage_summarize(part, "%s cases, %zu finding%s", format_count((uint64_t)cases).text, findings,
+                    findings == 1 ? "" : "s");
+}
+
+void step_search(night *tonight, stage *part, double seconds) {
+    string_list arguments = step_arguments(tonight, part->name, seconds, part == &tonight->verify);
+    add_option(&arguments, "--seed", tonight->plan.seed);
+    add_option(&arguments, "--jobs", tonight->plan.jobs);
+    stage_run(part, &arguments, seconds);
+    string_list_free(&arguments);
+    summarize_search(part);
+    if (part->outcome == STAGE_FAILED) {
+        string_list_take(&part->notes,
+                         heap_format("to do without this stage, add --skip %s", part->name));
+    }
+}
+
+/* A saved file is named after a hash of what it holds. */
+static label finding_digest(const json_t *found) {
+    const char *file = member_text(found, "file");
+    return format_hash(hash_string(file ? basename(file) : member_or_empty(found, "input"), 0));
+}
+
+static void gather_findings(json_t *all, const stage *part) {
+    const json_t *problems = json_object_get(part->result, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        const json_t *findings = json_object_get(problem, "findings");
+        for (size_t each = 0; each < json_array_size(findings); each++) {
+            json_t *found = json_copy(json_array_get(findings, each));
+            json_object_update_new(
+                found, json_pack("{ss ss ss}", "problem", member_or_empty(problem, "name"), "stage",
+                                 part->name, "digest", finding_digest(found).text));
+            json_array_append_new(all, found);
+        }
+    }
+}
+
+json_t *tonights_findings(const night *tonight) {
+    json_t *all = json_array();
+    gather_findings(all, &tonight->bench);
+    gather_findings(all, &tonight->fuzz);
+    gather_findings(all, &tonight->verify);
+    return all;
+}
+
+bool night_has_findings(const night *tonight) {
+    json_t *all = tonights_findings(tonight);
+    size_t count = json_array_size(all) + json_array_size(tonight->still_failing);
+    json_decref(all);
+    return count > 0;
+}
+
+static bool is_among(const json_t *findings, const json_t *earlier) {
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *found = json_array_get(findings, i);
+        if (member_is(found, "problem", member_or_empty(earlier, "problem")) &&
+            member_is(found, "solver", member_or_empty(earlier, "solver")) &&
+            member_is(found, "digest", member_or_empty(earlier, "digest"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_planned(const night *tonight, const json_t *earlier) {
+    const stage *part = member_is(earlier, "stage", "fuzz") ? &tonight->fuzz : &tonight->verify;
+    const spar_problem *const *each = tonight->plan.problems;
+    while (*each && !member_is(earlier, "problem", (*each)->name)) {
+        each++;
+    }
+    return *each && part->outcome != STAGE_SKIPPED;
+}
+
+/* From the history's own copy, so that it does not matter where the saved file went. It keeps its
+ * name, whose suffix tells `fuzz` how to read it. */
+static char *restore_input(const night *tonight, const json_t *earlier, const char *folder) {
+    failure ignored = {0};
+    database *store = database_begin(tonight->plan.db, DATABASE_READ, &ignored);
+    if (!store) {
+        return NULL;
+    }
+    char *path = heap_format("%s/%s", folder, basename(member_or_empty(earlier, "file")));
+    sqlite3_stmt *row =
+        database_query(store, "SELECT content FROM findings WHERE id = ? AND content IS NOT NULL",
+                       "i", (int64_t)member_number(earlier, "id"));
+    const void *content = database_next(store, row) ? sqlite3_column_text(row, 0) : NULL;
+    if (!content || !file_replace(path, content, (size_t)sqlite3_column_bytes(row, 0), &ignored)) {
+        free(path);
+        path = NULL;
+    }
+    database_end(store, &ignored);
+    return path;
+}
+
+static void replay(night *tonight, const json_t *earlier, const char *folder) {
+    char *input = restore_input(tonight, earlier, folder);
+    if (!input) {
+        return;
+    }
+    bool from_fuzzing = member_is(earlier, "stage", "fuzz");
+    string_list arguments = {0};
+    string_list_add(&arguments, from_fuzzing ? "fuzz" : "verify");
+    string_list_add(&arguments, member_or_empty(earlier, "problem"));
+    add_option(&arguments, from_fuzzing ? "--replay" : "--input", input);
+    add_option(&arguments, "--out", folder);
+    stage again = {.name = "replay"};
+    stage_run(&again, &arguments, REPLAY_SECONDS);
+    if (again.outcome == STAGE_DONE) {
+        json_array_append(again.exit_code == STATUS_OK ? tonight->fixed : tonight->still_failing,
+                          json_object_get(earlier, "id"));
+    }
+    stage_free(&again);
+    string_list_free(&arguments);
+    free(input);
+}
+
+/* NULL if the history cannot be read; recording the night will say why. */
+static json_t *open_findings(const night *tonight) {
+    failure ignored = {0};
+    database *store = database_begin(tonight->plan.db, DATABASE_READ, &ignored);
+    if (!store) {
+        return NULL;
+    }
+    json_t *open = database_json(
+        store,
+        database_query(
+            store,
+            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL",
+            ""));
+    database_end(store, &ignored);
+    return open;
+}
+
+void step_recheck(night *tonight) {
+    json_t *open = open_findings(tonight);
+    json_t *fresh = tonights_findings(tonight);
+    failure ignored = {0};
+    char *folder = json_array_size(open) ? folder_make_temporary(&ignored) : NULL;
+    for (size_t i = 0; folder && i < json_array_size(open) && !interrupted(); i++) {
+        const json_t *earlier = json_array_get(open, i);
+        if (is_planned(tonight, earlier) && !is_among(fresh, earlier)) {
+            replay(tonight, earlier, folder);
+        }
+    }
+    if (folder) {
+        folder_remove(folder);
+    }
+    free(folder);
+    json_decref(fresh);
+    json_decref(open);
+}

@@ -1,0 +1,104 @@
+// Building elements, and spelling figures. Text only ever enters the page as text nodes.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child));
+  return element;
+}
+
+const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const byId = (id) => document.getElementById(id);
+
+// A section with nothing to show stays hidden.
+function showSection(id, layout, cards) {
+  if (cards.length === 0) return;
+  byId(id).hidden = false;
+  byId(id).append(html("div", { class: layout }, cards));
+}
+
+const card = (title, aside, ...body) =>
+  html("article", { class: "card" }, html("div", { class: "title" }, html("h3", {}, title), aside), body);
+const hint = (text) => html("span", { class: "hint" }, text);
+
+const SIGNS = {
+  regression: "▲", improvement: "▼", inconclusive: "?", unchanged: "=", new: "+", missing: "−",
+  done: "✓", fixed: "✓", failed: "✕", open: "✕", skipped: "−", interrupted: "!",
+};
+
+const badge = (kind, text = kind) =>
+  html("span", { class: `badge ${kind}`, title: text }, SIGNS[kind], html("span", { class: "word" }, ` ${text}`));
+
+// Pairs without a value are left out.
+const facts = (pairs) =>
+  html("dl", {}, pairs.filter(([, value]) => value).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+
+function command(line) {
+  if (!line) return null;
+  const code = html("code", {}, line);
+  const copy = ({ target }) => {
+    getSelection().selectAllChildren(code);
+    navigator.clipboard?.writeText(line).then(() => (target.textContent = "copied"), () => {});
+  };
+  return html("div", { class: "command" }, code, html("button", { type: "button", onclick: copy }, "copy"));
+}
+
+function showTooltip(event, text) {
+  const tooltip = byId("tooltip");
+  tooltip.textContent = text;
+  tooltip.hidden = false;
+  const above = event.clientY - tooltip.offsetHeight - 14;
+  tooltip.style.left = `${Math.max(4, Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 20))}px`;
+  tooltip.style.top = `${above < 4 ? event.clientY + 18 : above}px`;
+}
+
+function hideTooltip() {
+  byId("tooltip").hidden = true;
+}
+
+// A finger leaves as soon as it lifts, so its tooltip stays until the page scrolls.
+const hoverable = (show) => ({
+  onpointermove: show,
+  onpointerdown: show,
+  onpointerleave: (event) => event.pointerType === "touch" || hideTooltip(),
+});
+
+function groupBy(items, key) {
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.has(key(item))) groups.set(key(item), []);
+    groups.get(key(item)).push(item);
+  }
+  return groups;
+}
+
+const least = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
+const most = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
+
+const count = (value) => Math.round(value).toLocaleString("en-US");
+const digits = (value) => (value >= 100 ? count(value) : String(Number(value.toPrecision(3))));
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const factor = (ratio) => (ratio == null ? "" : `${digits(ratio)}×`);
+const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 }).format;
+const day = (date) => date.slice(0, 10);
+const moment = (date) => `${day(date)} ${date.slice(11, 16)} UTC`;
+
+// A commit, or the date that stands in for one.
+const revision = (name) => name?.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, "$1");
+
+function duration(seconds) {
+  const units = [[3600, "h"], [60, "min"], [1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]];
+  const [size, name] = units.find(([size]) => seconds >= size * 0.9995) ?? units.at(-1);
+  return `${digits(seconds / size)} ${name}`;
+}
+
+function percent(ratio) {
+  if (ratio == null) return "";
+  if (ratio >= 2) return factor(ratio);
+  return `${ratio < 0.9995 ? "−" : "+"}${Math.abs(ratio * 100 - 100).toFixed(1)}%`;
+}

@@ -1,0 +1,94 @@
+// What fuzzing reached, and what it and verifying found.
+
+function coverageCard([problem, nights]) {
+  const last = nights.at(-1);
+  const range = [0, most(nights.map((night) => night.edges)) * 1.15];
+  const reach = (night) => `${count(night.edges)}${night.total_edges ? ` of ${count(night.total_edges)}` : ""} edges`;
+  const describe = (i) => [reach(nights[i]), `${count(nights[i].cases)} executions, ${brief(nights[i].rate)} a second`,
+    moment(nights[i].date), revision(nights[i].commit)].filter(Boolean).join("\n");
+  return card(problem, hint(reach(last)), chart(`Edges covered in ${problem}`, 150, (width) => {
+    const area = { ...plotArea(width, 150), left: 38, top: 6 };
+    const x = scale([-0.5, nights.length - 0.5], [area.left, area.right]);
+    const y = scale(range, [area.bottom, area.top]);
+    const points = nights.map((night, i) => [x(i), y(night.edges)]);
+    const outline = [[area.left, area.bottom], [area.left, points[0][1]], ...points, [area.right, points.at(-1)[1]], [area.right, area.bottom]];
+    return [valueAxis(area, y, linearTicks(range, 4), brief), dateAxis(area, x, nights.map((night) => night.date)),
+      svg("polygon", { class: "band", points: outline.join(" ") }), runLine(points),
+      hoverLayer(area, points.map(([at]) => at), describe)];
+  }));
+}
+
+function showFuzzing({ fuzzing }) {
+  showSection("fuzzing", "panels narrow", [...groupBy(fuzzing, (night) => night.problem)].map(coverageCard));
+}
+
+const LARGEST_GRID = 64;
+const LONGEST_TEXT = 4000;
+
+// A row is a run of characters without spaces, or single characters with spaces between them.
+function cellsOf(line) {
+  if (/^[!-~]+$/.test(line)) return [...line];
+  return /^[!-~]( [!-~])+$/.test(line) ? line.split(" ") : [];
+}
+
+// The longest block of equally wide rows, as {first, rows}. A first line of numbers is a header.
+function findGrid(lines) {
+  let best = { first: 0, rows: [] };
+  let block = best;
+  lines.forEach((line, i) => {
+    const cells = i === 0 && lines.length > 1 && /^\d+( \d+)+$/.test(line) ? [] : cellsOf(line);
+    if (cells.length !== block.rows[0]?.length) block = { first: i, rows: [] };
+    if (cells.length > 0) block.rows.push(cells);
+    const size = ({ rows }) => rows.length * (rows[0]?.length ?? 0);
+    if (size(block) > size(best)) best = block;
+  });
+  return best;
+}
+
+function drawGrid(rows) {
+  const side = 24;
+  const [width, height] = [rows[0].length * side + 1, rows.length * side + 1];
+  const look = (cell) => ("0.".includes(cell) ? "" : "1#".includes(cell) ? "solid" : "marked");
+  const shrink = Math.min(1, 420 / height);
+  return svg("svg", { class: "cells", viewBox: `0 0 ${width} ${height}`, width: width * shrink, height: height * shrink,
+    role: "img", "aria-label": rows.map((row) => row.join("")).join(" ") },
+  rows.map((row, r) => row.map((cell, c) => svg("g", { class: look(cell) },
+    svg("rect", { x: c * side + 0.5, y: r * side + 0.5, width: side, height: side }),
+    svg("text", { x: (c + 0.5) * side, y: (r + 0.5) * side + 5 }, cell)))));
+}
+
+// Control characters are shown by their pictures.
+function textBlock(text) {
+  if (!text) return null;
+  const shown = text.slice(0, LONGEST_TEXT).replace(/[\0-\x08\x0b-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)));
+  return html("pre", {}, shown, text.length > LONGEST_TEXT && "…");
+}
+
+function picture(title, text) {
+  if (!text) return null;
+  const lines = text.replace(/\n$/, "").split("\n");
+  const { first, rows } = text.length > 4 * LARGEST_GRID ** 2 ? { rows: [] } : findGrid(lines);
+  const isGrid = rows.length > 0 && Math.max(rows.length, rows[0].length) <= LARGEST_GRID &&
+    (rows.length > 1 || (lines.length > 1 && /^[01.#]+$/.test(rows[0].join(""))));
+  return html("div", {}, hint(title), isGrid
+    ? [textBlock(lines.slice(0, first).join("\n")), drawGrid(rows), textBlock(lines.slice(first + rows.length).join("\n"))]
+    : textBlock(text));
+}
+
+function findingCard(finding, i) {
+  const answer = (text) => text && html("code", {}, text.slice(0, LONGEST_TEXT));
+  const when = (name, date) => name && [html("code", {}, revision(name)), name !== date && ` on ${day(date)}`];
+  const body = html("div", { class: "split" },
+    html("div", { class: "pictures" }, picture("input", finding.input) ?? hint("The input is empty, or too large to show."),
+      picture("why", finding.drawing)),
+    html("div", {}, facts([
+      ["expected", answer(finding.expected)], ["actual", answer(finding.actual)], ["detail", textBlock(finding.detail)],
+      [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
+      ["fixed in", when(finding.fixed_in, finding.fixed_date)], ["replay", command(finding.replay)],
+    ])));
+  return fill(card(`${finding.verdict}: ${finding.solver} on ${finding.problem}`, badge(finding.status), body), { id: `finding-${i}` }, []);
+}
+
+function showFindings({ findings }) {
+  showSection("findings", "stack", findings.map(findingCard));
+}

@@ -1,0 +1,104 @@
+/* The summary as a person reads it at the end of a night. */
+#include "report.h"
+
+#include "heap.h"
+#include "lenient_json.h"
+#include "table.h"
+#include "verdict_table.h"
+
+#include <string.h>
+
+static void add_note_rows(table *rows, const char *notes) {
+    for (const char *line = notes; *line;) {
+        size_t width = strcspn(line, "\n");
+        for (int column = 0; column < 3; column++) {
+            table_add(rows, STYLE_PLAIN, "%s", "");
+        }
+        table_add(rows, STYLE_FAINT, "%.*s", (int)width, line);
+        line += width + (line[width] == '\n');
+    }
+}
+
+static void print_stages(const json_t *stages) {
+    table rows = {.alignment = "llrl"};
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        const json_t *stage = json_array_get(stages, i);
+        bool skipped = member_is(stage, "outcome", "skipped");
+        style look = member_is(stage, "outcome", "done") ? STYLE_GOOD : STYLE_BAD;
+        table_add(&rows, STYLE_STRONG, "%s", member_or_empty(stage, "name"));
+        table_add(&rows, skipped ? STYLE_WARNING : look, "%s", member_or_empty(stage, "outcome"));
+        table_add(&rows, STYLE_PLAIN, "%s",
+                  skipped ? "" : format_duration(member_number(stage, "seconds")).text);
+        table_add(&rows, STYLE_PLAIN, "%s", member_or_empty(stage, "summary"));
+        add_note_rows(&rows, member_or_empty(stage, "notes"));
+    }
+    table_print(&rows);
+    fputs(json_array_size(stages) ? "\n" : "", stdout);
+}
+
+static void add_field(spar_text *text, const char *name, const char *value) {
+    if (value) {
+        spar_printf(text, "  %-9s ", name);
+        text_add_styled(text, STYLE_PLAIN, value);
+        text_add(text, "\n");
+    }
+}
+
+static void add_title(spar_text *text, style look, const char *kind, const char *subject) {
+    text_add_styled(text, wants_colour(stdout) ? look : STYLE_PLAIN, kind);
+    text_add(text, ": ");
+    text_add_styled(text, STYLE_PLAIN, subject);
+}
+
+static void add_finding(spar_text *text, const json_t *found, const char *tonight) {
+    bool is_open = member_is(found, "status", "open");
+    if (!is_open && !member_is(found, "fixed_date", tonight)) {
+        return;
+    }
+    char *subject = heap_format("%s on %s\n", member_or_empty(found, "solver"),
+                                member_or_empty(found, "problem"));
+    add_title(text, is_open ? STYLE_BAD : STYLE_GOOD,
+              is_open ? member_or_empty(found, "verdict") : "fixed", subject);
+    free(subject);
+    add_field(text, "since", member_text(found, "since"));
+    add_field(text, "replay", member_text(found, "replay"));
+    text_add(text, "\n");
+}
+
+static void add_regression(spar_text *text, const json_t *benchmark) {
+    bool is_new = json_is_true(json_object_get(benchmark, "new"));
+    add_title(text, STYLE_BAD, is_new ? "new regression" : "regression",
+              member_or_empty(benchmark, "name"));
+    spar_printf(text, " %s (%s to %s)\n", format_change(member_number(benchmark, "ratio")).text,
+                format_duration(member_number(benchmark, "old_seconds")).text,
+                format_duration(member_number(benchmark, "new_seconds")).text);
+    add_field(text, "since", member_text(benchmark, "since"));
+    add_field(text, "last good", member_text(benchmark, "last_good"));
+    add_field(text, "bisect", member_text(benchmark, "bisect"));
+    add_field(text, "accept", member_text(benchmark, "accept"));
+    text_add(text, "\n");
+}
+
+void report_print_text(const json_t *summary) {
+    print_stages(json_object_get(summary, "stages"));
+    spar_text text = {0};
+    const json_t *findings = json_object_get(summary, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        add_finding(&text, json_array_get(findings, i),
+                    member_or_empty(json_object_get(summary, "latest"), "date"));
+    }
+    const json_t *benchmarks = json_object_get(summary, "benchmarks");
+    for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+        if (member_is(json_array_get(benchmarks, i), "verdict", "regression")) {
+            add_regression(&text, json_array_get(benchmarks, i));
+        }
+    }
+    style look = member_is(summary, "status", "clear") ? STYLE_GOOD : STYLE_BAD;
+    text_add_styled(&text, wants_colour(stdout) ? look : STYLE_PLAIN,
+                    member_or_empty(summary, "headline"));
+    text_add(&text, "\n");
+    add_field(&text, "speed", member_text(summary, "totals"));
+    add_field(&text, "report", member_text(summary, "report"));
+    fputs(text_string(&text), stdout);
+    text_free(&text);
+}
