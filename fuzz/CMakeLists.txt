@@ -13,8 +13,9 @@ spar_share(dictionaries ${CMAKE_CURRENT_SOURCE_DIR}/dictionaries)
 install(DIRECTORY dictionaries DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
 
 if(PROJECT_IS_TOP_LEVEL)
-  # The program is defined after this folder.
-  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
-                 CALL spar_add_fuzz_target spar DESTINATION ${CMAKE_INSTALL_BINDIR})
+  # The program is defined after this folder. Instrumented, the references would take half of the
+  # solver target's time, and steer it towards branches of no interest.
+  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL
+                 spar_add_fuzz_target spar EXCLUDE spar_reference DESTINATION ${CMAKE_INSTALL_BINDIR})
   add_subdirectory(parsers)
 endif()

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "interrupt.h"
 #include "locate.h"
+#include "protocol.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -95,6 +96,7 @@ static string_list arguments_for(const afl_fleet *fleet, int index) {
 bool afl_start(afl_fleet *fleet, failure *error) {
     fleet->instances = heap_zeroed((size_t)fleet->jobs, sizeof *fleet->instances);
     string_list settings = afl_environment(fleet->target);
+    string_list_take(&settings, heap_format(COUNTER_VARIABLE "=%d", fleet->counter));
     bool ok = folder_make(fleet->folder, error);
     for (int i = 0; ok && i < fleet->jobs; i++) {
         afl_instance *instance = &fleet->instances[i];

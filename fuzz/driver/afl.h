@@ -15,6 +15,7 @@ typedef struct afl_fleet {
     const char *dictionary; /* besides those that come with spar; optional */
     uint64_t seed;
     int jobs;
+    int counter; /* see meter.h */
     afl_instance *instances;
 } afl_fleet;
 

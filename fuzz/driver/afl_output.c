@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    EXECUTIONS_COLUMN = 11,
-    NEVER_TAKEN = 0xFF,
+    NEVER_TAKEN = 0xFF /* in fuzz_bitmap */
 };
 
 /* The path of `name` in each instance's folder, where it exists. */
@@ -48,20 +47,6 @@ uint64_t afl_statistic(const char *stats, const char *key) {
     return 0;
 }
 
-uint64_t afl_plotted_executions(const char *plot) {
-    const char *end = strrchr(plot, '\n');
-    const char *before = end ? memrchr(plot, '\n', (size_t)(end - plot)) : NULL;
-    const char *field = before;
-    for (int column = 0; field && column < EXECUTIONS_COLUMN; column++) {
-        field = memchr(field + 1, ',', (size_t)(end - field - 1));
-    }
-    return field ? strtoull(field + 1, NULL, 10) : 0;
-}
-
-static void add_plot(const spar_text *plot, afl_figures *figures) {
-    figures->executions += afl_plotted_executions(text_string(plot));
-}
-
 static void add_statistics(const spar_text *stats, afl_figures *figures) {
     figures->executions += afl_statistic(text_string(stats), "execs_done");
     uint64_t total = afl_statistic(text_string(stats), "total_edges");
@@ -93,13 +78,6 @@ static void add_each(const char *folder, const char *name,
         text_free(&text);
     }
     string_list_free(&paths);
-}
-
-/* fuzzer_stats is written only once a minute. */
-uint64_t afl_executions_so_far(const char *folder) {
-    afl_figures figures = {0};
-    add_each(folder, "plot_data", add_plot, &figures);
-    return figures.executions;
 }
 
 void afl_add_figures(const char *folder, afl_figures *figures) {

@@ -8,9 +8,6 @@
 /* Adds every instance's inputs of one kind: "queue", "crashes" or "hangs". */
 bool afl_list(const char *folder, const char *kind, string_list *paths, failure *error);
 
-/* Executions so far, a few seconds out of date. */
-uint64_t afl_executions_so_far(const char *folder);
-
 /* Start from {0}; text_free `reached`. */
 typedef struct afl_figures {
     uint64_t executions, total_edges;
@@ -24,6 +21,3 @@ uint64_t afl_edges(const afl_figures *figures);
 
 /* The number on the line "KEY : NUMBER" of a fuzzer_stats file, or 0. */
 uint64_t afl_statistic(const char *stats, const char *key);
-
-/* The executions on the last whole line of a plot_data file, or 0. */
-uint64_t afl_plotted_executions(const char *plot);

@@ -24,9 +24,13 @@ static int longest_waiting_first(const void *a, const void *b) {
     return left->position < right->position ? -1 : 1;
 }
 
-/* Where there is one input of each size, a generator has next to nothing to explore. */
+/* The parser target runs the solvers too. Where there is one input of each size, a generator has
+ * next to nothing to explore. */
 static double weight(const session *turn) {
-    return turn->target.kind == TARGET_SOLVER && turn->target.problem->sizes.one_each ? 0.2 : 1;
+    if (turn->target.kind == TARGET_PARSER) {
+        return 1;
+    }
+    return turn->target.problem->sizes.one_each ? 0.1 : 0.5;
 }
 
 /* Each share is worked out from what is left, so time that a finding took is not spent twice. */
@@ -38,6 +42,16 @@ static double share(const agenda_item *items, size_t count, double left) {
     double seconds = left * weight(&items[0].turn) / weights;
     seconds = seconds > SHORTEST_TURN ? seconds : SHORTEST_TURN;
     return left - seconds < SHORTEST_TURN ? left : seconds;
+}
+
+/* First, so that a fault that is met again keeps its file, and no budget is too short to see it. */
+static bool replay_saved(const agenda_item *items, size_t count, failure *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!triage_saved(items[i].turn.sorter, &items[i].turn.target, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool follow_agenda(const agenda_item *items, size_t count, double deadline, failure *error) {
@@ -68,6 +82,10 @@ static void add_up(problem_tally *tally, const afl_figures *figures, problem_res
 
 bool campaign_run(const campaign *plan, const spar_problem *const *problems, run_result *run,
                   problem_tally *tallies, failure *error) {
+    meter gauge;
+    if (!meter_start(&gauge, plan->seconds, error)) {
+        return false;
+    }
     double deadline = clock_seconds() + plan->seconds;
     triage *sorters = heap_zeroed(run->problem_count, sizeof *sorters);
     afl_figures *figures = heap_zeroed(run->problem_count, sizeof *figures);
@@ -78,18 +96,16 @@ bool campaign_run(const campaign *plan, const spar_problem *const *problems, run
             (triage){plan->program, plan->out, plan->time_limit, deadline, &run->problems[i]};
         for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
             if (kind == TARGET_PARSER || family_count(problems[i]) > 0) {
-                session turn = {plan,
-                                {plan->binary, problems[i], kind},
-                                &sorters[i],
-                                &figures[i],
-                                &tallies[i].targets[kind]};
+                session turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],
+                                &figures[i], &tallies[i].targets[kind],         &gauge};
                 items[count++] =
                     (agenda_item){turn, session_last_run(&turn), kind * run->problem_count + i};
             }
         }
     }
     qsort(items, count, sizeof *items, longest_waiting_first);
-    bool ok = follow_agenda(items, count, deadline, error);
+    bool ok = replay_saved(items, count, error) && follow_agenda(items, count, deadline, error);
+    meter_stop(&gauge);
     for (size_t i = 0; i < run->problem_count; i++) {
         add_up(&tallies[i], &figures[i], &run->problems[i]);
         text_free(&figures[i].reached);

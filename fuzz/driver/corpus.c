@@ -4,13 +4,17 @@
 #include "files.h"
 #include "fuzz_replay.h"
 #include "hash.h"
-#include "interrupt.h"
 #include "locate.h"
 #include "machine.h"
 #include "problem.h"
 #include "protocol.h"
 
 #include <string.h>
+#include <sys/stat.h>
+
+enum {
+    LONGEST_SEED = 1 << 16 /* a longer one would only slow the fuzzer down */
+};
 
 static const double GENERATING_SECONDS = 0.1;
 
@@ -54,7 +58,12 @@ static bool add_folder(const corpus *inputs, char *folder, failure *error) {
         (inputs->target->kind == TARGET_SOLVER ? folder_find(folder, ".draws", &paths, error)
                                                : folder_find(folder, ".in", &paths, error) &&
                                                      folder_find(folder, ".bytes", &paths, error));
-    ok = ok && corpus_add_files(inputs, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        struct stat status;
+        if (stat(paths.items[i], &status) == 0 && status.st_size <= LONGEST_SEED) {
+            ok = corpus_add_file(inputs, paths.items[i], error);
+        }
+    }
     string_list_free(&paths);
     free(folder);
     return ok;

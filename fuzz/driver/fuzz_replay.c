@@ -1,12 +1,11 @@
 #include "fuzz_replay.h"
 
-#include "crash_site.h"
 #include "files.h"
 #include "interrupt.h"
 #include "machine.h"
-#include "problem.h"
 #include "process.h"
 #include "protocol.h"
+#include "sanitizer_report.h"
 
 #include <string.h>
 
@@ -41,12 +40,15 @@ static void follow_stages(process *child, const char *folder, double seconds) {
     text_free(&stage);
 }
 
-static void judge_timeout(const spar_problem *problem, replay *outcome) {
-    if (!problem_is_solvable(problem) || strcmp(outcome->stage, problem->references->name) != 0) {
+static void judge_timeout(const char *folder, replay *outcome) {
+    spar_text excused = {0};
+    read_trace(folder, TRACE_EXCUSED, &excused);
+    if (strcmp(text_string(&excused), outcome->stage) != 0) {
         outcome->verdict = VERDICT_TIMEOUT;
         outcome->cause = heap_format("timeout in %s", outcome->stage);
         outcome->report = heap_copy("it did not finish within the time limit");
     }
+    text_free(&excused);
 }
 
 static void judge_death(const process *child, const char *report, replay *outcome) {
@@ -55,11 +57,15 @@ static void judge_death(const process *child, const char *report, replay *outcom
                    strstr(report, "Sanitizer: out-of-memory");
     outcome->verdict = starved ? VERDICT_MEMORY_LIMIT : VERDICT_CRASH;
     spar_text site = {0};
-    crash_site(report, &site);
+    sanitizer_crash_site(report, &site);
     outcome->cause = heap_format("%s in %s", verdict_name(outcome->verdict),
                                  site.length ? site.data : outcome->stage);
     text_free(&site);
-    outcome->report = report[0] ? heap_copy(report) : describe_wait_status(child->wait_status);
+    outcome->report = sanitizer_tidy(report);
+    if (!outcome->report[0]) {
+        free(outcome->report);
+        outcome->report = describe_wait_status(child->wait_status);
+    }
 }
 
 static void judge_fault(const char *folder, char *fault, replay *outcome) {
@@ -85,7 +91,7 @@ static bool judge(const fuzz_target *target, const process *child, const char *f
     if (fault) {
         judge_fault(folder, fault, outcome);
     } else if (outcome->cut_short) {
-        judge_timeout(target->problem, outcome);
+        judge_timeout(folder, outcome);
     } else {
         judge_death(child, report, outcome);
     }

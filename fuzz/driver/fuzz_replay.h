@@ -16,8 +16,9 @@ typedef struct replay {
     spar_text printed; /* ...and this is it */
 } replay;
 
-/* `seconds` is what each stage may take. A reference that takes longer is only slow, which is no
- * finding. Fails if the target cannot be run, or on Ctrl-C; `outcome` is to be freed either way. */
+/* `seconds` is what each stage may take. A reference that takes longer, or a solver beyond its
+ * reach, is only slow, which is no finding. Fails if the target cannot be run, or on Ctrl-C;
+ * `outcome` is to be freed either way. */
 bool replay_run(const fuzz_target *target, const spar_text *input, target_purpose purpose,
                 double seconds, replay *outcome, failure *error);
 

@@ -5,7 +5,6 @@
 #include "files.h"
 #include "interrupt.h"
 #include "machine.h"
-#include "progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -87,16 +86,13 @@ static bool watch(const session *turn, const workspace *place, afl_fleet *fleet,
                   failure *error) {
     char *title =
         heap_format("%s %s", turn->target.problem->name, target_kind_name(turn->target.kind));
-    progress line = progress_start(title, "executions");
     bool ok = true;
-    for (double now = line.started; ok && now < deadline && !interrupted(); now = clock_seconds()) {
-        progress_update(&line, afl_executions_so_far(place->afl),
-                        (now - line.started) / (deadline - line.started));
+    for (double now; ok && (now = clock_seconds()) < deadline && !interrupted();) {
+        meter_show(turn->gauge, title);
         ok =
             afl_wait(fleet, deadline - now < POLL_SECONDS ? deadline - now : POLL_SECONDS, error) &&
             look_for_faults(turn, place, error);
     }
-    progress_clear(&line);
     free(title);
     return ok;
 }
@@ -110,7 +106,8 @@ static bool fuzz(const session *turn, const workspace *place, double deadline, f
                            .folder = place->afl,
                            .dictionary = turn->plan->dictionary,
                            .seed = turn->plan->seed,
-                           .jobs = turn->plan->jobs};
+                           .jobs = turn->plan->jobs,
+                           .counter = turn->gauge->counter};
         ok = afl_start(&fleet, error) && watch(turn, place, &fleet, deadline, error);
         afl_stop(&fleet);
     }
@@ -139,7 +136,7 @@ static bool keep_postponed(const session *turn, const workspace *place, failure 
             remove(paths.items[i]);
         }
     }
-    if (postponed->count > 0) {
+    if (postponed->count > 0 && !interrupted()) {
         string_list_take(&turn->sorter->result->notes,
                          heap_format("%zu inputs that may crash or hang wait in %s for a run with "
                                      "time to replay them",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "campaign.h"
+#include "meter.h"
 
 typedef struct session {
     const campaign *plan;
@@ -10,6 +11,7 @@ typedef struct session {
     triage *sorter;
     afl_figures *problem_figures; /* receives this target's too */
     fuzz_tally *tally;
+    meter *gauge;
 } session;
 
 /* When the target was last fuzzed into this --out, in seconds since 1970; 0 if never. */

@@ -46,6 +46,11 @@ static bool is_sound_input(const fuzz_target *target, const replay *outcome) {
            strcmp(outcome->stage, STAGE_PARSER) != 0;
 }
 
+static char *report_path(const char *input_path) {
+    const char *dot = strrchr(input_path, '.');
+    return heap_format("%.*s.txt", (int)(dot ? dot - input_path : 0), input_path);
+}
+
 static bool save_report(const finding *found, failure *error) {
     spar_text report = {0};
     spar_printf(&report, "%s: %s\nreplay: %s\n", verdict_name(found->verdict), found->solver,
@@ -54,8 +59,7 @@ static bool save_report(const finding *found, failure *error) {
         spar_printf(&report, "expected: %s\nactual: %s\n", found->expected, found->actual);
     }
     spar_printf(&report, "\n%s\n", found->detail);
-    char *path =
-        heap_format("%.*s.txt", (int)(strrchr(found->file, '.') - found->file), found->file);
+    char *path = report_path(found->file);
     bool ok = file_replace(path, report.data, report.length, error);
     free(path);
     text_free(&report);
@@ -109,9 +113,12 @@ static void make_smaller(const triage *sorter, const char *cause, fuzz_target *t
     spar_write(&input, text_string(&found->input), found->input.length);
     shrink_outcome shrunk = minimise(&job, &input);
 
-    replay last;
+    replay last = {0};
     failure ignored;
-    if (replay_run(&job.target, &input, FOR_REPLAY, sorter->time_limit, &last, &ignored) &&
+    bool unchanged = job.target.kind == target->kind && text_equal(&input, &found->input);
+    found->shrunk = unchanged ? shrunk : SHRINK_UNFINISHED;
+    if (!unchanged &&
+        replay_run(&job.target, &input, FOR_REPLAY, sorter->time_limit, &last, &ignored) &&
         replay_has_cause(&last, cause)) {
         text_free(&found->input);
         replay_free(outcome);
@@ -199,6 +206,33 @@ bool triage_files(triage *sorter, const fuzz_target *target, const string_list *
     return true;
 }
 
+/* verify and check keep their findings in the same folder, without a report. */
+static bool is_own_finding(const fuzz_target *target, const char *path) {
+    char *report = report_path(path);
+    bool own =
+        target_kind_of_file(path) == target->kind && strcmp(report, path) != 0 && is_file(report);
+    free(report);
+    return own;
+}
+
+bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
+    char *folder = findings_folder(sorter->out, target->problem->name);
+    string_list paths = {0};
+    bool ok = !is_folder(folder) || folder_find(folder, "", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        ok = !is_own_finding(target, paths.items[i]) ||
+             triage_file(sorter, target, paths.items[i], error);
+    }
+    for (size_t i = 0; i < sorter->postponed.count; i++) {
+        string_list_take(&sorter->result->notes,
+                         heap_format("there was no time to replay %s", sorter->postponed.items[i]));
+    }
+    string_list_free(&sorter->postponed);
+    string_list_free(&paths);
+    free(folder);
+    return ok;
+}
+
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error) {
     finding found = {0};
     replay outcome = {0};
@@ -215,9 +249,8 @@ bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, 
         found.replay = replay_command(sorter, target, &found);
         result_add_finding(sorter->result, &found);
     } else if (ok && outcome.cut_short) {
-        ok = FAIL(error, STATUS_USAGE,
-                  "%s: the reference did not finish, so no solver was checked; raise --time-limit",
-                  path);
+        ok =
+            FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path);
     }
     replay_free(&outcome);
     finding_free(&found);

@@ -23,6 +23,9 @@ static const double DEFAULT_FUZZ_TIME_LIMIT = 2;
 bool triage_files(triage *sorter, const fuzz_target *target, const string_list *paths,
                   failure *error);
 
+/* The same for the findings that earlier runs saved for this target. */
+bool triage_saved(triage *sorter, const fuzz_target *target, failure *error);
+
 /* Runs one file, and adds a finding if it fails. Nothing is minimised or saved. */
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error);
 

@@ -1,8 +1,8 @@
 #include "parsers.h"
 
 #include "afl_output.h"
-#include "crash_site.h"
 #include "date.h"
+#include "sanitizer_report.h"
 #include "timings.h"
 #include "units.h"
 
@@ -89,13 +89,14 @@ PARSER_PROBLEM(
 
 static void check_fuzzer(const char *text, size_t length) {
     spar_text site = {0};
-    crash_site(text, &site);
+    sanitizer_crash_site(text, &site);
     REQUIRE(site.length <= length);
     text_free(&site);
+    free(sanitizer_tidy(text));
     REQUIRE(afl_statistic(text, "execs_done") == 0 || strstr(text, "execs_done"));
-    REQUIRE(afl_plotted_executions(text) == 0 || strchr(text, ','));
 }
 PARSER_PROBLEM(fuzzer, "    #0 0x1  (/a-fuzz+0x1)\n    #1 0x2 in parse /a.c:1:2\n",
-               "execs_done        : 12\n", "#\n1, 0, 0, 0, 0, 0, 1%, 0, 0, 1, 9.0, 45, 6\n");
+               "execs_done        : 12\n");
 
-SPAR_MAIN(&units_problem, &text_problem, &dates_problem, &timings_problem, &fuzzer_problem)
+SPAR_MAIN(&words_problem, &raw_problem, &units_problem, &text_problem, &dates_problem,
+          &timings_problem, &fuzzer_problem)

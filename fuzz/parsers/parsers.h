@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* These two drive the parts of the reader that no built-in problem uses. */
+extern const spar_problem words_problem, raw_problem;
+
 /* Unlike assert, it stays in a release build. */
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fputs("does not hold: " #condition "\n", stderr), abort()))
@@ -21,5 +24,5 @@
         }                                                                                          \
         return text;                                                                               \
     }                                                                                              \
-    static const spar_problem NAME##_problem = {                                                   \
+    const spar_problem NAME##_problem = {                                                          \
         .name = #NAME, .parse = parse_##NAME, .samples = (const char *const[]){__VA_ARGS__, NULL}}

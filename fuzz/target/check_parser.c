@@ -123,7 +123,7 @@ static void check_accepted(fuzz_run *run, const reading *tolerant, size_t length
     }
     /* With one input of each size, the fuzzer would solve the same few over and over. */
     if (run->trace || (length <= LONGEST_SOLVED && !run->problem->sizes.one_each)) {
-        check_solvers(run, tolerant->input);
+        check_solvers(run, tolerant->input, run->trace);
     }
 }
 

@@ -7,6 +7,7 @@ enum {
     BATCH = 5,             /* fills the lanes of a vector once, and leaves a remainder */
     SIZES_FOR_FREE = 16,   /* beyond these a size has to be paid for... */
     BYTES_FOR_A_SIZE = 16, /* ...in length, so that the fuzzer's many short inputs stay quick */
+    BYTES_TO_GO_FAR = 512, /* and so has an input beyond the reference */
 };
 
 static void check_answer(fuzz_run *run, const void *input, spar_answer expected, spar_answer actual,
@@ -27,24 +28,43 @@ static void check_batch(fuzz_run *run, const spar_solver *solver, const void *in
     spar_answer answers[BATCH] = {{0}};
     solver->solve_batch(inputs, BATCH, answers, &run->context);
     for (size_t i = 0; i < BATCH; i++) {
-        check_answer(run, input, expected, answers[i], "in a batch, it differs from the reference");
+        check_answer(run, input, expected, answers[i], "its answer in a batch is wrong");
     }
 }
 
-void check_solvers(fuzz_run *run, const void *input) {
+static void check_relations(fuzz_run *run, const spar_solver *solver, const void *input,
+                            spar_answer expected) {
+    for (const spar_relation *each = run->problem->relations; each && each->name; each++) {
+        const void *changed = each->apply(input, &run->context);
+        if (changed && solver_fits(solver, changed)) {
+            check_answer(run, input, expected, solver_run(solver, changed, &run->context),
+                         spar_string(&run->context, "'%s' changes its answer", each->name).text);
+        }
+    }
+}
+
+void check_solvers(fuzz_run *run, const void *input, bool go_far) {
     const spar_problem *problem = run->problem;
-    if (!problem_is_solvable(problem) || !solver_fits(problem->references, input)) {
+    if (!problem_is_solvable(problem)) {
         return;
     }
-    run_enter(run, problem->references->name);
-    spar_answer expected = solver_run(problem->references, input, &run->context);
+    bool near = solver_fits(problem->references, input);
+    const spar_solver *trusted = near ? problem->references : solver_best(problem, input);
+    if (!near && (!go_far || trusted == problem->references)) {
+        return;
+    }
+    run_enter_slow(run, trusted->name);
+    spar_answer expected = solver_run(trusted, input, &run->context);
+    if (!near) {
+        check_relations(run, trusted, input, expected);
+    }
     for (const spar_solver *solver = problem->solvers; solver && solver->name; solver++) {
-        run_enter(run, solver->name);
-        if (!solver_fits(solver, input)) {
+        (near ? run_enter : run_enter_slow)(run, solver->name);
+        if (solver == trusted || !solver_fits(solver, input)) {
             continue;
         }
-        spar_answer actual = solver_run(solver, input, &run->context);
-        check_answer(run, input, expected, actual, "it differs from the reference");
+        check_answer(run, input, expected, solver_run(solver, input, &run->context),
+                     near ? "it differs from the reference" : "it differs from the first solver");
         if (solver->solve_batch) {
             check_batch(run, solver, input, expected);
         }
@@ -73,5 +93,5 @@ void check_generated(fuzz_run *run, const uint8_t *bytes, size_t length) {
     if (run->trace) {
         run_print(run, input);
     }
-    check_solvers(run, input);
+    check_solvers(run, input, length >= BYTES_TO_GO_FAR);
 }

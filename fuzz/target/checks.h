@@ -17,14 +17,18 @@ typedef struct fuzz_run {
 void check_parser(fuzz_run *run, const uint8_t *bytes, size_t length);
 void check_generated(fuzz_run *run, const uint8_t *bytes, size_t length);
 
-/* Holds every solver that fits to the reference, unless that does not fit. */
-void check_solvers(fuzz_run *run, const void *input);
+/* Holds every solver that fits to the reference. Where that does not fit, and only if `go_far`,
+ * holds them to each other and to the problem's relations. */
+void check_solvers(fuzz_run *run, const void *input, bool go_far);
 
 /* Forgets the last execution, solvers' state included, so that every finding replays alone. */
 void run_reset(fuzz_run *run);
 void run_free(fuzz_run *run);
 
 void run_enter(fuzz_run *run, const char *stage);
+
+/* Enters a stage that is not known to be quick, so that taking long is no hang. */
+void run_enter_slow(fuzz_run *run, const char *stage);
 
 /* Prints a valid input into `printed`. */
 void run_print(fuzz_run *run, const void *input);

@@ -42,6 +42,11 @@ void run_enter(fuzz_run *run, const char *stage) {
     leave_trace(run, TRACE_STAGE, stage, strlen(stage));
 }
 
+void run_enter_slow(fuzz_run *run, const char *stage) {
+    leave_trace(run, TRACE_EXCUSED, stage, strlen(stage));
+    run_enter(run, stage);
+}
+
 void run_print(fuzz_run *run, const void *input) {
     input_print(run->problem, input, &run->printed);
     leave_trace(run, TRACE_INPUT, text_string(&run->printed), run->printed.length);

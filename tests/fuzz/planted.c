@@ -1,5 +1,5 @@
 /* Problems with faults that only a fuzzer would find. */
-#include <spar/spar.h>
+#include "reader.h"
 
 #include <limits.h>
 #include <string.h>
@@ -113,6 +113,55 @@ static const void *parse_bare(spar_reader *reader, spar_context *context) {
 
 static const spar_problem bare = {.name = "bare", .parse = parse_bare};
 
+/* `sloppy`: for each property that a target asserts, a word that breaks it. */
+
+static const void *parse_sloppily(spar_reader *reader, spar_context *context) {
+    bool from_file = reader->bytes.descriptor >= 0;
+    const char *word = parse_word(reader, context);
+    if (!word) {
+        return NULL;
+    }
+    if (strcmp(word, "column") == 0 || strcmp(word, "line") == 0) {
+        reader_fail_at(reader, word[0] == 'c' ? (text_place){1, 8} : (text_place){3, 1}, "no");
+    }
+    bool differs = (strcmp(word, "vector") == 0 && reader->mode == READ_TOLERANT_SLOWLY) ||
+                   (strcmp(word, "pieces") == 0 && from_file);
+    return differs ? "other" : word + starts_with(word, "+");
+}
+
+static bool is_short(const void *input) {
+    return strlen(input) < 10;
+}
+
+static void count_all_but_last(const void *const *inputs, size_t count, spar_answer *answers,
+                               spar_context *context) {
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = count_letters(inputs[i], context);
+    }
+    answers[count - 1].number += strcmp(inputs[0], "batch") == 0;
+}
+
+static spar_answer count_to_dash(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number((int64_t)strcspn(input, "-"));
+}
+
+static const void *drop_stars(const void *input, spar_context *context) {
+    (void)context;
+    return (const char *)input + strspn(input, "*");
+}
+
+static const spar_problem sloppy = {
+    .name = "sloppy",
+    .parse = parse_sloppily,
+    .print = print_word,
+    .families = words,
+    .references = (const spar_solver[]){{"reference", count_letters, .fits = is_short}, {0}},
+    .solvers = (const spar_solver[]){{"first", count_letters, .solve_batch = count_all_but_last},
+                                     {"second", count_to_dash},
+                                     {0}},
+    .relations = (const spar_relation[]){{"unstarred", drop_stars}, {0}}};
+
 /* `sound` has no fault. */
 static const spar_problem sound = {.name = "sound",
                                    .parse = parse_word,
@@ -122,4 +171,4 @@ static const spar_problem sound = {.name = "sound",
                                    .solvers = (const spar_solver[]){{"fast", count_letters}, {0}},
                                    .sizes = {1, 16}};
 
-SPAR_MAIN(&magic, &drawn, &bare, &sound)
+SPAR_MAIN(&magic, &drawn, &bare, &sloppy, &sound)

@@ -1,4 +1,4 @@
-#include "crash_site.h"
+#include "sanitizer_report.h"
 
 #include "heap.h"
 
@@ -28,7 +28,7 @@ static bool add_address(const char *frame, spar_text *site) {
     return address != NULL;
 }
 
-void crash_site(const char *report, spar_text *site) {
+void sanitizer_crash_site(const char *report, spar_text *site) {
     /* The stack runs out in whichever function of the recursion happens to be next. */
     if (strstr(report, "Sanitizer: stack-overflow")) {
         return;
@@ -43,4 +43,27 @@ void crash_site(const char *report, spar_text *site) {
         addresses += addresses < 2 && add_address(frame, site);
     }
     free(trace);
+}
+
+char *sanitizer_tidy(const char *report) {
+    spar_text tidy = {0};
+    char *lines = heap_copy(report);
+    bool in_engine = false;
+    char *rest = lines;
+    for (const char *line; (line = strsep(&rest, "\n")) && !starts_with(line, "Shadow bytes");) {
+        in_engine = starts_with(line, "    #") && (in_engine || strstr(line, " in LLVMFuzzer"));
+        bool chatter = starts_with(line, "Running LLVMFuzzer") ||
+                       starts_with(line, "continue...") || starts_with(line, "=====");
+        if (!in_engine && !chatter && (rest || line[0])) {
+            const char *build_id = strstr(line, " (BuildId: ");
+            spar_write(&tidy, line, build_id ? (size_t)(build_id - line) : strlen(line));
+            text_add(&tidy, "\n");
+        }
+    }
+    if (strstr(report, "Sanitizer: use-after-poison")) {
+        text_add(&tidy, "That is an overflow: spar poisons what lies around each block from "
+                        "spar_alloc, and around the input.\n");
+    }
+    free(lines);
+    return text_release(&tidy);
 }

@@ -1,0 +1,18 @@
+/* The progress line of a whole run. AFL++ writes no figures in its first minute, so the targets
+ * count their executions themselves, in memory that they share with us. */
+#pragma once
+
+#include "failure.h"
+#include "progress.h"
+
+typedef struct meter {
+    int counter; /* a descriptor that children inherit */
+    double seconds;
+    progress line;
+} meter;
+
+/* For a run of `seconds` from now. */
+bool meter_start(meter *gauge, double seconds, failure *error);
+
+void meter_show(meter *gauge, const char *title);
+void meter_stop(meter *gauge);

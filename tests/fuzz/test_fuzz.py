@@ -1,0 +1,186 @@
+"""`spar fuzz` with real AFL++, on problems with planted faults and on the shipped ones."""
+import json
+import os
+import pathlib
+import shlex
+import shutil
+import signal
+import time
+import unittest
+
+from spartest import BUILD, ProgramTest
+
+PLANTED = BUILD / "tests/fuzz/fuzz-planted"
+PATIENCE = 120
+
+
+def processes_in(folder):
+    """The processes that run in `folder`, as everything that a test starts does."""
+    found = []
+    for link in pathlib.Path("/proc").glob("[0-9]*/cwd"):
+        try:
+            if link.readlink() == folder.resolve():
+                found.append(link.parent.name)
+        except OSError:
+            pass
+    return found
+
+
+@unittest.skipUnless(PLANTED.with_name("fuzz-planted-fuzz").exists(), "built without AFL++")
+class FuzzTest(ProgramTest):
+    program = PLANTED
+
+    def fuzz(self, *arguments, seconds=1, **options):
+        document = self.spar_json("fuzz", "--time", seconds, "--jobs", 1, *arguments, **options)
+        self.assertEqual(document["schema"], 1)
+        return document["problems"]
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.05)
+
+    def saved(self, pattern):
+        return list((self.folder / "spar-out").glob(pattern))
+
+    def start_long(self, *arguments, jobs=1):
+        child = self.start("fuzz", *arguments, "--time", "1h", "--jobs", jobs, "--json")
+        self.addCleanup(child.communicate)
+        self.addCleanup(child.kill)
+        return child
+
+    def interrupt(self, child):
+        child.send_signal(signal.SIGINT)
+        output, errors = child.communicate(timeout=PATIENCE)
+        self.assertEqual(child.returncode, 130, errors)
+        return json.loads(output)["problems"][0]
+
+    def findings(self, problem, count, *arguments):
+        """Fuzzes for as long as it takes, so that the machine's speed does not matter."""
+        child = self.start_long(problem, *arguments)
+        self.wait_for(lambda: len(self.saved("findings/*/*.txt")) >= count)
+        findings = self.interrupt(child)["findings"]
+        self.assertEqual(len(findings), count, findings)
+        for finding in findings:
+            program, *rest = shlex.split(finding["replay"])
+            again = self.spar_json(*rest, program=program, status=1)["problems"][0]["findings"]
+            self.assertEqual([each["verdict"] for each in again], [finding["verdict"]])
+        return {finding["verdict"]: finding for finding in findings}
+
+    def test_faults_behind_magic_values_are_found_minimised_and_replayed(self):
+        found = self.findings("magic", 2, "--seed", 1)
+        crash, wrong = found["crash"], found["wrong-answer"]
+        self.assertEqual((crash["input"], crash["solver"]), ("B0@M", "parser"))
+        self.assertTrue(crash["minimal"] and crash["file"].endswith(".bytes"))
+        report = (self.folder / crash["file"]).with_suffix(".txt").read_text()
+        self.assertRegex(report, r"(?s)AddressSanitizer.*WRITE of size 5.*parse_magic.*planted\.c")
+        self.assertEqual([wrong[key] for key in ("input", "solver", "expected", "actual")],
+                         ["W#0N", "fast", "4", "-1"])
+        self.assertTrue(wrong["file"].endswith(".in"))
+
+        later = self.fuzz("magic", seconds=3, status=1)[0]
+        self.assertTrue(later["findings"], "a saved finding fails until it is fixed")
+
+    def test_each_kind_of_fault_in_a_bare_parser(self):
+        for name in ("wrap", "wrap around", "huge", "hang", "only"):
+            self.write(f"seeds/{name}", name + "!")
+        found = self.findings("bare", 4, "--seeds", "seeds", "--time-limit", "500ms")
+        self.assertEqual({verdict: finding["input"] for verdict, finding in found.items()},
+                         {"crash": "wrap", "memory-limit": "huge", "timeout": "hang",
+                          "wrong-answer": "only"})
+        self.assertIn("signed integer overflow", found["crash"]["detail"])
+        self.assertIn("strict", found["wrong-answer"]["detail"])
+        self.assertEqual(self.saved("findings/bare/*.in"), [])
+
+    def test_the_solver_target_finds_faults_of_solvers_and_generators(self):
+        self.write("spar-out/fuzz/drawn/parser/afl/marks-it-as-just-fuzzed", "")
+        found = self.findings("drawn", 2)
+        self.assertEqual(found["crash"]["solver"], "generator")
+        self.assertEqual((self.folder / found["crash"]["file"]).read_bytes(), b"\0\0M")
+        self.assertRegex(found["wrong-answer"]["input"], r"^[a-z]{10}\n$")
+        self.assertTrue(found["wrong-answer"]["file"].endswith(".in"))
+
+    def test_every_property_can_fail(self):
+        for word, solver, fault in [("column", "parser", "lies outside"),
+                                    ("line", "parser", "lies outside"),
+                                    ("vector", "parser", "vector paths off"),
+                                    ("pieces", "parser", "in pieces"),
+                                    ("++twice", "parser", "parse back"),
+                                    ("batch", "first", "in a batch"),
+                                    ("a-b", "second", "from the reference"),
+                                    ("past-the-reference", "second", "from the first solver"),
+                                    ("*pastthereference", "first", "'unstarred' changes")]:
+            with self.subTest(word):
+                self.write("word", word + "\n")
+                result = self.spar_json("fuzz", "sloppy", "--replay", "word", status=1)
+                finding = result["problems"][0]["findings"][0]
+                self.assertEqual((finding["verdict"], finding["solver"]), ("wrong-answer", solver))
+                self.assertIn(fault, finding["detail"])
+
+    def test_the_samples_of_spars_own_parsers_pass(self):
+        program = BUILD / "spar-parsers"
+        for problem in self.spar_json("list", program=program)["problems"]:
+            result = self.fuzz(problem["name"], seconds=0.5, program=program)[0]
+            self.assertEqual([target["name"] for target in result["targets"]], ["parser"])
+
+    def test_a_later_run_resumes_from_a_minimised_queue(self):
+        queue = "spar-out/fuzz/sound/parser/afl/default/queue"
+        for number in range(100):
+            self.write(f"{queue}/id:{number:06}", f"{number:030}\n")
+        self.write(f"{queue}/id:000100", b"\xff\xfea\0\n\0")
+        self.write("spar-out/fuzz/sound/solver/afl/marks-it-as-just-fuzzed", "")
+        child = self.start_long("sound")
+        self.wait_for(lambda: self.saved("fuzz/sound/parser/afl/default/fuzzer_stats"))
+        self.interrupt(child)
+        kept = [path.read_bytes() for path in self.saved("fuzz/sound/parser/corpus/*")]
+        self.assertIn(b"\xff\xfea\0\n\0", kept)
+        self.assertLess(len(kept), 10)
+
+    def test_jobs_cooperate_and_leave_nothing_running(self):
+        for ending in (signal.SIGINT, signal.SIGKILL):
+            shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
+            child = self.start_long("sound", jobs=2)
+            self.wait_for(lambda: len(self.saved("fuzz/sound/parser/afl/*/fuzzer_stats")) == 2)
+            if ending == signal.SIGKILL:
+                second = self.spar("fuzz", "sound", "--time", "5s", status=3)
+                self.assertIn("another run is using", second.stderr)
+                child.kill()
+            else:
+                result = self.interrupt(child)
+                self.assertTrue(0 < result["edges"] < result["total_edges"])
+                self.assertGreater(result["rate"], 0)
+            self.wait_for(lambda: not processes_in(self.folder))
+
+    def test_a_short_budget_says_what_it_left_out(self):
+        problems = self.fuzz("--out", "a b", seconds=1.5, program=BUILD / "spar",
+                             env={"ASAN_OPTIONS": "symbolize=1"})
+        self.assertGreater(problems[0]["cases"], 0)
+        self.assertIn("no time was left for the solver target", " ".join(problems[-1]["notes"]))
+        self.assertEqual([each["findings"] for each in problems], [[]] * len(problems))
+        self.assertEqual(os.listdir(self.folder), ["a b"])
+
+    def test_replay_of_a_sound_input(self):
+        self.write("sound/word", "word\n")
+        self.assertIn("no fault", self.spar("fuzz", "--replay", "sound/word").stdout)
+
+    def test_wrong_usage(self):
+        self.write("word", "word\n")
+        for arguments, message in [("--replay word", "name the problem"),
+                                   ("sound --replay absent", "cannot read absent"),
+                                   ("sound --replay word --time 1s", "cannot be combined"),
+                                   ("sound --seeds word", "not a folder"),
+                                   ("sound --dictionary absent", "not a file"),
+                                   ("suond", "sound")]:
+            self.assertIn(message, self.spar("fuzz", *arguments.split(), status=2).stderr)
+
+    def test_what_afl_refuses_is_passed_on(self):
+        complaint = r"chatter\n\033[1;91m[-] PROGRAM ABORT : \033[0mNo room\n"
+        self.write("bin/afl-fuzz", f"#!/bin/sh\nprintf '{complaint}'\nexit 1\n").chmod(0o755)
+        failed = self.spar("fuzz", "sound", env={"PATH": f"bin:{os.environ['PATH']}"}, status=3)
+        self.assertIn("afl-fuzz stopped early:\n[-] PROGRAM ABORT : No room\n", failed.stderr)
+
+    def test_without_afl_it_says_what_to_install(self):
+        self.assertIn("afl++", self.spar("fuzz", env={"PATH": "/nowhere"}, status=3).stderr)
+        alone = shutil.copy(PLANTED, self.folder)
+        self.assertIn("afl++", self.spar("fuzz", program=alone, status=3).stderr)
