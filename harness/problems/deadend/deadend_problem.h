@@ -26,5 +26,6 @@ static inline bool is_small_town(const bit_grid *roads) {
 }
 
 const void *deadend_shrink(const void *input, uint64_t move, spar_context *context);
+void deadend_explain(const void *input, spar_text *text, spar_context *context);
 const void *deadend_enumerate(uint64_t index, spar_context *context);
 uint64_t deadend_enumeration_length(void);

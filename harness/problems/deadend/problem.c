@@ -91,6 +91,7 @@ const spar_problem deadend_problem = {
               .stretch_every = 251},
     .measure = measure,
     .shrink = deadend_shrink,
+    .explain = deadend_explain,
     .enumerate = deadend_enumerate,
     .enumeration_length = deadend_enumeration_length,
     .relations = (const spar_relation[]){{"transposed", transpose}, {"mirrored", mirror}, {0}},

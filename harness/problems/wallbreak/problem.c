@@ -43,6 +43,7 @@ const spar_problem wallbreak_problem = {
               .stretch_every = 262139},
     .measure = measure,
     .shrink = wallbreak_shrink,
+    .explain = wallbreak_explain,
     .enumerate = wallbreak_enumerate,
     .enumeration_length = wallbreak_enumeration_length,
     .relations = (const spar_relation[]){{"transposed", transpose}, {"reversed", reverse}, {0}},

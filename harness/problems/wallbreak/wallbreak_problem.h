@@ -20,5 +20,6 @@ static inline bit_grid *with_open_ends(bit_grid *grid) {
 }
 
 const void *wallbreak_shrink(const void *input, uint64_t move, spar_context *context);
+void wallbreak_explain(const void *input, spar_text *text, spar_context *context);
 const void *wallbreak_enumerate(uint64_t index, spar_context *context);
 uint64_t wallbreak_enumeration_length(void);

@@ -93,6 +93,7 @@ const spar_problem waypoints_problem = {
               .stretch_every = 1009},
     .measure = measure,
     .shrink = waypoints_shrink,
+    .explain = waypoints_explain,
     .enumerate = waypoints_enumerate,
     .enumeration_length = waypoints_enumeration_length,
     .relations = relations,

@@ -35,5 +35,6 @@ const void *waypoints_mirrored(const void *input, spar_context *context);
 const void *waypoints_reversed(const void *input, spar_context *context);
 
 const void *waypoints_shrink(const void *input, uint64_t move, spar_context *context);
+void waypoints_explain(const void *input, spar_text *text, spar_context *context);
 const void *waypoints_enumerate(uint64_t index, spar_context *context);
 uint64_t waypoints_enumeration_length(void);

@@ -1,0 +1,55 @@
+/* What makes inputs, knows their answers, and judges outputs. When one of its programs fails, that
+ * is STATUS_ENVIRONMENT with the program's name, and never a verdict. */
+#pragma once
+
+#include "compare.h"
+#include "crew.h"
+
+typedef struct program_list {
+    program *items;
+    size_t count;
+} program_list;
+
+typedef struct jury {
+    const spar_problem *problem; /* or NULL, and the programs do its work */
+    program generator, reference;
+    program_list checkers, validators;
+    bool icpc_checkers, icpc_validators; /* they follow the package format, not testlib */
+    run_limits limits;                   /* for all of those */
+    const settings *settings;            /* for a trial that has none of its own */
+    string_list compare_flags;           /* applied after those in the settings */
+    const char *out;                     /* where an input that breaks the jury is saved */
+} jury;
+
+typedef struct entrant {
+    program program;
+    run_limits limits;
+} entrant;
+
+/* Fills the input from the generator and the trial's seed. It is validated if it can be. */
+bool jury_generate(const jury *court, worker *hands, trial *attempt, failure *error);
+
+/* Adds the reason to `objection` if a validator refuses the input. */
+bool jury_validate(const jury *court, worker *hands, const trial *attempt, spar_text *objection,
+                   failure *error);
+
+/* Fails if a validator refuses the input. */
+bool jury_require_valid(const jury *court, worker *hands, const trial *attempt, failure *error);
+
+/* Rewrites an input of `problem` in the judge's layout; refuses one outside the judge's bounds. */
+bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *name,
+                  spar_context *context, failure *error);
+
+/* Finds the answer, unless the trial has it. If the reference fails, `objection` says how. */
+bool jury_answer(const jury *court, worker *hands, trial *attempt, spar_text *objection,
+                 failure *error);
+
+/* Runs the solution once and sets the verdict. */
+bool jury_judge_once(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+                     failure *error);
+
+/* The same, but a timeout stands only if it happens again with nothing else running. */
+bool jury_judge(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+                failure *error);
+
+void jury_free(jury *court);

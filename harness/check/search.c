@@ -1,0 +1,225 @@
+/* Fresh inputs, from the problem's schedule or from the user's generator. */
+#include "interrupt.h"
+#include "machine.h"
+#include "problem.h"
+#include "progress.h"
+#include "session.h"
+#include "style.h"
+#include "units.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double DEFAULT_SECONDS = 10;
+
+/* Under a time budget, large cases may take this much more time than the small ones, and no more:
+ * a slow program would otherwise spend the whole budget on three of them. */
+static const double LARGE_HEAD_START = 1.5;
+
+enum {
+    SEED_MASK = INT32_MAX, /* so that a generator's `int` holds it */
+    MOST_SMALLER_SEEDS = 2000,
+    MOST_SMALLER_SEEDS_BEFORE_SHRINKING = 100,
+    MOST_SMALLER_INPUTS = 40, /* after the known ones */
+    MOST_SKIPPED_INPUTS = 1000,
+};
+
+typedef struct search {
+    session *check;
+    double started, seconds;
+    uint64_t cases;
+    double small_seconds, large_seconds;
+    uint64_t large_under_way;
+    bool exhausted;
+    uint64_t repeats;
+    uint32_t twin_seeds[2];
+    progress line;
+} search;
+
+static void keep_record(record *best, double value, const trial *done) {
+    if (!best->origin || value > best->value) {
+        free(best->origin);
+        *best = (record){value, heap_copy(text_string(&done->origin))};
+    }
+}
+
+void session_tally(session *check, const trial *done) {
+    check->result->cases++;
+    uint32_t seed = done->seed;
+    check->result->distinct += done->verdict || seen_add(&check->passed, &done->input, &seed);
+    if (done->verdict == VERDICT_OK) {
+        if (!check->report->slowest.origin || done->seconds < check->quickest_seconds) {
+            check->quickest_seconds = done->seconds;
+        }
+        keep_record(&check->report->slowest, done->seconds, done);
+        keep_record(&check->report->largest, (double)done->input.length, done);
+        keep_record(&check->report->most_memory, (double)done->memory, done);
+    }
+}
+
+void session_clear_tally(session *check) {
+    record *records[] = {&check->report->slowest, &check->report->largest,
+                         &check->report->most_memory};
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        free(records[i]->origin);
+        *records[i] = (record){0};
+    }
+    check->result->cases = check->result->distinct = 0;
+    seen_free(&check->passed);
+}
+
+static uint32_t next_seed(session *check) {
+    return (uint32_t)((seed_for(check->request->seed, 0) + check->seeds_used++) & SEED_MASK);
+}
+
+/* One worker is left for small cases, unless large ones have proved quick. */
+static bool has_time_for_large(const search *state) {
+    return state->seconds == INFINITY ||
+           (state->large_seconds < state->small_seconds + LARGE_HEAD_START &&
+            (state->large_under_way == 0 || state->large_under_way + 1 < state->check->crew.count));
+}
+
+static bool next_fresh(void *data, trial *fresh) {
+    search *state = data;
+    session *check = state->check;
+    bool in_time = fresh->number == 0 || clock_seconds() - state->started < state->seconds;
+    if (!in_time || fresh->number >= state->cases || state->exhausted) {
+        return false;
+    }
+    if (check->jury.generator.name) {
+        fresh->seed = next_seed(check);
+        return true;
+    }
+    state->exhausted = !schedule_next(&check->schedule, has_time_for_large(state), fresh);
+    state->large_under_way += fresh->is_large;
+    return !state->exhausted;
+}
+
+static bool examine_fresh(void *data, worker *hands, trial *attempt, failure *error) {
+    const session *check = ((search *)data)->check;
+    return (!check->jury.generator.name || jury_generate(&check->jury, hands, attempt, error)) &&
+           jury_judge(&check->jury, &check->solution, hands, attempt, error);
+}
+
+static bool record_fresh(void *data, trial *done) {
+    search *state = data;
+    session *check = state->check;
+    state->large_under_way -= done->is_large;
+    *(done->is_large ? &state->large_seconds : &state->small_seconds) += done->wall_seconds;
+    uint32_t twin = done->seed;
+    if (seen_has(&check->passed, &done->input) && state->repeats++ == 0) {
+        seen_add(&check->passed, &done->input, &twin);
+        state->twin_seeds[0] = twin;
+        state->twin_seeds[1] = done->seed;
+    }
+    session_tally(check, done);
+    double by_time = (clock_seconds() - state->started) / state->seconds;
+    double by_count = (double)done->number / (double)state->cases;
+    progress_update(&state->line, check->result->cases, by_time > by_count ? by_time : by_count);
+    return done->verdict != VERDICT_OK;
+}
+
+static void note_coverage(const search *state, uint64_t cases) {
+    const session *check = state->check;
+    const spar_problem *problem = check->jury.problem;
+    if (check->jury.generator.name && 2 * state->repeats >= cases && state->repeats > 0) {
+        session_note(check,
+                     "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
+                     "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
+                     check->jury.generator.name, format_count(state->repeats).text,
+                     format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
+        print_warning("%s", check->result->notes.items[check->result->notes.count - 1]);
+    } else if (state->exhausted) {
+        session_note(check, "that is every input that %s generates", problem->name);
+    } else if (!check->jury.generator.name && !problem_sizes(problem).one_each &&
+               check->schedule.large_turns < family_count(problem)) {
+        session_note(check,
+                     "only %" PRIu64 " of %zu families ran at the largest size; a longer "
+                     "run reaches the rest",
+                     check->schedule.large_turns, family_count(problem));
+    }
+}
+
+bool search_fresh(session *check, trial *fault, failure *error) {
+    const check_request *request = check->request;
+    double seconds = request->seconds > 0 ? request->seconds : DEFAULT_SECONDS;
+    search state = {check, clock_seconds(), request->cases ? INFINITY : seconds,
+                    request->cases ? request->cases : UINT64_MAX,
+                    .line = progress_start(check->solution.program.name, "cases")};
+    uint64_t before = check->result->cases;
+    bool ok = crew_sweep(&check->crew, &(sweep){&state, next_fresh, examine_fresh, record_fresh},
+                         fault, error);
+    progress_clear(&state.line);
+    if (ok && fault->verdict == VERDICT_OK && !interrupted()) {
+        note_coverage(&state, check->result->cases - before);
+    }
+    return ok;
+}
+
+typedef struct smaller_search {
+    session *check;
+    uint64_t size; /* to get below: the problem's measure, or the length */
+    uint64_t left;
+} smaller_search;
+
+static bool next_smaller(void *data, trial *fresh) {
+    smaller_search *state = data;
+    session *check = state->check;
+    schedule *order = &check->schedule;
+    if (check->jury.generator.name) {
+        fresh->seed = next_seed(check);
+        return state->left > 0 && state->left-- > 0;
+    }
+    for (int skipped = 0; state->left > 0 && skipped < MOST_SKIPPED_INPUTS; skipped++) {
+        if (!schedule_next(order, false, fresh)) {
+            return false;
+        }
+        if (schedule_measure(order, &fresh->input) < state->size) {
+            state->left -= order->known_used == order->known_count;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool examine_smaller(void *data, worker *hands, trial *attempt, failure *error) {
+    const smaller_search *state = data;
+    const session *check = state->check;
+    if (check->jury.generator.name) {
+        if (!jury_generate(&check->jury, hands, attempt, error)) {
+            return false;
+        }
+        attempt->skipped = attempt->input.length >= state->size;
+    }
+    return attempt->skipped || jury_judge(&check->jury, &check->solution, hands, attempt, error);
+}
+
+static bool record_smaller(void *data, trial *done) {
+    const smaller_search *state = data;
+    if (!done->skipped && done->verdict == VERDICT_OK) {
+        seen_add(&state->check->passed, &done->input, NULL);
+    }
+    return done->verdict != VERDICT_OK;
+}
+
+bool search_smaller(session *check, double seconds, trial *fault, failure *error) {
+    bool by_generator = check->jury.generator.name != NULL;
+    smaller_search state = {check, .left = MOST_SMALLER_INPUTS};
+    if (by_generator) {
+        bool will_shrink = check->validates_in_full || check->jury.problem;
+        state.left = will_shrink ? MOST_SMALLER_SEEDS_BEFORE_SHRINKING : MOST_SMALLER_SEEDS;
+    } else if (!check->jury.problem) {
+        return true;
+    }
+    sweep plan = {&state, next_smaller, examine_smaller, record_smaller, clock_seconds() + seconds};
+    for (;;) {
+        trial smaller = {0};
+        state.size =
+            by_generator ? fault->input.length : schedule_measure(&check->schedule, &fault->input);
+        bool ok = crew_sweep(&check->crew, &plan, &smaller, error);
+        if (smaller.verdict == VERDICT_OK) {
+            return ok;
+        }
+        trial_move(fault, &smaller);
+    }
+}

@@ -1,0 +1,190 @@
+#include "session.h"
+
+#include "cache.h"
+#include "hash.h"
+#include "locate.h"
+#include "words.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const uint64_t DEFAULT_MEMORY = 512 << 20;
+static const uint64_t DEFAULT_OUTPUT = 64 << 20;
+static const run_limits JURY_LIMITS = {.seconds = 10, .memory = 2ULL << 30, .output = 256 << 20};
+
+void session_note(const session *check, const char *format, ...) {
+    char *note = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&note, format, arguments);
+    va_end(arguments);
+    string_list_take(&check->result->notes, heap_checked(length < 0 ? NULL : note));
+}
+
+static run_limits first_set(run_limits first, run_limits second) {
+    return (run_limits){first.seconds > 0 ? first.seconds : second.seconds,
+                        first.memory ? first.memory : second.memory,
+                        first.output ? first.output : second.output};
+}
+
+static run_limits greater(run_limits a, run_limits b) {
+    return (run_limits){a.seconds > b.seconds ? a.seconds : b.seconds,
+                        a.memory > b.memory ? a.memory : b.memory,
+                        a.output > b.output ? a.output : b.output};
+}
+
+bool session_enter(const session *check, const char *given, entrant *solution, failure *error) {
+    const check_request *request = check->request;
+    build_options options = {check->cache, request->sanitize, request->compile_flags};
+    if (!program_prepare(&solution->program, given, &options, error)) {
+        return false;
+    }
+    if (request->sanitize && request->solution && !solution->program.sanitized) {
+        session_note(check, "--sanitize applies only to C and C++ sources");
+    }
+    run_limits usual = {program_default_seconds(&solution->program), DEFAULT_MEMORY,
+                        DEFAULT_OUTPUT};
+    solution->limits = first_set(request->limits, first_set(check->package.limits, usual));
+    return true;
+}
+
+/* That a jury's program does not compile is not the fault of the user's solution. */
+static bool prepare_tool(const session *check, const char *role, const char *given, program *tool,
+                         failure *error) {
+    failure cause;
+    if (!given || program_prepare(tool, given, &(build_options){check->cache}, &cause)) {
+        return true;
+    }
+    bool is_broken = tool->from_source && cause.status == STATUS_USAGE;
+    return FAIL(error, is_broken ? STATUS_ENVIRONMENT : cause.status, "the %s: %s", role,
+                cause.message);
+}
+
+static bool add_tool(const session *check, const char *role, const char *given, program_list *tools,
+                     failure *error) {
+    if (!given) {
+        return true;
+    }
+    tools->items = heap_grow(tools->items, tools->count, sizeof *tools->items);
+    return prepare_tool(check, role, given, &tools->items[tools->count++], error);
+}
+
+static bool prepare_package_tools(session *check, failure *error) {
+    jury *court = &check->jury;
+    const string_list *validators = &check->package.input_validators;
+    const string_list *checkers = &check->package.output_validators;
+    court->icpc_validators = !check->request->validator;
+    court->icpc_checkers = !check->request->checker && check->request->compare_flags.count == 0;
+    bool ok = true;
+    for (size_t i = 0; ok && court->icpc_validators && i < validators->count; i++) {
+        if (program_is_known(validators->items[i])) {
+            ok =
+                add_tool(check, "input validator", validators->items[i], &court->validators, error);
+        } else {
+            session_note(check, "%s is left out: spar cannot run it", validators->items[i]);
+            check->validates_in_full = false;
+        }
+    }
+    for (size_t i = 0; ok && court->icpc_checkers && i < checkers->count; i++) {
+        ok = add_tool(check, "output validator", checkers->items[i], &court->checkers, error);
+    }
+    return ok;
+}
+
+bool session_find_reference(session *check, failure *error) {
+    if (check->jury.reference.name || !check->package.folder) {
+        return true;
+    }
+    string_list accepted = package_programs(&check->package, "submissions/accepted");
+    const char *fastest = NULL;
+    for (size_t i = 0; i < accepted.count; i++) {
+        language written_in = program_language(accepted.items[i]);
+        if (written_in && (!fastest || written_in < program_language(fastest))) {
+            fastest = accepted.items[i];
+        }
+    }
+    bool ok = prepare_tool(check, "reference", fastest, &check->jury.reference, error);
+    string_list_free(&accepted);
+    return ok;
+}
+
+static bool prepare_jury(session *check, failure *error) {
+    const check_request *request = check->request;
+    jury *court = &check->jury;
+    *court =
+        (jury){request->problem, .settings = &check->package.fresh_settings, .out = request->out};
+    words_append(&court->compare_flags, &request->compare_flags);
+    run_limits asked = first_set(request->limits, check->package.limits);
+    asked.seconds *= 5;
+    court->limits = first_set((run_limits){request->jury_seconds}, greater(JURY_LIMITS, asked));
+    check->validates_in_full = true;
+    bool ok = prepare_tool(check, "generator", request->generator, &court->generator, error) &&
+              prepare_tool(check, "reference", request->reference, &court->reference, error) &&
+              add_tool(check, "validator", request->validator, &court->validators, error) &&
+              add_tool(check, "checker", request->checker, &court->checkers, error) &&
+              (!request->package || prepare_package_tools(check, error));
+    check->validates_in_full &= court->validators.count > 0;
+    return ok;
+}
+
+/* Other problems' inputs must never be replayed here, so the folder is named for what defines the
+ * problem: the package's place, or the reference's code. */
+static void name_problem(session *check) {
+    const check_request *request = check->request;
+    char *folder = NULL;
+    free(check->result->name);
+    if (request->problem) {
+        check->result->name = heap_copy(request->problem->name);
+        check->result->generator_version = request->problem->version;
+        folder = heap_copy(request->problem->name);
+    } else if (request->package) {
+        char *place = realpath(request->package, NULL);
+        check->result->name = heap_copy(check->package.name);
+        folder = heap_format("%s-%.8s", check->package.name,
+                             format_hash(hash_string(place ? place : "", 0)).text);
+        free(place);
+    } else {
+        check->result->name = heap_copy("custom");
+        folder = heap_format("custom-%.8s", format_hash(check->jury.reference.identity).text);
+    }
+    check->findings = findings_folder(request->out, folder);
+    free(folder);
+}
+
+static void start_schedule(session *check) {
+    const spar_problem *problem = check->request->problem;
+    char *relative = heap_format("corpora/%s/traps", problem->name);
+    char *corpus = locate_data(relative);
+    schedule_start(&check->schedule, problem, check->request->seed, corpus);
+    free(corpus);
+    free(relative);
+}
+
+bool session_open(session *check, failure *error) {
+    const check_request *request = check->request;
+    if (!crew_start(&check->crew, (size_t)request->jobs, error) ||
+        (request->package && !package_load(&check->package, request->package, error))) {
+        return false;
+    }
+    check->cache = cache_folder(check->crew.workers[0].runner.folder);
+    if ((request->solution && !session_enter(check, request->solution, &check->solution, error)) ||
+        !prepare_jury(check, error)) {
+        return false;
+    }
+    name_problem(check);
+    if (request->problem) {
+        start_schedule(check);
+    }
+    return true;
+}
+
+void session_close(session *check) {
+    crew_stop(&check->crew);
+    jury_free(&check->jury);
+    program_free(&check->solution.program);
+    package_free(&check->package);
+    schedule_free(&check->schedule);
+    seen_free(&check->passed);
+    free(check->cache);
+    free(check->findings);
+}

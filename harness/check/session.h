@@ -1,0 +1,63 @@
+/* What the stages of one check share. */
+#pragma once
+
+#include "check.h"
+#include "jury.h"
+#include "package.h"
+#include "schedule.h"
+
+typedef struct session {
+    const check_request *request;
+    check_report *report;
+    problem_result *result;
+    crew crew;
+    char *cache;
+    jury jury;
+    entrant solution;
+    package package;         /* empty unless one was named */
+    bool validates_in_full;  /* so a smaller input that the validators pass is really valid */
+    char *findings;          /* the folder of saved counterexamples */
+    schedule schedule;       /* if the problem makes the inputs */
+    uint64_t seeds_used;     /* if the generator does */
+    seen_set passed;         /* and so not worth running while shrinking */
+    double quickest_seconds; /* of any pass: what the program takes just to start */
+} session;
+
+/* session.c: starts the crew and builds the programs. Close it even if this fails. */
+bool session_open(session *check, failure *error);
+void session_close(session *check);
+bool session_enter(const session *check, const char *given, entrant *solution, failure *error);
+/* Makes a package's accepted solution the reference, unless there is one or it has none. */
+bool session_find_reference(session *check, failure *error);
+void session_note(const session *check, const char *format, ...) SPAR_PRINTF(2, 3);
+
+/* stored.c: inputs from files. The first failure replaces `fault`. */
+bool replay_input(session *check, trial *fault, failure *error);
+bool replay_saved(session *check, trial *fault, failure *error);
+bool validate_tests(session *check, failure *error);
+/* Stops at the first test whose verdict is in `wanted`, a set of bits by verdict; `other` receives
+ * the first failure of another kind. */
+bool run_tests(session *check, const entrant *solution, unsigned wanted, trial *fault, trial *other,
+               failure *error);
+
+/* search.c: fresh inputs. */
+bool search_fresh(session *check, trial *fault, failure *error);
+/* Goes on for a while with only the inputs that are smaller than `fault`. */
+bool search_smaller(session *check, double seconds, trial *fault, failure *error);
+void session_tally(session *check, const trial *done);
+void session_clear_tally(session *check);
+
+/* reduce.c: shrinks `fault`, and says in its detail if it fails only sometimes. */
+bool reduce(session *check, trial *fault, shrink_outcome *outcome, failure *error);
+
+/* audit.c: a package's own submissions. */
+bool derive_time_limit(session *check, failure *error);
+bool audit_submissions(session *check, failure *error);
+
+/* check.c: saves the input and adds the finding. */
+bool session_report(session *check, const entrant *solution, const trial *fault,
+                    shrink_outcome outcome, failure *error);
+
+enum {
+    ANY_FAILURE = ~(1 << VERDICT_OK) & 0xFF
+};

@@ -1,0 +1,176 @@
+/* Inputs that lie in files: the one asked for, saved counterexamples, and a package's tests. */
+#include "files.h"
+#include "progress.h"
+#include "session.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct file_sweep {
+    session *check;
+    const entrant *solution;
+    const string_list *paths; /* or NULL for the package's tests */
+    size_t count;
+    unsigned wanted;
+    trial *other;
+    progress line;
+} file_sweep;
+
+static off_t size_of(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return status.st_size;
+}
+
+static bool next_file(void *data, trial *fresh) {
+    const file_sweep *files = data;
+    return fresh->number < files->count;
+}
+
+static bool read_answer(const char *path, trial *attempt, failure *error) {
+    attempt->has_answer = true;
+    return file_read(path, &attempt->answer, error);
+}
+
+static bool load_test(const file_sweep *files, trial *attempt, failure *error) {
+    const package_test *test = &files->check->package.tests[attempt->number];
+    spar_printf(&attempt->origin, "test %s", test->input_path);
+    attempt->settings = &test->settings;
+    return file_read(test->input_path, &attempt->input, error) &&
+           read_answer(test->answer_path, attempt, error);
+}
+
+/* A saved copy of one of the package's tests has that test's answer and flags. */
+static bool adopt_test(const package *tests, trial *attempt, failure *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && !attempt->has_answer && i < tests->test_count; i++) {
+        const package_test *test = &tests->tests[i];
+        spar_text input = {0};
+        if (size_of(test->input_path) == (off_t)attempt->input.length &&
+            (ok = file_read(test->input_path, &input, error)) &&
+            text_equal(&input, &attempt->input)) {
+            attempt->settings = &test->settings;
+            spar_printf(&attempt->origin, ", which is test %s", test->input_path);
+            ok = read_answer(test->answer_path, attempt, error);
+        }
+        text_free(&input);
+    }
+    return ok;
+}
+
+/* What cannot be judged is STATUS_USAGE. */
+static bool load_file(const session *check, worker *hands, const char *path, trial *attempt,
+                      failure *error) {
+    const jury *court = &check->jury;
+    text_add(&attempt->origin, path);
+    spar_text objection = {0};
+    bool ok = file_read(path, &attempt->input, error) &&
+              (!court->problem ||
+               jury_lay_out(court->problem, &attempt->input, path, &hands->context, error)) &&
+              adopt_test(&check->package, attempt, error) &&
+              jury_validate(court, hands, attempt, &objection, error) &&
+              (!objection.length || FAIL(error, STATUS_USAGE, "%s: %s", path, objection.data));
+    text_free(&objection);
+    if (!ok || attempt->has_answer || court->problem || court->reference.name) {
+        return ok;
+    }
+    char *answer = answer_file_for(path);
+    ok = answer
+             ? read_answer(answer, attempt, error)
+             : FAIL(error, STATUS_USAGE,
+                    "%s has no answer: it is none of the tests, and there is no reference", path);
+    free(answer);
+    return ok;
+}
+
+static bool examine_file(void *data, worker *hands, trial *attempt, failure *error) {
+    const file_sweep *files = data;
+    const session *check = files->check;
+    if (!files->paths) {
+        return load_test(files, attempt, error) &&
+               jury_judge(&check->jury, files->solution, hands, attempt, error);
+    }
+    if (load_file(check, hands, files->paths->items[attempt->number], attempt, error)) {
+        return jury_judge(&check->jury, files->solution, hands, attempt, error);
+    }
+    /* verify saves inputs past the judge's bounds in the same folder. */
+    attempt->skipped = !check->request->input && error->status == STATUS_USAGE;
+    return attempt->skipped;
+}
+
+static bool record_file(void *data, trial *done) {
+    file_sweep *files = data;
+    session *check = files->check;
+    if (files->paths && !check->request->input) {
+        check->report->replayed += !done->skipped;
+    } else {
+        session_tally(check, done);
+    }
+    progress_update(&files->line, done->number + 1, (double)done->number / (double)files->count);
+    if (files->wanted >> done->verdict & 1) {
+        return true;
+    }
+    if (done->verdict && (!files->other->verdict || done->number < files->other->number)) {
+        trial_move(files->other, done);
+    }
+    return false;
+}
+
+static bool sweep_files(file_sweep files, trial *fault, failure *error) {
+    files.line = progress_start(files.solution->program.name, "cases");
+    bool ok = crew_sweep(&files.check->crew, &(sweep){&files, next_file, examine_file, record_file},
+                         fault, error);
+    progress_clear(&files.line);
+    return ok;
+}
+
+static bool replay(session *check, string_list *paths, trial *fault, failure *error) {
+    file_sweep files = {check, &check->solution, paths, paths->count, ANY_FAILURE};
+    bool ok = paths->count == 0 ||
+              (session_find_reference(check, error) && sweep_files(files, fault, error));
+    string_list_free(paths);
+    return ok;
+}
+
+bool replay_input(session *check, trial *fault, failure *error) {
+    string_list paths = {0};
+    string_list_add(&paths, check->request->input);
+    return replay(check, &paths, fault, error);
+}
+
+static int compare_sizes(const void *first, const void *second) {
+    const char *a = *(char *const *)first;
+    const char *b = *(char *const *)second;
+    off_t difference = size_of(a) - size_of(b);
+    return difference ? (difference > 0) - (difference < 0) : strcmp(a, b);
+}
+
+bool replay_saved(session *check, trial *fault, failure *error) {
+    string_list paths = {0};
+    if (is_folder(check->findings) && !folder_find(check->findings, ".in", &paths, error)) {
+        string_list_free(&paths);
+        return false;
+    }
+    if (paths.count > 0) {
+        qsort(paths.items, paths.count, sizeof *paths.items, compare_sizes);
+    }
+    return replay(check, &paths, fault, error);
+}
+
+bool run_tests(session *check, const entrant *solution, unsigned wanted, trial *fault, trial *other,
+               failure *error) {
+    file_sweep files = {check, solution, NULL, check->package.test_count, wanted, other};
+    return sweep_files(files, fault, error);
+}
+
+static bool validate_test(void *data, worker *hands, trial *attempt, failure *error) {
+    const file_sweep *files = data;
+    return load_test(files, attempt, error) &&
+           jury_require_valid(&files->check->jury, hands, attempt, error);
+}
+
+bool validate_tests(session *check, failure *error) {
+    file_sweep files = {check,
+                        .count = check->jury.validators.count ? check->package.test_count : 0};
+    return crew_sweep(&check->crew, &(sweep){&files, next_file, validate_test}, NULL, error);
+}

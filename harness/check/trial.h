@@ -1,0 +1,33 @@
+/* One input, and what a solution made of it. Start from {0}. */
+#pragma once
+
+#include "cases.h"
+#include "finding.h"
+#include "settings.h"
+
+typedef struct trial {
+    uint64_t number; /* its place in a sweep */
+    spar_text input;
+    spar_text origin;         /* where it came from, for a person */
+    const settings *settings; /* a package's flags for it, if it is one of the tests */
+    uint32_t seed;            /* if the generator made it */
+    case_recipe recipe;       /* if a family did */
+    bool is_large;            /* of the largest size, and so costly */
+    bool has_answer;
+    spar_text answer;
+
+    bool skipped; /* it turned out not to be worth running */
+    verdict verdict;
+    spar_text output, detail;
+    double seconds;      /* of CPU time */
+    double wall_seconds; /* for all the work on it */
+    uint64_t memory;
+} trial;
+
+/* Makes `copy`, which is empty, the same question as `original`, not yet run. */
+void trial_repeat(trial *copy, const trial *original);
+
+/* Frees `kept` and puts `fresh` in its place, leaving that empty. */
+void trial_move(trial *kept, trial *fresh);
+
+void trial_free(trial *attempt);

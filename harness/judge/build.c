@@ -1,0 +1,268 @@
+#include "build.h"
+
+#include "cache.h"
+#include "depfile.h"
+#include "files.h"
+#include "hash.h"
+#include "java_source.h"
+#include "locate.h"
+#include "process.h"
+#include "words.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double BUILD_SECONDS = 300;
+
+/* The launcher that PATH names may be a slow wrapper, so this also asks for the real interpreter.
+ */
+static const char PYTHON_CHECK[] =
+    "import sys, traceback\n"
+    "try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')\n"
+    "except (SyntaxError, ValueError): traceback.print_exc(0); sys.exit(1)\n"
+    "sys.stdout.buffer.write(sys.executable.encode(errors='surrogateescape'))\n";
+
+typedef struct workshop {
+    const build_order *order;
+    string_list compiler; /* with the flags that do not depend on the draft */
+    char *draft;
+    string_list read; /* the files that the compiler read */
+} workshop;
+
+static bool run_tool(const build_order *order, const process_spec *given, failure *error) {
+    spar_text messages = {0};
+    process_spec spec = *given;
+    spec.errors = &messages;
+    spec.output = spec.output ? spec.output : &messages;
+    int code = 0;
+    bool ok = process_run(&spec, BUILD_SECONDS, &code, error);
+    if (ok && code != 0) {
+        bool tool_broke = code > 125 || strstr(text_string(&messages), "No space left on device");
+        text_truncate(&messages, messages.length - ends_with(text_string(&messages), "\n"));
+        ok = FAIL(error, tool_broke ? STATUS_ENVIRONMENT : STATUS_USAGE, "%s does not compile:\n%s",
+                  order->name, text_string(&messages));
+    }
+    text_free(&messages);
+    return ok;
+}
+
+/* Temporary files go into the draft, so that an interrupted compiler leaves none. Java cannot name
+ * files outside ASCII in the C locale. */
+static bool run_in_draft(const workshop *shop, char *const *words, const char *folder,
+                         failure *error) {
+    char *settings[] = {heap_format("TMPDIR=%s", shop->draft), "LC_ALL=C.UTF-8", NULL};
+    bool ok =
+        run_tool(shop->order,
+                 &(process_spec){.argv = words, .environment = settings, .folder = folder}, error);
+    free(settings[0]);
+    return ok;
+}
+
+static void note_files_read(workshop *shop) {
+    char *path = heap_format("%s/program.d", shop->draft);
+    spar_text rule = {0};
+    failure ignored;
+    if (file_read(path, &rule, &ignored)) {
+        depfile_parse(text_string(&rule), rule.length, &shop->read);
+    }
+    text_free(&rule);
+    free(path);
+}
+
+static bool compile_native(workshop *shop, const char *linking, failure *error) {
+    string_list words = {0};
+    string_list_add(&words, shop->compiler.items[0]);
+    words_append(&words, &shop->order->sources);
+    for (size_t i = 1; i < shop->compiler.count; i++) {
+        string_list_add(&words, shop->compiler.items[i]);
+    }
+    split_on_space(linking, &words);
+    string_list_add(&words, "-o");
+    string_list_take(&words, heap_format("%s/program", shop->draft));
+    bool ok = run_in_draft(shop, words.items, NULL, error);
+    string_list_free(&words);
+    return ok;
+}
+
+/* A static program starts about three times as fast, but not every system has static libraries. */
+static bool compile_c(workshop *shop, failure *error) {
+    if (shop->order->options->sanitize) {
+        return compile_native(shop, "-lm", error);
+    }
+    return compile_native(shop, "-static -lm", error) ||
+           (error->status == STATUS_USAGE && strstr(error->message, "ld: ") &&
+            compile_native(shop, "-lm", error));
+}
+
+static bool is_utf8(const char *bytes, size_t length) {
+    uint32_t character = 0;
+    size_t at = 0;
+    for (size_t size = 1; at < length && size > 0; at += size) {
+        size = utf8_decode(bytes + at, length - at, &character);
+    }
+    return at == length;
+}
+
+/* Copies a source into the draft under the name that javac insists on, and without the byte order
+ * mark that it chokes on. */
+static bool stage_java(const workshop *shop, const char *source, string_list *words,
+                       spar_text *main_class, failure *error) {
+    spar_text code = {0};
+    bool ok = file_read(source, &code, error);
+    size_t mark = starts_with(text_string(&code), "\xEF\xBB\xBF") ? 3 : 0;
+    const char *bytes = text_string(&code) + mark;
+    java_names names = java_names_scan(bytes, code.length - mark);
+    char *name = names.public_type ? heap_format("%s.java", names.public_type)
+                                   : heap_format("Source%zu.java", words->count);
+    char *path = heap_format("%s/%s", shop->draft, name);
+    ok = ok && file_replace(path, bytes, code.length - mark, error);
+    split_on_space(is_utf8(bytes, code.length - mark) ? "" : "-encoding ISO-8859-1", words);
+    string_list_take(words, name);
+    if (names.main_type && main_class->length == 0) {
+        spar_printf(main_class, "%s%s%s", names.package ? names.package : "",
+                    names.package ? "." : "", names.main_type);
+    }
+    free(path);
+    java_names_free(&names);
+    text_free(&code);
+    return ok;
+}
+
+static bool compile_java(workshop *shop, failure *error) {
+    const build_order *order = shop->order;
+    string_list words = {0};
+    spar_text main_class = {0};
+    words_append(&words, &shop->compiler);
+    words_append(&shop->read, &order->sources);
+    bool ok = true;
+    for (size_t i = 0; ok && i < order->sources.count; i++) {
+        ok = stage_java(shop, order->sources.items[i], &words, &main_class, error);
+    }
+    char *note = heap_format("%s/main-class", shop->draft);
+    ok = ok && run_in_draft(shop, words.items, shop->draft, error) &&
+         (main_class.length || FAIL(error, STATUS_USAGE, "%s has no main method", order->name)) &&
+         file_replace(note, main_class.data, main_class.length, error);
+    free(note);
+    text_free(&main_class);
+    string_list_free(&words);
+    return ok;
+}
+
+static bool run_build_script(workshop *shop, failure *error) {
+    static char script[] = "cp -RL -- \"$1/.\" \"$2\" && cd \"$2\" && chmod -R u+w . && "
+                           "{ [ ! -f build ] || { chmod +x build && ./build; }; } && chmod +x run";
+    char *words[] = {"sh", "-c", script, "sh", (char *)shop->order->folder, shop->draft, NULL};
+    return run_in_draft(shop, words, NULL, error);
+}
+
+static bool compile(workshop *shop, failure *error) {
+    switch (shop->order->language) {
+    case LANGUAGE_UNKNOWN:
+        return run_build_script(shop, error);
+    case LANGUAGE_JAVA:
+        return compile_java(shop, error);
+    case LANGUAGE_RUST:
+        return compile_native(shop, "", error);
+    default:
+        return compile_c(shop, error);
+    }
+}
+
+static string_list compiler_for(const build_order *order) {
+    static const char *const commands[] = {
+        [LANGUAGE_UNKNOWN] = "sh",
+        [LANGUAGE_C] = "cc -std=gnu17 -O2 -DONLINE_JUDGE -pthread -MMD",
+        [LANGUAGE_CPP] = "c++ -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -MMD",
+        [LANGUAGE_RUST] = "rustc --edition=2021 -O --crate-name=program --emit=link,dep-info",
+        [LANGUAGE_JAVA] = "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -d .",
+    };
+    string_list words = {0};
+    split_on_space(commands[order->language], &words);
+    if (order->options->sanitize) {
+        split_on_space("-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all "
+                       "-fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS",
+                       &words);
+    }
+    words_append(&words, &order->options->flags);
+    return words;
+}
+
+static uint64_t hash_words(const string_list *words, uint64_t hash) {
+    for (size_t i = 0; i < words->count; i++) {
+        hash = hash_string(words->items[i], hash);
+    }
+    return hash;
+}
+
+/* The sources' paths count too: equal sources in two folders may include different headers. */
+static uint64_t recipe_of(const workshop *shop) {
+    char *compiler = locate_program(shop->compiler.items[0]);
+    struct stat status = {0};
+    uint64_t hash = shop->order->content;
+    if (compiler && stat(compiler, &status) == 0) {
+        hash += (uint64_t)status.st_mtime + (uint64_t)status.st_size;
+    }
+    free(compiler);
+    return hash_words(&shop->order->sources, hash_words(&shop->compiler, hash));
+}
+
+static char *find_or_compile(const build_order *order, failure *error) {
+    const char *cache = order->options->cache;
+    workshop shop = {.order = order, .compiler = compiler_for(order)};
+    uint64_t recipe = recipe_of(&shop);
+    char *product = cache_find(cache, recipe);
+    shop.draft = product ? NULL : cache_draft(cache, error);
+    if (shop.draft) {
+        if (compile(&shop, error)) {
+            note_files_read(&shop);
+            product = cache_keep(cache, recipe, shop.draft, &shop.read, error);
+        }
+        folder_remove(shop.draft);
+    }
+    free(shop.draft);
+    string_list_free(&shop.read);
+    string_list_free(&shop.compiler);
+    return product;
+}
+
+static bool add_java_command(const char *product, string_list *command, failure *error) {
+    char *note = heap_format("%s/main-class", product);
+    spar_text main_class = {0};
+    bool ok = file_read(note, &main_class, error);
+    split_on_space("java -cp", command);
+    string_list_add(command, product);
+    string_list_take(command, text_release(&main_class));
+    free(note);
+    return ok;
+}
+
+static bool check_script(const build_order *order, string_list *command, failure *error) {
+    char *source = order->sources.items[0];
+    char *python[] = {"python3", "-I", "-c", (char *)PYTHON_CHECK, source, NULL};
+    char *node[] = {"node", "--check", source, NULL};
+    bool is_python = order->language == LANGUAGE_PYTHON;
+    process_spec spec = {.argv = is_python ? python : node, .output = &(spar_text){0}};
+    bool ok = run_tool(order, &spec, error);
+    string_list_add(command, spec.output->length ? spec.output->data : spec.argv[0]);
+    split_on_space(is_python ? "-B" : "", command);
+    string_list_add(command, source);
+    text_free(spec.output);
+    return ok;
+}
+
+bool build_program(const build_order *order, string_list *command, failure *error) {
+    if (order->language == LANGUAGE_PYTHON || order->language == LANGUAGE_JAVASCRIPT) {
+        return check_script(order, command, error);
+    }
+    char *product = find_or_compile(order, error);
+    bool ok = product != NULL;
+    if (ok && order->language == LANGUAGE_JAVA) {
+        ok = add_java_command(product, command, error);
+    } else if (ok) {
+        string_list_take(command,
+                         heap_format("%s/%s", product, order->language ? "program" : "run"));
+    }
+    free(product);
+    return ok;
+}

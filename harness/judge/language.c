@@ -1,0 +1,48 @@
+#include "language.h"
+
+#include "text.h"
+#include "words.h"
+
+typedef struct spelling {
+    const char *text;
+    language meaning;
+} spelling;
+
+language language_of_source(const char *path) {
+    static const spelling endings[] = {
+        {".c", LANGUAGE_C},       {".cpp", LANGUAGE_CPP},       {".cc", LANGUAGE_CPP},
+        {".cxx", LANGUAGE_CPP},   {".C", LANGUAGE_CPP},         {".rs", LANGUAGE_RUST},
+        {".java", LANGUAGE_JAVA}, {".js", LANGUAGE_JAVASCRIPT}, {".py", LANGUAGE_PYTHON},
+    };
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (ends_with(path, endings[i].text)) {
+            return endings[i].meaning;
+        }
+    }
+    return LANGUAGE_UNKNOWN;
+}
+
+language language_of_command(const char *command) {
+    static const spelling runtimes[] = {{"java", LANGUAGE_JAVA},
+                                        {"node", LANGUAGE_JAVASCRIPT},
+                                        {"python", LANGUAGE_PYTHON},
+                                        {"pypy", LANGUAGE_PYTHON}};
+    for (size_t i = 0; i < COUNT_OF(runtimes); i++) {
+        if (starts_with(path_name(command), runtimes[i].text)) {
+            return runtimes[i].meaning;
+        }
+    }
+    return LANGUAGE_UNKNOWN;
+}
+
+allowance language_allowance(language written_in) {
+    switch (written_in) {
+    case LANGUAGE_JAVA:
+    case LANGUAGE_JAVASCRIPT:
+        return (allowance){5, 96 << 20};
+    case LANGUAGE_PYTHON:
+        return (allowance){8, 16 << 20};
+    default:
+        return (allowance){2, 0};
+    }
+}

@@ -1,0 +1,26 @@
+/* The languages that spar builds, and what their runtimes need beyond a native program. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum language {
+    LANGUAGE_UNKNOWN, /* an executable or a command */
+    LANGUAGE_C,
+    LANGUAGE_CPP,
+    LANGUAGE_RUST,
+    LANGUAGE_JAVA,
+    LANGUAGE_JAVASCRIPT,
+    LANGUAGE_PYTHON,
+} language;
+
+typedef struct allowance {
+    double default_seconds;
+    uint64_t runtime_memory; /* on top of the memory limit */
+} allowance;
+
+language language_of_source(const char *path);
+
+/* The language whose runtime a command such as /usr/bin/python3.11 is. */
+language language_of_command(const char *command);
+
+allowance language_allowance(language written_in);

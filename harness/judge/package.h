@@ -1,0 +1,33 @@
+/* An ICPC problem package (legacy or 2025-09), or a plain folder of tests. */
+#pragma once
+
+#include "program.h"
+#include "settings.h"
+
+typedef struct package_test {
+    char *input_path, *answer_path;
+    settings settings; /* problem.yaml, then each folder's file on the way down, then its own */
+} package_test;
+
+typedef struct package {
+    char *folder; /* as it was given */
+    char *name;
+    package_test *tests;
+    size_t test_count;
+    settings fresh_settings; /* for inputs that are none of its tests */
+    run_limits limits;       /* 0 where it sets none */
+    /* Without a time limit, it is the slowest accepted time, multiplied and rounded up. */
+    double time_multiplier, time_resolution;
+    string_list input_validators, output_validators;
+} package;
+
+/* An interactive problem, or a folder without tests, is refused. Free it in either case. */
+bool package_load(package *loaded, const char *folder, failure *error);
+
+/* The programs, each a file or a folder, in the package's `subfolder`; in order. */
+string_list package_programs(const package *loaded, const char *subfolder);
+
+string_list output_validator_arguments(const settings *known);
+string_list input_validator_arguments(const settings *known, const char *validator_path);
+
+void package_free(package *loaded);

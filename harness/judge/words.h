@@ -1,0 +1,26 @@
+/* Splitting a command line, or a list of flags, into words. */
+#pragma once
+
+#include "heap.h"
+
+typedef enum command_shape {
+    COMMAND_PLAIN,       /* words and quotes alone */
+    COMMAND_NEEDS_SHELL, /* it has a pipe, a variable, a wildcard or the like */
+    COMMAND_UNBALANCED,  /* a quote is never closed */
+} command_shape;
+
+/* Adds the words as a POSIX shell would read them. They mean something only if the line is plain.
+ */
+command_shape split_command(const char *bytes, size_t length, string_list *words);
+
+/* Adds the words between white space; quotes are not special. */
+void split_on_space(const char *string, string_list *words);
+
+void words_append(string_list *list, const string_list *more);
+
+/* The last part of a path. */
+const char *path_name(const char *path);
+
+static inline bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
