@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS harness/include/spar/spar.h version REGEX "#define SPAR_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version}")
+include(cmake/SparStamp.cmake)
 project(spar VERSION ${version} LANGUAGES C
         DESCRIPTION "A harness in which fast code spars with obvious code")
 
@@ -13,16 +14,38 @@ option(SPAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPAR_WERROR "Treat warnings as errors" OFF)
 set(SPAR_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
+# In somebody else's build, only what they link is built, and nothing is installed.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+else()
+  set(SPAR_ON_DEMAND EXCLUDE_FROM_ALL)
+endif()
+
+include(GNUInstallDirs)
 include(cmake/Rooms.cmake)
-include(cmake/SparStamp.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
+
+# Loading libgomp costs more than solving a small input, so spar's own programs take the archive.
+# A user's program does not: it may use OpenMP itself, and must not end up with two runtimes.
+if(PROJECT_IS_TOP_LEVEL AND OpenMP_gomp_LIBRARY AND NOT SPAR_SANITIZE)
+  cmake_path(REPLACE_EXTENSION OpenMP_gomp_LIBRARY .a OUTPUT_VARIABLE archive)
+  if(EXISTS ${archive})
+    set_property(TARGET OpenMP::OpenMP_C PROPERTY INTERFACE_LINK_LIBRARIES
+                 ${archive} ${CMAKE_DL_LIBS} -pthread)
+  endif()
+endif()
 
 add_library(spar_header INTERFACE)
 target_include_directories(spar_header INTERFACE harness/include)
 
 spar_add_rooms(harness/* bench fuzz)
-add_subdirectory(harness/cli)
+add_subdirectory(harness/cli ${SPAR_ON_DEMAND})
+include(cmake/Library.cmake)
 spar_add_rooms(solvers reference harness/problems)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+endif()
 
 if(SPAR_TESTS)
   enable_testing()

@@ -3,6 +3,12 @@ find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
   message(FATAL_ERROR "Google Benchmark is missing; on Debian, install libbenchmark-dev")
 endif()
+get_target_property(type benchmark::benchmark TYPE)
+get_target_property(imported benchmark::benchmark IMPORTED)
+if(imported AND type STREQUAL "SHARED_LIBRARY")
+  get_target_property(location benchmark::benchmark LOCATION)
+  set(SPAR_BENCHMARK_LIBRARY ${location} PARENT_SCOPE) # for the package's dependencies
+endif()
 
 # shim_load.c takes in this module's bytes. It is never sanitized: it is loaded into programs that
 # may have another compiler's runtime.
@@ -17,5 +23,5 @@ add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
 set_source_files_properties(shim_load.c PROPERTIES OBJECT_DEPENDS ${module}
                             COMPILE_DEFINITIONS "SHIM_MODULE=\"${module}\"")
 
-spar_room(bench USES spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
+spar_room(bench USES spar_history spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
 spar_stamp(spar_bench)

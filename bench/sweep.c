@@ -104,7 +104,10 @@ static void run_workload(sweep *run, workload *work, trial_settings settings, js
 }
 
 /* What is left of the budget is shared anew before each workload, so an overrun is made up for. */
-static trial_settings settings_within(trial_settings settings, double cost_left) {
+static trial_settings settings_for(const workload *work, const sweep_options *options,
+                                   double cost_left) {
+    trial_settings settings = options->settings;
+    settings.each /= options->favour_headline && !workload_is_headline(work) ? 4 : 1;
     double share = TIMING_SHARE * (settings.deadline - clock_seconds()) * ROW_COST / cost_left;
     share = share > SHORTEST_ROW ? share : SHORTEST_ROW;
     settings.each = share < settings.each ? share : settings.each;
@@ -124,7 +127,7 @@ static void run_workloads(sweep *run, json_t *rows_by_workload) {
         double cost = workload_nominal_cost(work);
         if (cost > 0) {
             progress_update(&run->line, i, spent / total);
-            run_workload(run, work, settings_within(run->options->settings, total - spent),
+            run_workload(run, work, settings_for(work, run->options, total - spent),
                          json_array_get(rows_by_workload, order[i]));
         }
         spent += cost;

@@ -7,6 +7,7 @@
 
 typedef struct sweep_options {
     trial_settings settings; /* with a deadline, `each` is the most that a row gets */
+    bool favour_headline;    /* the other sizes get a quarter of `each` */
     const char *program;     /* for replay commands */
     const char *out;
 } sweep_options;

@@ -40,7 +40,7 @@ static int repetitions_for(const trial_settings *settings, double pass_seconds) 
     if (settings->repetitions) {
         return settings->repetitions;
     }
-    int fewest = pass_seconds < 1 ? 3 : pass_seconds < 5 ? 2 : 1;
+    int fewest = pass_seconds < 0.5 ? 3 : pass_seconds < 1 ? 2 : 1;
     double affordable = 2 * settings->each / pass_seconds;
     return affordable >= USUAL_REPETITIONS ? USUAL_REPETITIONS
            : affordable > fewest           ? (int)affordable

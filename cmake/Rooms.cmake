@@ -49,20 +49,24 @@ endfunction()
 function(spar_room name)
   spar_library(${name} ${ARGN})
   set_property(GLOBAL APPEND PROPERTY SPAR_ROOMS spar_${name})
+  # Library.cmake needs machine code, and optimised even where a parent project has no build type.
+  set_property(TARGET spar_${name} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_compile_options(spar_${name} PRIVATE -fno-lto $<$<CONFIG:>:-O2>)
 endfunction()
 
-function(spar_add_rooms)
-  foreach(pattern IN LISTS ARGN)
+# A macro, so that a room's PARENT_SCOPE is the caller's.
+macro(spar_add_rooms)
+  foreach(pattern ${ARGN})
     file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
     if(pattern STREQUAL "harness/*")
       list(FILTER lists EXCLUDE REGEX "/(cli|problems)/CMakeLists.txt$")
     endif()
     foreach(list IN LISTS lists)
       cmake_path(GET list PARENT_PATH folder)
-      add_subdirectory(${folder})
+      add_subdirectory(${folder} ${SPAR_ON_DEMAND})
     endforeach()
   endforeach()
-endfunction()
+endmacro()
 
 # spar_find_library(NAME HEADER file PACKAGE debian-package) makes the target spar_lib_NAME.
 # The static library is preferred: loading a shared one costs more than solving a small input.
@@ -76,6 +80,7 @@ function(spar_find_library name)
   add_library(spar_lib_${name} INTERFACE)
   target_include_directories(spar_lib_${name} SYSTEM INTERFACE ${SPAR_${name}_INCLUDE_DIR})
   target_link_libraries(spar_lib_${name} INTERFACE ${SPAR_${name}_LIBRARY})
+  set_property(GLOBAL APPEND PROPERTY SPAR_FOUND_LIBRARIES ${SPAR_${name}_LIBRARY})
 endfunction()
 
 # Makes `source` reachable as share/spar/`name` beside the programs, as it is once installed.

@@ -1,18 +1,24 @@
-#include "command.h"
+#include "history_options.h"
 
+#include "against.h"
 #include "budget.h"
+#include "files.h"
 #include "finding_text.h"
 #include "interrupt.h"
+#include "locate.h"
 #include "machine.h"
-#include "style.h"
 #include "sweep.h"
 #include "sweep_table.h"
+#include "verdict_table.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_REPETITIONS = 10000,
     MOST_INPUTS = 1000000,
+    USUAL_PROCESSES = 30,
+    QUICK_PROCESSES = 8,
 };
 
 static const double USUAL_ROW_SECONDS = 0.8;
@@ -107,7 +113,9 @@ static exit_status sweep_status(const sweep_result *result, failure *error) {
 
 static exit_status run_sweep(const invocation *call, sweep_plan *plan, trial_settings settings,
                              failure *error) {
-    sweep_options options = {settings, call->program, option_out(call)};
+    bool whole =
+        !option_given(call, "filter") && !option_given(call, "each") && !option_given(call, "time");
+    sweep_options options = {settings, whole, call->program, option_out(call)};
     sweep_result result;
     if (!sweep_run(plan, &options, &result, error)) {
         return error->status;
@@ -122,17 +130,78 @@ static exit_status run_sweep(const invocation *call, sweep_plan *plan, trial_set
     return status;
 }
 
+static string_list options_for_both_sides(const invocation *call) {
+    static const char *const defaults[][2] = {
+        {"each", "30ms"}, {"repetitions", "3"}, {"time-limit"}, {"memory"}, {"out"}};
+    string_list arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        const char *value = option_text(call, defaults[i][0], defaults[i][1]);
+        if (value) {
+            string_list_take(&arguments, heap_format("--%s=%s", defaults[i][0], value));
+        }
+    }
+    return arguments;
+}
+
+/* As a shell would, except that a file in this folder needs no "./". */
+static char *find_other(const char *name, failure *error) {
+    char *path = is_file(name)       ? realpath(name, NULL)
+                 : strchr(name, '/') ? NULL
+                                     : locate_program(name);
+    if (!path) {
+        failure_set(error, STATUS_USAGE, "--against: there is no program '%s'", name);
+    }
+    return path;
+}
+
+static exit_status comparison_report(const invocation *call, const timings *theirs,
+                                     const timings *ours, failure *error) {
+    comparison compared = compare_timings(theirs, ours, option_threshold(call));
+    if (option_given(call, "json")) {
+        json_print(comparison_json(&compared));
+    } else {
+        comparison_print(&compared);
+    }
+    exit_status status = comparison_status(&compared, error);
+    comparison_free(&compared);
+    return status;
+}
+
+static exit_status run_against(const invocation *call, const sweep_plan *plan,
+                               trial_settings settings, failure *error) {
+    char *other = find_other(option_text(call, "against", NULL), error);
+    string_list passed_on = options_for_both_sides(call);
+    uint64_t rounds = option_given(call, "quick") ? QUICK_PROCESSES : USUAL_PROCESSES;
+    against_options options = {other, &passed_on, settings.inputs,
+                               option_integer(call, "processes", rounds), settings.deadline};
+    timings theirs = {0};
+    timings ours = {0};
+    bool ran = other && against_run(plan, &options, &theirs, &ours, error);
+    exit_status status = ran ? comparison_report(call, &theirs, &ours, error) : error->status;
+    timings_free(&theirs);
+    timings_free(&ours);
+    string_list_free(&passed_on);
+    free(other);
+    return interrupted() ? STATUS_INTERRUPTED : status;
+}
+
 static exit_status run_plan(const invocation *call, sweep_plan *plan, trial_settings settings,
                             failure *error) {
     if (plan->count == 0) {
         return refuse_empty_plan(call, error);
     }
-    plan_fit(plan, option_real(call, "time", INFINITY));
+    bool against = option_given(call, "against");
+    if (!against) {
+        plan_fit(plan, option_real(call, "time", INFINITY));
+    } else if (!option_given(call, "filter")) {
+        against_choose_default(plan);
+    }
     if (option_given(call, "list")) {
         return list_names(call, plan);
     }
     interrupt_catch();
-    return run_sweep(call, plan, settings, error);
+    return against ? run_against(call, plan, settings, error)
+                   : run_sweep(call, plan, settings, error);
 }
 
 static exit_status run_bench(const invocation *call, failure *error) {
@@ -167,6 +236,9 @@ const command bench_command = {
             {"time-limit", OPTION_DURATION, "T",
              "a case that takes longer is a finding (default: 2m)"},
             {"memory", OPTION_SIZE, "SIZE", "for one solver (default: half of what is available)"},
+            {"against", OPTION_PATH, "OTHER_SPAR", "judge this build against an older one"},
+            {"processes", OPTION_COUNT, "N", "with --against, for each side (default: 30)"},
+            THRESHOLD_OPTION,
             OUT_OPTION,
             JSON_OPTION,
             {0}},
