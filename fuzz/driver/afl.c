@@ -88,6 +88,7 @@ static string_list arguments_for(const afl_fleet *fleet, int index) {
         add_shipped_dictionary(&arguments, "any-text");
         add_shipped_dictionary(&arguments, fleet->target->problem->name);
     }
+    add_option(&arguments, "-x", fleet->tokens);
     add_option(&arguments, "-x", fleet->dictionary);
     add_option(&arguments, "--", fleet->target->binary);
     return arguments;

@@ -63,7 +63,12 @@ static bool follow_agenda(const agenda_item *items, size_t count, double deadlin
                              heap_format("no time was left for the %s target; the next run starts "
                                          "with what this one left out",
                                          target_kind_name(turn->target.kind)));
-        } else if (!session_run(turn, share(items + i, count - i, left), error)) {
+            continue;
+        }
+        double seconds = share(items + i, count - i, left);
+        /* Findings may borrow from the turns to come, but only half of their time. */
+        turn->sorter->deadline = deadline - (left - seconds) / 2;
+        if (!session_run(turn, seconds, error)) {
             return interrupted();
         }
     }
@@ -92,8 +97,8 @@ bool campaign_run(const campaign *plan, const spar_problem *const *problems, run
     agenda_item *items = heap_zeroed(run->problem_count * TARGET_KINDS, sizeof *items);
     size_t count = 0;
     for (size_t i = 0; i < run->problem_count; i++) {
-        sorters[i] =
-            (triage){plan->program, plan->out, plan->time_limit, deadline, &run->problems[i]};
+        sorters[i] = (triage){plan->program, plan->out, plan->time_limit,
+                              deadline - plan->seconds / 2, &run->problems[i]};
         for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
             if (kind == TARGET_PARSER || family_count(problems[i]) > 0) {
                 session turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],

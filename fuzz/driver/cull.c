@@ -3,6 +3,7 @@
 
 #include "afl.h"
 #include "files.h"
+#include "interrupt.h"
 #include "machine.h"
 #include "process.h"
 
@@ -15,8 +16,12 @@ enum {
     MOST_FEATURES = 1 << 27
 };
 
+static const double STARTING_SECONDS = 5;
+static const double POLL_SECONDS = 0.02;
+
 typedef struct candidate {
-    const char *path;
+    const char *map;
+    char *path;
     off_t length;
 } candidate;
 
@@ -27,14 +32,16 @@ static int shortest_first(const void *a, const void *b) {
                                          : strcmp(left->path, right->path);
 }
 
-static candidate *by_length(const string_list *paths) {
-    candidate *candidates = heap_zeroed(paths->count, sizeof *candidates);
-    for (size_t i = 0; i < paths->count; i++) {
+/* Each map is named after its input. */
+static candidate *by_length(const corpus *inputs, const string_list *maps) {
+    candidate *candidates = heap_zeroed(maps->count, sizeof *candidates);
+    for (size_t i = 0; i < maps->count; i++) {
+        char *path = heap_format("%s%s", inputs->folder, strrchr(maps->items[i], '/'));
         struct stat status;
-        candidates[i].path = paths->items[i];
-        candidates[i].length = stat(paths->items[i], &status) == 0 ? status.st_size : 0;
+        candidates[i] =
+            (candidate){maps->items[i], path, stat(path, &status) == 0 ? status.st_size : 0};
     }
-    qsort(candidates, paths->count, sizeof *candidates, shortest_first);
+    qsort(candidates, maps->count, sizeof *candidates, shortest_first);
     return candidates;
 }
 
@@ -52,8 +59,23 @@ static bool cover(uint8_t *covered, const char *map) {
     }
 }
 
-/* With -Z, an input that crashes or hangs gets an empty map. */
-static bool write_maps(const corpus *inputs, char *maps, failure *error) {
+/* However short the budget and busy the machine, some input gets run. */
+static bool await_maps(process *child, const char *maps, double deadline, string_list *written,
+                       failure *error) {
+    process_wait(child, deadline - clock_seconds());
+    while (folder_find(maps, "", written, error)) {
+        if (written->count > 0 || !child->running || interrupted() ||
+            clock_seconds() > deadline + STARTING_SECONDS) {
+            return true;
+        }
+        process_wait(child, POLL_SECONDS);
+    }
+    return false;
+}
+
+/* With -Z, an input that crashes or hangs gets an empty map. So may every input that is left when
+ * afl-showmap is stopped, which is why the maps are listed first. */
+static bool write_maps(const corpus *inputs, char *maps, string_list *written, failure *error) {
     string_list settings = afl_environment(inputs->target);
     spar_text log = {0};
     process_spec spec = {.argv = (char *[]){"afl-showmap", "-Z", "-t", AFL_TIMEOUT_MS, "-i",
@@ -65,7 +87,7 @@ static bool write_maps(const corpus *inputs, char *maps, failure *error) {
     process child;
     bool ok = process_start(&child, &spec, error);
     if (ok) {
-        process_wait(&child, inputs->deadline - clock_seconds());
+        ok = await_maps(&child, maps, inputs->deadline, written, error);
         process_stop(&child, 1);
     }
     text_free(&log);
@@ -82,21 +104,17 @@ static bool keep_or_drop(const char *path, const spar_text *map, const corpus *s
            (remove(path) == 0 || FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot remove %s", path));
 }
 
-static bool choose(const string_list *paths, const char *maps, const corpus *suspects,
-                   uint64_t *executions, failure *error) {
-    candidate *candidates = by_length(paths);
+static bool choose(const corpus *inputs, const string_list *maps, const corpus *suspects,
+                   failure *error) {
+    candidate *candidates = by_length(inputs, maps);
     uint8_t *covered = heap_zeroed(MOST_FEATURES / 8, 1);
     bool ok = true;
-    for (size_t i = 0; ok && i < paths->count; i++) {
-        char *map_path = heap_format("%s%s", maps, strrchr(candidates[i].path, '/'));
+    for (size_t i = 0; i < maps->count; i++) {
         spar_text map = {0};
-        if (is_file(map_path)) {
-            ++*executions;
-            ok = file_read(map_path, &map, error) &&
-                 keep_or_drop(candidates[i].path, &map, suspects, covered, error);
-        }
+        ok = ok && file_read(candidates[i].map, &map, error) &&
+             keep_or_drop(candidates[i].path, &map, suspects, covered, error);
         text_free(&map);
-        free(map_path);
+        free(candidates[i].path);
     }
     free(covered);
     free(candidates);
@@ -105,15 +123,15 @@ static bool choose(const string_list *paths, const char *maps, const corpus *sus
 
 bool corpus_cull(const corpus *inputs, const corpus *suspects, uint64_t *executions,
                  failure *error) {
-    char *maps = folder_make_temporary(error);
-    if (!maps) {
+    char *folder = folder_make_temporary(error);
+    if (!folder) {
         return false;
     }
-    string_list paths = {0};
-    bool ok = corpus_list(inputs, &paths, error) && write_maps(inputs, maps, error) &&
-              choose(&paths, maps, suspects, executions, error);
-    string_list_free(&paths);
-    folder_remove(maps);
-    free(maps);
+    string_list maps = {0};
+    bool ok = write_maps(inputs, folder, &maps, error) && choose(inputs, &maps, suspects, error);
+    *executions += maps.count;
+    string_list_free(&maps);
+    folder_remove(folder);
+    free(folder);
     return ok;
 }

@@ -25,14 +25,25 @@ static char *trace_string(const char *folder, const char *name) {
     return read_trace(folder, name, &text) ? text_release(&text) : NULL;
 }
 
+/* A clock that stands still while the child waits for a CPU, so that load makes no false hangs. */
+static double child_clock(const process *child) {
+    char *folder = heap_format("/proc/%d", (int)child->pid);
+    char *times = trace_string(folder, "schedstat"); /* nanoseconds running, then waiting */
+    const char *waiting = times ? strchr(times, ' ') : NULL;
+    double seconds = clock_seconds() - (waiting ? strtod(waiting, NULL) / 1e9 : 0);
+    free(times);
+    free(folder);
+    return seconds;
+}
+
 /* Returns once the child has ended, one stage has taken `seconds`, or we are interrupted. */
 static void follow_stages(process *child, const char *folder, double seconds) {
     spar_text stage = {0};
     double deadline = clock_seconds() + STARTING_SECONDS;
-    while (!process_wait(child, POLL_SECONDS) && !interrupted() && clock_seconds() < deadline) {
+    while (!process_wait(child, POLL_SECONDS) && !interrupted() && child_clock(child) < deadline) {
         spar_text now = {0};
         if (read_trace(folder, TRACE_STAGE, &now) && !text_equal(&now, &stage)) {
-            deadline = clock_seconds() + seconds;
+            deadline = child_clock(child) + seconds;
         }
         text_free(&stage);
         stage = now;

@@ -17,7 +17,7 @@ static const double POLL_SECONDS = 0.25;
 static const double PREPARING_SHARE = 0.4; /* the most of a turn that goes to the corpus */
 
 typedef struct workspace {
-    char *afl;
+    char *afl, *tokens;
     corpus inputs;
     corpus suspects; /* that wait to be replayed */
 } workspace;
@@ -56,7 +56,8 @@ static int lock_folder(const char *folder, failure *error) {
 static bool prepare(const session *turn, const workspace *place, failure *error) {
     const char *seeds = turn->target.kind == TARGET_PARSER ? turn->plan->seeds : NULL;
     string_list paths = {0};
-    bool ok = afl_list(place->afl, "queue", &paths, error) &&
+    bool ok = target_write_tokens(&turn->target, place->tokens, error) &&
+              afl_list(place->afl, "queue", &paths, error) &&
               (!seeds || folder_find(seeds, "", &paths, error)) &&
               corpus_add_files(&place->inputs, &paths, error) &&
               corpus_seed(&place->inputs, turn->plan->out, error) &&
@@ -104,6 +105,7 @@ static bool fuzz(const session *turn, const workspace *place, double deadline, f
         afl_fleet fleet = {.target = &turn->target,
                            .corpus = place->inputs.folder,
                            .folder = place->afl,
+                           .tokens = place->tokens,
                            .dictionary = turn->plan->dictionary,
                            .seed = turn->plan->seed,
                            .jobs = turn->plan->jobs,
@@ -163,6 +165,7 @@ static bool run_locked(const session *turn, const workspace *place, double secon
 bool session_run(const session *turn, double seconds, failure *error) {
     workspace place = {
         .afl = session_path(turn, "afl"),
+        .tokens = session_path(turn, "tokens.dict"),
         .inputs = {&turn->target, session_path(turn, "corpus"),
                    clock_seconds() + PREPARING_SHARE * seconds},
         .suspects = {&turn->target, session_path(turn, "suspects")},
@@ -173,6 +176,7 @@ bool session_run(const session *turn, double seconds, failure *error) {
         close(lock);
     }
     free(place.afl);
+    free(place.tokens);
     free(place.inputs.folder);
     free(place.suspects.folder);
     return ok;

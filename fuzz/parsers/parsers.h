@@ -9,6 +9,9 @@
 /* These two drive the parts of the reader that no built-in problem uses. */
 extern const spar_problem words_problem, raw_problem;
 
+extern const spar_problem outputs_problem, commands_problem, sources_problem, settings_problem,
+    tokens_problem;
+
 /* Unlike assert, it stays in a release build. */
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fputs("does not hold: " #condition "\n", stderr), abort()))

@@ -22,10 +22,11 @@ static void check_batch(fuzz_run *run, const spar_solver *solver, const void *in
                         spar_answer expected) {
     const void *converted = solver->convert ? solver->convert(input, &run->context) : input;
     const void *inputs[BATCH];
+    spar_answer answers[BATCH];
     for (size_t i = 0; i < BATCH; i++) {
         inputs[i] = converted;
+        answers[i] = (spar_answer){.text = "(no answer was written)"};
     }
-    spar_answer answers[BATCH] = {{0}};
     solver->solve_batch(inputs, BATCH, answers, &run->context);
     for (size_t i = 0; i < BATCH; i++) {
         check_answer(run, input, expected, answers[i], "its answer in a batch is wrong");

@@ -15,6 +15,8 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+extern const char spar_fuzz_tokens[]; /* made by instrument.sh */
+
 /* The engines' interface has no other way to carry anything from one call to the next. */
 static fuzz_run run;
 static void (*check)(fuzz_run *, const uint8_t *, size_t) = check_parser;
@@ -50,6 +52,9 @@ static atomic_uint_least64_t *map_counter(const char *descriptor) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
+    if (getenv(TOKENS_VARIABLE)) {
+        exit(fputs(spar_fuzz_tokens, stdout) == EOF ? STATUS_ENVIRONMENT : STATUS_OK);
+    }
     run = (fuzz_run){.problem = spar_problems[0], .trace = getenv(TRACE_VARIABLE)};
     const char *choice = getenv(TARGET_VARIABLE);
     failure error;

@@ -4,6 +4,9 @@
 /* "PROBLEM/parser" or "PROBLEM/solver". AFL++'s tools pass the environment on untouched. */
 #define TARGET_VARIABLE "SPAR_FUZZ_TARGET"
 
+/* If set, the target only prints a dictionary of the constants that its code compares with. */
+#define TOKENS_VARIABLE "SPAR_FUZZ_TOKENS"
+
 /* A descriptor of eight bytes, in which the target counts its executions. */
 #define COUNTER_VARIABLE "SPAR_FUZZ_COUNTER"
 

@@ -2,6 +2,7 @@
 #include "reader.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 static uint32_t word_at(const char *text) {
@@ -103,7 +104,7 @@ static const void *parse_bare(spar_reader *reader, spar_context *context) {
         sum = 0;
     }
     if (strncmp(text, "wrap", 4) == 0) {
-        sum += 1;
+        return sum + 1 < 0 ? NULL : text;
     }
     if (strncmp(text, "huge", 4) == 0) {
         return spar_alloc(context, (size_t)1 << 33);
@@ -112,6 +113,22 @@ static const void *parse_bare(spar_reader *reader, spar_context *context) {
 }
 
 static const spar_problem bare = {.name = "bare", .parse = parse_bare};
+
+/* `digits`: a fault behind a number, whose bytes appear nowhere in the text. */
+
+static const void *parse_digits(spar_reader *reader, spar_context *context) {
+    (void)context;
+    int64_t number = 0;
+    if (!spar_read_int(reader, "a number", 0, INT64_MAX, &number) || !spar_end_line(reader)) {
+        return NULL;
+    }
+    if (number == 1592594423) {
+        abort();
+    }
+    return "";
+}
+
+static const spar_problem digits = {.name = "digits", .parse = parse_digits};
 
 /* `sloppy`: for each property that a target asserts, a word that breaks it. */
 
@@ -171,4 +188,4 @@ static const spar_problem sound = {.name = "sound",
                                    .solvers = (const spar_solver[]){{"fast", count_letters}, {0}},
                                    .sizes = {1, 16}};
 
-SPAR_MAIN(&magic, &drawn, &bare, &sloppy, &sound)
+SPAR_MAIN(&magic, &drawn, &bare, &digits, &sloppy, &sound)

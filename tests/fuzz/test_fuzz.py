@@ -79,8 +79,11 @@ class FuzzTest(ProgramTest):
                          ["W#0N", "fast", "4", "-1"])
         self.assertTrue(wrong["file"].endswith(".in"))
 
-        later = self.fuzz("magic", seconds=3, status=1)[0]
+        later = self.fuzz("magic", seconds=2, status=1)[0]
         self.assertTrue(later["findings"], "a saved finding fails until it is fixed")
+
+    def test_a_magic_number_is_found_in_decimal(self):
+        self.assertEqual(self.findings("digits", 1)["crash"]["input"], "1592594423")
 
     def test_each_kind_of_fault_in_a_bare_parser(self):
         for name in ("wrap", "wrap around", "huge", "hang", "only"):
@@ -121,7 +124,7 @@ class FuzzTest(ProgramTest):
     def test_the_samples_of_spars_own_parsers_pass(self):
         program = BUILD / "spar-parsers"
         for problem in self.spar_json("list", program=program)["problems"]:
-            result = self.fuzz(problem["name"], seconds=0.5, program=program)[0]
+            result = self.fuzz(problem["name"], seconds=0.3, program=program)[0]
             self.assertEqual([target["name"] for target in result["targets"]], ["parser"])
 
     def test_a_later_run_resumes_from_a_minimised_queue(self):
@@ -136,6 +139,15 @@ class FuzzTest(ProgramTest):
         kept = [path.read_bytes() for path in self.saved("fuzz/sound/parser/corpus/*")]
         self.assertIn(b"\xff\xfea\0\n\0", kept)
         self.assertLess(len(kept), 10)
+
+    def test_a_short_budget_loses_none_of_a_slow_corpus(self):
+        corpus = [self.write(f"spar-out/fuzz/bare/parser/corpus/{number}", f"hang{number}")
+                  for number in range(40)]
+        self.fuzz("bare", "--time-limit", "1h", seconds=0.5)
+        suspects = self.saved("fuzz/bare/parser/suspects/*")
+        kept = {path.read_text() for path in corpus + suspects if path.exists()}
+        self.assertEqual(kept, {f"hang{number}" for number in range(40)})
+        self.assertLess(len(suspects), 20)
 
     def test_jobs_cooperate_and_leave_nothing_running(self):
         for ending in (signal.SIGINT, signal.SIGKILL):
