@@ -4,6 +4,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
+spar_library(ranks USES spar_cli MPI::MPI_C EXCLUDE "^main\\.c$")
 add_executable(spar-mpi main.c)
-target_link_libraries(spar-mpi PRIVATE spar_problems spar_cli MPI::MPI_C)
+target_link_libraries(spar-mpi PRIVATE spar_problems spar_ranks)
 install(TARGETS spar-mpi COMPONENT mpi)

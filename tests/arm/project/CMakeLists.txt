@@ -1,0 +1,23 @@
+# The solvers, the references and the checking core, without the libraries that the command line
+# needs, so that a bare cross compiler can build them.
+cmake_minimum_required(VERSION 3.21)
+project(spar_cross LANGUAGES C)
+
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+include(${root}/cmake/Rooms.cmake)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_library(spar_header INTERFACE)
+target_include_directories(spar_header INTERFACE ${root}/harness/include)
+
+# xxHash is all header, but the host's include folder must not be on a cross compiler's path.
+find_file(host_xxhash xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash CACHE PATH "")
+configure_file(${host_xxhash} xxhash/xxhash.h COPYONLY)
+
+foreach(room harness/core harness/verify solvers reference harness/problems)
+  add_subdirectory(${root}/${room} ${room})
+endforeach()
+
+add_executable(digests digests.c)
+target_link_libraries(digests PRIVATE spar_problems spar_verify)

@@ -1,0 +1,3 @@
+spar_program_test(test_commands.py)
+spar_program_test(test_inputs.py)
+spar_program_test(test_limits.py release-only)
