@@ -38,10 +38,17 @@ endif()
 add_library(spar_header INTERFACE)
 target_include_directories(spar_header INTERFACE harness/include)
 
-spar_add_rooms(harness/* bench fuzz)
-add_subdirectory(harness/cli ${SPAR_ON_DEMAND})
+# The rooms that every spar program has. The command line comes last, since it uses all the others.
+foreach(room harness/core harness/output harness/verify harness/judge harness/check harness/history
+             harness/report harness/nightly bench fuzz harness/cli)
+  add_subdirectory(${room} ${SPAR_ON_DEMAND})
+endforeach()
 include(cmake/Library.cmake)
-spar_add_rooms(solvers reference harness/problems)
+
+# The built-in problems, and their programs.
+foreach(room solvers reference harness/problems harness/mpi)
+  add_subdirectory(${room} ${SPAR_ON_DEMAND})
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(packaging)

@@ -64,6 +64,18 @@ void workload_text(const workload *work, size_t index, spar_text *text) {
     context_free(&scratch);
 }
 
+/* Past the judge's sizes a case is costly, and copies of one input teach nothing. */
+static void drop_copies(input_set *set) {
+    for (size_t i = 1; i < set->count; i++) {
+        if (!text_equal(&set->texts[i], &set->texts[0])) {
+            return;
+        }
+    }
+    while (set->count > 1) {
+        text_free(&set->texts[--set->count]);
+    }
+}
+
 static void generate_texts(input_set *set, const trial *job) {
     spar_context scratch = {.memory.limit = job->settings.memory};
     double started = cpu_seconds();
@@ -83,6 +95,9 @@ static void generate_texts(input_set *set, const trial *job) {
 /* Solvers get parsed inputs, as under `solve`, and not ones strewn among a generator's scratch. */
 bool inputs_make(input_set *set, const trial *job) {
     generate_texts(set, job);
+    if (job->work->size > problem_sizes(job->work->problem).max) {
+        drop_copies(set);
+    }
     set->parsed = heap_zeroed(set->count, sizeof *set->parsed);
     for (size_t i = 0; i < set->count; i++) {
         trial_announce(job, STAGE_PARSER, i, 1);

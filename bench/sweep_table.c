@@ -1,6 +1,7 @@
 #include "sweep_table.h"
 
 #include "heap.h"
+#include "stats.h"
 #include "table.h"
 #include "units.h"
 
@@ -13,7 +14,7 @@ typedef struct summary {
     const char *problem, *solver, *family;
     double size;
     double seconds; /* the median for one case */
-    double spread;  /* half the interquartile range over the median; NAN for one repetition */
+    double spread;  /* the robust deviation over the median; NAN for one repetition */
     double bytes;   /* of one case */
 } summary;
 
@@ -31,17 +32,6 @@ static double number_field(const json_t *object, const char *name) {
     return json_number_value(json_object_get(object, name));
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double quantile(const double *sorted, size_t count, double fraction) {
-    double position = fraction * (double)(count - 1);
-    size_t below = (size_t)position;
-    size_t above = below + 1 < count ? below + 1 : below;
-    return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
-}
-
 /* A benchmark's repetitions stand together, starting at `first`. */
 static summary summarise(const json_t *rows, size_t first) {
     const json_t *row = json_array_get(rows, first);
@@ -50,11 +40,8 @@ static summary summarise(const json_t *rows, size_t first) {
     for (size_t i = 0; i < count; i++) {
         times[i] = 1e-9 * number_field(json_array_get(rows, first + i), "real_time");
     }
-    qsort(times, count, sizeof *times, by_value);
-    summary result = {heap_copy(text_field(row, "run_name")),
-                      .seconds = quantile(times, count, 0.5)};
-    double range = quantile(times, count, 0.75) - quantile(times, count, 0.25);
-    result.spread = count > 1 ? range / 2 / result.seconds : NAN;
+    summary result = {heap_copy(text_field(row, "run_name")), .seconds = median(times, count)};
+    result.spread = count > 1 ? robust_deviation(times, count) / result.seconds : NAN;
     result.bytes = number_field(row, "bytes_per_second") / number_field(row, "items_per_second");
     char *rest = result.parts;
     result.problem = strsep(&rest, "/");
@@ -87,7 +74,7 @@ static void add_speed_up(table *rows, const summaries *all, const summary *row) 
             is_in_series(other, row, is_parser ? "memcpy" : "reference")) {
             double ratio = other->seconds / row->seconds;
             style look = is_parser ? STYLE_FAINT : ratio < 1 ? STYLE_BAD : STYLE_GOOD;
-            table_add(rows, look, "%.*f×%s", (ratio < 100) + (ratio < 10), ratio,
+            table_add(rows, look, "%.*f×%s", (ratio < 100) + (ratio < 10) + (ratio < 0.1), ratio,
                       is_parser ? " memcpy" : "");
             add_spread(rows, hypot(row->spread, other->spread));
             return;

@@ -54,19 +54,14 @@ function(spar_room name)
   target_compile_options(spar_${name} PRIVATE -fno-lto $<$<CONFIG:>:-O2>)
 endfunction()
 
-# A macro, so that a room's PARENT_SCOPE is the caller's.
-macro(spar_add_rooms)
-  foreach(pattern ${ARGN})
-    file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
-    if(pattern STREQUAL "harness/*")
-      list(FILTER lists EXCLUDE REGEX "/(cli|problems)/CMakeLists.txt$")
-    endif()
-    foreach(list IN LISTS lists)
-      cmake_path(GET list PARENT_PATH folder)
-      add_subdirectory(${folder} ${SPAR_ON_DEMAND})
-    endforeach()
+# Adds each folder that matches `pattern` and has a CMakeLists.txt.
+function(spar_add_rooms pattern)
+  file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
   endforeach()
-endmacro()
+endfunction()
 
 # spar_find_library(NAME HEADER file PACKAGE debian-package) makes the target spar_lib_NAME.
 # The static library is preferred: loading a shared one costs more than solving a small input.

@@ -17,7 +17,7 @@ SIZES_AND_RUNS = {"start-up": (3, 2000), "large": (3000, 30)}
 def seconds_of(command: list[str], discard: int) -> float:
     actions = [(os.POSIX_SPAWN_DUP2, discard, 1)]
     started = time.perf_counter()
-    child = os.posix_spawn(command[0], command, {}, file_actions=actions)
+    child = os.posix_spawn(command[0], command, os.environ, file_actions=actions)
     if os.waitpid(child, 0)[1] != 0:
         sys.exit(f"{command[0]} failed")
     return time.perf_counter() - started

@@ -28,7 +28,8 @@ class UserTest(spartest.ProgramTest):
     def build_example(self, *settings):
         """Builds and tests the example as a project of its own, and returns its program."""
         project = shutil.copytree(spartest.SOURCE / "examples/own-kernel",
-                                  self.folder / "my kernel", ignore=shutil.ignore_patterns("build*"))
+                                  self.folder / "my kernel",
+                                  ignore=shutil.ignore_patterns("build*"))
         commit = self.commit_all(project)
         build = self.build_project(project, *settings)
         self.run_tool("ctest", "--test-dir", build, "--no-tests=error")
