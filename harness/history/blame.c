@@ -1,7 +1,6 @@
 #include "blame.h"
 
 #include "heap.h"
-#include "text.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,17 +81,12 @@ static bool build_changed(const history *past, const series *line, size_t at) {
                   past->runs[line->points[at].run].build) != 0;
 }
 
-/* The sweep times memcpy beside the parsers. It is none of the project's code. */
-static bool is_yardstick(const series *line) {
-    const char *solver = strchr(line->name, '/');
-    return line->has_digest && solver && starts_with(solver, "/memcpy/");
-}
-
 change assign_blame(const review *reviewed, const trend *trends, size_t count, const trend *suspect,
                     const stretch *after) {
     estimate step = after->step;
     change blamed = {step.value > 0 ? CHANGE_REGRESSION : CHANGE_IMPROVEMENT, after, step};
-    if (is_yardstick(suspect->line)) {
+    /* The sweep times memcpy as a yardstick for the parsers. It is none of the project's code. */
+    if (series_times(suspect->line, "memcpy")) {
         return (change){CHANGE_MACHINE, after, step};
     }
     if (build_changed(&reviewed->past, suspect->line, after->first)) {

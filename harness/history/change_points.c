@@ -12,7 +12,7 @@
 #define LEAST_NOISE 0.005   /* so that a series of equal values is not infinitely certain */
 #define EXPECTED_WEIGHT 8.0 /* how many values the expected noise counts for */
 #define EXPECTED_FREEDOM 20.0
-#define BLIP_DEVIATIONS 3.0
+#define BLIP_DEVIATIONS (3 * M_SQRT2)
 
 typedef struct fit {
     const double *raw;

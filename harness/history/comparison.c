@@ -6,7 +6,7 @@
 enum {
     ENOUGH_PROCESSES = 3, /* to measure the noise between runs directly */
     ASSUMED_FREEDOM = 3,  /* of a variance that is only assumed */
-    INFERRED_FREEDOM = 100,
+    LEAST_NOISE_FREEDOM = 100,
 };
 
 typedef struct pairing {
@@ -65,21 +65,23 @@ static pairing pair_up(size_t place, const timing *before, const timing *after) 
 /* Most benchmarks do not change, so whatever scatter of their changes the repetitions leave
  * unexplained is noise between the two runs. */
 static estimate infer_run_noise(const pairing *pairs, size_t count) {
-    double variance = 2 * LEAST_RUN_NOISE * LEAST_RUN_NOISE;
-    if (count >= ENOUGH_BENCHMARKS) {
-        double *values = heap_zeroed(count, sizeof *values);
-        for (size_t i = 0; i < count; i++) {
-            values[i] = pairs[i].change.variance;
-        }
-        double explained = median(values, count);
-        for (size_t i = 0; i < count; i++) {
-            values[i] = pairs[i].change.value;
-        }
-        double scatter = clipped_deviation(values, count, sqrt(variance + explained));
-        variance = fmin(scatter * scatter - explained, 2 * MOST_RUN_NOISE * MOST_RUN_NOISE);
-        free(values);
+    estimate least = {0, 2 * LEAST_RUN_NOISE * LEAST_RUN_NOISE, LEAST_NOISE_FREEDOM};
+    if (count < ENOUGH_BENCHMARKS) {
+        return least;
     }
-    return (estimate){0, variance, INFERRED_FREEDOM};
+    double *values = heap_zeroed(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = pairs[i].change.variance;
+    }
+    double expected = least.variance + median(values, count);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = pairs[i].change.value;
+    }
+    double scatter = clipped_deviation(values, count, sqrt(expected));
+    free(values);
+    /* Clipping makes the scatter about as uncertain as that of a third as many values. */
+    double excess = fmin(scatter * scatter - expected, 2 * MOST_RUN_NOISE * MOST_RUN_NOISE);
+    return estimate_sum(least, (estimate){0, excess, (double)count / 3});
 }
 
 static void judge_pairs(comparison *compared, pairing *pairs, size_t count) {

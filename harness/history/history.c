@@ -2,8 +2,10 @@
 
 #include "heap.h"
 #include "judgement.h"
+#include "text.h"
 
 #include <math.h>
+#include <string.h>
 
 static char *column_required(sqlite3_stmt *row, int column) {
     char *text = column_copy(row, column);
@@ -145,20 +147,18 @@ void history_free(history *past) {
     *past = (history){0};
 }
 
-size_t series_seek(const series *line, size_t run) {
-    size_t low = 0;
-    for (size_t high = line->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (line->points[middle].run < run) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+bool series_times(const series *line, const char *solver) {
+    const char *slash = strchr(line->name, '/');
+    return line->has_digest && slash && starts_with(slash + 1, solver) &&
+           slash[1 + strlen(solver)] == '/';
+}
+
+static int by_run(const void *left, const void *right) {
+    size_t a = ((const point *)left)->run;
+    size_t b = ((const point *)right)->run;
+    return (a > b) - (a < b);
 }
 
 const point *series_at(const series *line, size_t run) {
-    size_t place = series_seek(line, run);
-    return place < line->count && line->points[place].run == run ? &line->points[place] : NULL;
+    return bsearch(&(point){.run = run}, line->points, line->count, sizeof(point), by_run);
 }

@@ -38,8 +38,8 @@ typedef struct history {
 history history_load(database *store);
 void history_free(history *past);
 
-/* The place of the first point from the run at `run` or a later one; `count` if there is none. */
-size_t series_seek(const series *line, size_t run);
+/* Whether it is one of spar's own benchmarks, with this SOLVER in PROBLEM/SOLVER/FAMILY/SIZE. */
+bool series_times(const series *line, const char *solver);
 
 /* The series' point in that very run, or NULL. */
 const point *series_at(const series *line, size_t run);

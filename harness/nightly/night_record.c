@@ -12,7 +12,9 @@ static void record_stage(database *store, int64_t run, const stage *part) {
                  stage_outcome_name(part->outcome), part->seconds, part->summary,
                  text_string(&notes));
     text_free(&notes);
+}
 
+static void record_search(database *store, int64_t run, const stage *part) {
     const json_t *problems = json_object_get(part->result, "problems");
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *problem = json_array_get(problems, i);
@@ -57,6 +59,8 @@ int64_t night_record(const night *tonight, database *store) {
     record_stage(store, run, &tonight->bench);
     record_stage(store, run, &tonight->fuzz);
     record_stage(store, run, &tonight->verify);
+    record_search(store, run, &tonight->fuzz);
+    record_search(store, run, &tonight->verify);
     json_t *findings = tonights_findings(tonight);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         record_finding(store, run, json_array_get(findings, i));

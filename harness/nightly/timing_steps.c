@@ -41,7 +41,7 @@ void step_bench(night *tonight, double seconds) {
         part->outcome = STAGE_FAILED;
         stage_summarize(part, "%s", error.message);
     }
-    stage_summarize(part, "%zu benchmark%s", tonight->sweep.count,
+    stage_summarize(part, "%zu benchmark%s timed", tonight->sweep.count,
                     tonight->sweep.count == 1 ? "" : "s");
     note_left_out(part);
     for (size_t i = 0; i < tonight->sweep.left_out.count; i++) {

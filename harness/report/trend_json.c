@@ -81,7 +81,10 @@ static json_t *changes_json(const review *reviewed, const trend *benchmark) {
 /* Only against the reference's time in the same run. */
 static double speedup(const trend *benchmark) {
     const point *last = series_last(benchmark->line);
-    const point *obvious = benchmark->reference ? series_at(benchmark->reference, last->run) : NULL;
+    bool solves =
+        !series_times(benchmark->line, "parse") && !series_times(benchmark->line, "memcpy");
+    const point *obvious =
+        solves && benchmark->reference ? series_at(benchmark->reference, last->run) : NULL;
     return obvious ? obvious->seconds / last->seconds : NAN;
 }
 

@@ -3,6 +3,7 @@
 #include "interrupt.h"
 #include "night.h"
 #include "report.h"
+#include "style.h"
 
 #include <string.h>
 #include <time.h>
@@ -72,12 +73,19 @@ static bool report_regressions(database *store, const review *reviewed, int64_t 
     return any;
 }
 
+/* So that a full disk does not also hide how the night went. */
+static exit_status salvage(const night *tonight, const failure *error) {
+    print_warning("this night could not be stored or reported; its findings are in %s/findings",
+                  tonight->plan.out);
+    print_warning("bench: %s; fuzz: %s; verify: %s", tonight->bench.summary, tonight->fuzz.summary,
+                  tonight->verify.summary);
+    return error->status;
+}
+
 static exit_status conclude(const invocation *call, const night *tonight, failure *error) {
-    database *store = did_anything(tonight, error)
-                          ? database_begin(tonight->plan.db, DATABASE_CREATE, error)
-                          : NULL;
+    database *store = database_begin(tonight->plan.db, DATABASE_CREATE, error);
     if (!store) {
-        return error->status;
+        return salvage(tonight, error);
     }
     int64_t run = night_record(tonight, store);
     review reviewed = review_history(store, tonight->plan.threshold_percent);
@@ -89,7 +97,7 @@ static exit_status conclude(const invocation *call, const night *tonight, failur
     bool kept = database_end(store, error) && publish_report(call, &reviewed, summary, error);
     json_decref(summary);
     review_free(&reviewed);
-    return kept ? status_of(tonight, regressed, error) : error->status;
+    return kept ? status_of(tonight, regressed, error) : salvage(tonight, error);
 }
 
 static exit_status run_nightly(const invocation *call, failure *error) {
@@ -111,7 +119,7 @@ static exit_status run_nightly(const invocation *call, failure *error) {
     if (problems && read_skips(call, &plan, error) && check_history(db, error)) {
         interrupt_catch();
         night tonight = night_run(&plan);
-        status = conclude(call, &tonight, error);
+        status = did_anything(&tonight, error) ? conclude(call, &tonight, error) : error->status;
         night_free(&tonight);
     } else {
         status = error->status;

@@ -66,8 +66,11 @@ function bottomAxis(area, x, ticks, spell, room) {
 // Runs are evenly spaced, and labelled by their dates.
 function dateAxis(area, x, dates) {
   const span = Date.parse(dates.at(-1)) - Date.parse(dates[0]);
-  const [from, to] = span < 864e5 && dates.length > 1 ? [11, 16] : span > 300 * 864e5 ? [0, 7] : [5, 10];
-  const spell = (i) => dates[i].slice(from, to);
+  const fields = span < 864e5 && dates.length > 1 ? { hour: "2-digit", minute: "2-digit", hourCycle: "h23" }
+    : span > 300 * 864e5 ? { month: "short", year: "numeric" } : { month: "short", day: "numeric" };
+  const { format } = new Intl.DateTimeFormat("en-GB", { ...fields, timeZone: "UTC" });
+  const labels = dates.map((date) => format(Date.parse(date) || 0));
+  const spell = (i) => labels[i];
   const fresh = [...dates.keys()].filter((i) => i === 0 || spell(i) !== spell(i - 1));
   return bottomAxis(area, x, fresh, spell, 72);
 }

@@ -5,24 +5,23 @@ function unpackHistory({ unit, gaps, times, levels }, allRuns) {
   return { runs: gaps.map((gap) => allRuns[(place += gap)]), seconds: times.map((time) => time * unit), levels };
 }
 
-const CHANGE_NOTES = {
-  regression: "", improvement: "", recovery: "", undone: " undone", accepted: " accepted", machine: " machine",
-};
+const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone"].includes(kind) ? kind : percent(ratio));
 
 // Two standard deviations to each side of the level.
 const bandOf = (benchmark, level) => [-2, 2].map((side) => level.seconds * Math.exp(side * benchmark.noise));
 
+// Where labels would collide, the code's changes win over the machine's, and later over earlier.
 function changeMarks(benchmark, area, x) {
-  let labelled = Infinity;
-  const marks = benchmark.changes.map((change, i) => [change, x(benchmark.history.levels[i + 1].first - 0.5)]);
-  return marks.reverse().map(([change, at]) => {
-    const hasRoom = labelled - at > 100;
-    if (hasRoom) labelled = at;
-    const anchor = at > area.right - 50 ? "end" : "middle";
+  const labelled = [];
+  const marks = benchmark.changes.map((change, i) => ({ change, at: x(benchmark.history.levels[i + 1].first - 0.5) }));
+  marks.reverse().sort((a, b) => (a.change.kind === "machine") - (b.change.kind === "machine"));
+  return marks.map(({ change, at }) => {
+    const centre = Math.min(at, area.right - 18);
+    const hasRoom = labelled.every((other) => Math.abs(other - centre) > 62);
+    if (hasRoom) labelled.push(centre);
     return svg("g", { class: change.kind },
       svg("line", { class: "cut", x1: at, x2: at, y1: area.top, y2: area.bottom }),
-      hasRoom && svg("text", { class: "toned", x: at, y: area.top - 5, "text-anchor": anchor },
-        percent(change.ratio) + CHANGE_NOTES[change.kind]));
+      hasRoom && svg("text", { class: "toned", x: centre, y: area.top - 5, "text-anchor": "middle" }, changeLabel(change)));
   });
 }
 

@@ -12,18 +12,19 @@ function sized(benchmark) {
 
 // Those of `best`, or without it those of the fastest solver at each size; by rising size.
 function speedupsOf(cases) {
-  const timed = cases.filter((each) => each.speedup && !["reference", "parse"].includes(each.solver));
+  const timed = cases.filter((each) => each.speedup && each.solver !== "reference");
   return [...groupBy(timed, (each) => each.size).values()]
     .map((rivals) => rivals.find((each) => each.solver === "best") ?? rivals.sort((a, b) => b.speedup - a.speedup)[0])
     .sort((a, b) => a.size - b.size);
 }
 
 function speedupRow(sizes, x, top, width) {
-  const { family, speedup } = sizes.at(-1);
+  const { family, size, speedup } = sizes.at(-1);
   const text = [family, ...sizes.map((each) => `size ${count(each.size)}: ${factor(each.speedup)} (${duration(each.seconds)})`)].join("\n");
   return svg("g", hoverable((event) => showTooltip(event, text)),
     svg("rect", { x: 0, y: top, width, height: 24, fill: "transparent" }),
-    svg("text", { class: "strong", x: 0, y: top + 16 }, family.length > 16 ? `${family.slice(0, 15)}…` : family),
+    svg("text", { class: "strong", x: 0, y: top + 16 }, family.length > 14 ? `${family.slice(0, 13)}…` : family),
+    svg("text", { x: 136, y: top + 16, "text-anchor": "end" }, brief(size)),
     svg("rect", { class: speedup < 1 ? "bar slower" : "bar", x: Math.min(x(1), x(speedup)), y: top + 5,
       width: Math.max(1, Math.abs(x(speedup) - x(1))), height: 14, rx: 2 }),
     sizes.slice(0, -1).map((each) => svg("circle", { class: "dot", cx: x(each.speedup), cy: top + 12, r: 2.5 })),
@@ -39,7 +40,7 @@ function speedupCard([problem, cases]) {
   const mean = Math.exp(families.reduce((sum, sizes) => sum + Math.log(sizes.at(-1).speedup), 0) / families.length);
   const bottom = families.length * 24;
   return card(problem, hint(`geometric mean ${factor(mean)}`), chart(`Speed-up on ${problem}`, bottom + 20, (width) => {
-    const x = scale(range, [120, width - 62], Math.log);
+    const x = scale(range, [144, width - 58], Math.log);
     const ticks = logTicks(range, 5);
     return [ticks.map((tick) => svg("line", { class: tick === 1 ? "baseline" : "gridline", x1: x(tick), x2: x(tick), y1: 0, y2: bottom })),
       bottomAxis({ bottom }, x, ticks, (tick) => `${brief(tick)}×`, 34),
@@ -104,5 +105,5 @@ function showScaling({ benchmarks }) {
   const cases = benchmarks.filter((each) => each.machine_id === newest.machine_id && each.verdict !== "missing").map(sized).filter(Boolean);
   const problems = [...groupBy(cases, (each) => each.problem)];
   showSection("speedups", "panels", problems.map(speedupCard).filter(Boolean));
-  showSection("scaling", "panels", problems.filter(([, own]) => own.some((each) => each.size !== own[0].size)).map(scalingCard));
+  showSection("scaling", "panels", problems.filter(([, own]) => own.length > 1).map(scalingCard));
 }

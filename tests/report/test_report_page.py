@@ -1,0 +1,85 @@
+import unittest
+
+from browser import CHROMIUM, TROUBLE, Browser
+from sweeps import SweepTest
+
+HOSTILE = "</script><img src=x onerror=alert(1)><!-- /* SCRIPT */ \u2028"
+NAMES = ".row td:first-child"
+
+
+def times_on(night):
+    times = {f"grid/{solver}/{family}/{size}": cost * size * size
+             for solver, cost in (("reference", 40), ("best", 2))
+             for family in ("maze", "open") for size in (10, 100, 1000)}
+    times["grid/best/maze/100"] *= 1.3 if night >= 12 else 1
+    return times
+
+
+@unittest.skipUnless(CHROMIUM, "Chromium is not installed")
+class ReportPage(SweepTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def open(self, **options):
+        self.spar("report")
+        self.browser.open(self.folder / "spar-out/report.html", **options)
+
+    def tearDown(self):
+        self.assertFalse(self.browser.evaluate(
+            r"/NaN|undefined|\bnull\b|Infinity/.test(document.querySelector('main').innerHTML)"))
+        self.assertEqual(self.browser.seen(*TROUBLE), [])
+        requests = self.browser.seen("Network.requestWillBeSent")
+        self.assertEqual([each["request"]["url"].rsplit("/")[-1] for each in requests],
+                         ["report.html"])
+
+    def add_finding_and_coverage(self):
+        self.sql("INSERT INTO searches SELECT id, 'fuzz', 'grid', '1', 9, 40 + id, 99, 5 FROM runs")
+        self.sql("INSERT INTO findings (problem, solver, digest, stage, verdict, input, replay,"
+                 " first_run, last_run) VALUES ('grid', ?, '', 'verify', 'crash', ?, ?, 1, 1)",
+                 HOSTILE, "2 3\n010\n001\n", "spar verify grid --input x.in")
+
+    def test_every_part_is_drawn(self):
+        self.import_nights(range(20), times_on)
+        self.add_finding_and_coverage()
+        self.open()
+        self.assertIn("1 open finding, 1 regression", self.browser.texts("h1")[0])
+        for selector, count in [("#attention .cut", 1), ("#attention .band", 2), (".bar", 2),
+                                ("#scaling .chart .line", 2), (".spark", 12),
+                                ("#fuzzing .marker", 20), (".cells rect", 6), (".cells .solid", 2)]:
+            self.assertEqual(len(self.browser.texts(selector)), count, selector)
+        self.assertEqual(self.browser.texts("#findings .command code"),
+                         ["spar verify grid --input x.in"])
+
+    def test_filtering_sorting_and_hovering(self):
+        self.import_nights(range(20), times_on)
+        self.open()
+        self.assertEqual(self.browser.texts(NAMES)[0], "grid/best/maze/100")
+        self.browser.point_at("#filter", click=True)
+        self.browser.call("Input.insertText", text="OPEN best")
+        self.browser.point_at("th:nth-child(3) button", click=True)
+        self.assertEqual(self.browser.texts(NAMES),
+                         [f"grid/best/open/{n}" for n in (1000, 100, 10)])
+        self.browser.point_at(".row", click=True)
+        self.browser.point_at(".detail .surface")
+        self.assertRegex(self.browser.texts("#tooltip")[0], r"^[\d.]+ ms\n2020-01-1\d .*\nc00")
+
+    def test_one_run_on_a_dark_phone(self):
+        self.import_nights([0], lambda night: {**times_on(night), "x" * 300: 1})
+        self.add_finding_and_coverage()
+        self.open(width=360, theme="dark")
+        self.browser.point_at(".row", click=True)
+        self.assertEqual(len(self.browser.texts(".detail .marker")), 1)
+        self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+        background = "getComputedStyle(document.body).backgroundColor"
+        dark = self.browser.evaluate(background)
+        self.browser.point_at("#theme", click=True)
+        self.assertNotEqual(self.browser.evaluate(background), dark)
+
+    def test_names_stay_text(self):
+        self.import_nights(range(4), lambda night: {HOSTILE: 10 if night < 2 else 30},
+                           host_name=HOSTILE)
+        self.open()
+        self.assertEqual(self.browser.texts(NAMES), [HOSTILE])
+        self.assertEqual(self.browser.texts("img"), [])
