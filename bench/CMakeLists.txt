@@ -13,7 +13,7 @@ endif()
 # shim_load.c takes in this module's bytes. It is never sanitized: it is loaded into programs that
 # may have another compiler's runtime.
 add_library(spar_shim MODULE shim.cc)
-target_compile_features(spar_shim PRIVATE cxx_std_17)
+set_target_properties(spar_shim PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 target_compile_options(spar_shim PRIVATE -fno-sanitize=all)
 target_link_options(spar_shim PRIVATE -fno-sanitize=all -s)
 target_link_libraries(spar_shim PRIVATE spar_header benchmark::benchmark)

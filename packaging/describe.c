@@ -83,7 +83,8 @@ static bool fill_in(const char *from, void (*describe)(spar_text *), const char 
 }
 
 int main(int argc, char **argv) {
-    failure error = {STATUS_USAGE, "usage: spar_describe man|bash TEMPLATE OUTPUT"};
+    failure error = {.status = STATUS_USAGE,
+                     .message = "usage: spar_describe man|bash TEMPLATE OUTPUT"};
     if (argc == 4 &&
         fill_in(argv[2], strcmp(argv[1], "man") == 0 ? describe_for_man : describe_for_bash,
                 argv[3], &error)) {
