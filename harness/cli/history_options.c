@@ -1,7 +1,7 @@
 #include "history_options.h"
 
 #include "report.h"
-#include "style.h"
+#include "verdict_table.h"
 
 #include <string.h>
 
@@ -35,4 +35,17 @@ bool publish_report(const invocation *call, const review *reviewed, json_t *summ
     }
     free(path);
     return written;
+}
+
+exit_status comparison_report(const invocation *call, const timings *before, const timings *after,
+                              failure *error) {
+    comparison compared = compare_timings(before, after, option_threshold(call));
+    if (option_given(call, "json")) {
+        json_print(comparison_json(&compared));
+    } else {
+        comparison_print(&compared);
+    }
+    exit_status status = comparison_status(&compared, error);
+    comparison_free(&compared);
+    return status;
 }

@@ -24,3 +24,7 @@ void warn_of_left_out(const timings *sweep, const char *path);
 /* Writes report.html, and prints the summary for a person or as JSON even if that fails. */
 bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
                     failure *error);
+
+/* Judges two sweeps, and prints the verdicts as a table or as JSON. */
+exit_status comparison_report(const invocation *call, const timings *before, const timings *after,
+                              failure *error);

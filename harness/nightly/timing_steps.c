@@ -4,7 +4,10 @@
 #include "review.h"
 #include "text.h"
 
+#include <math.h>
 #include <string.h>
+
+#define SHORTEST_RETIMING 1.0
 
 enum {
     RETIMING_PROCESSES = 2, /* with the sweep's own, the median of three */
@@ -91,24 +94,32 @@ static char *filter_for(const string_list *names) {
     return text_release(&filter);
 }
 
+static size_t count_retimed(const timings *sweep) {
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const timing *measured = &sweep->items[i];
+        count += measured->count > 0 && measured->repetitions[measured->count - 1].process > 0;
+    }
+    return count;
+}
+
 void step_retime(night *tonight, const string_list *suspects, double seconds) {
-    double each = seconds / RETIMING_PROCESSES;
+    double each = fmax(seconds / RETIMING_PROCESSES, SHORTEST_RETIMING);
     char *filter = filter_for(suspects);
     string_list arguments = step_arguments(tonight, "bench", each, false);
     add_option(&arguments, "--filter", filter);
-    int succeeded = 0;
     for (int i = 0; i < RETIMING_PROCESSES && !interrupted(); i++) {
         stage again = {.name = "bench"};
         stage_run(&again, &arguments, each);
-        failure ignored = {0};
-        succeeded += again.outcome == STAGE_DONE &&
-                     timings_add(&tonight->sweep, again.result, "bench", &ignored);
+        failure ignored = {0}; /* without a second opinion, the sweep's stands */
+        timings_add(&tonight->sweep, again.result, "bench", &ignored);
         tonight->bench.seconds += again.seconds;
         stage_free(&again);
     }
-    string_list_take(&tonight->bench.notes,
-                     heap_format("%s %zu again: those that looked slower, and their references",
-                                 succeeded ? "timed" : "could not time", suspects->count));
+    string_list_take(
+        &tonight->bench.notes,
+        heap_format("timed again: %zu of the %zu that looked slower or are their references",
+                    count_retimed(&tonight->sweep), suspects->count));
     string_list_free(&arguments);
     free(filter);
 }

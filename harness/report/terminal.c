@@ -44,6 +44,18 @@ static void add_field(spar_text *text, const char *name, const char *value) {
     }
 }
 
+/* Anything longer is left to the page and the replay command. */
+static void add_if_short(spar_text *text, const char *name, const char *value) {
+    const size_t longest = 400;
+    for (const char *line = value && strlen(value) <= longest ? value : ""; *line; name = "") {
+        size_t width = strcspn(line, "\n");
+        char *copy = heap_format("%.*s", (int)width, line);
+        add_field(text, name, copy);
+        free(copy);
+        line += width + (line[width] == '\n');
+    }
+}
+
 static void add_title(spar_text *text, style look, const char *kind, const char *subject) {
     text_add_styled(text, wants_colour(stdout) ? look : STYLE_PLAIN, kind);
     text_add(text, ": ");
@@ -60,6 +72,11 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
     add_title(text, is_open ? STYLE_BAD : STYLE_GOOD,
               is_open ? member_or_empty(found, "verdict") : "fixed", subject);
     free(subject);
+    if (is_open) {
+        add_if_short(text, "input", member_text(found, "input"));
+        add_if_short(text, "expected", member_text(found, "expected"));
+        add_if_short(text, "actual", member_text(found, "actual"));
+    }
     add_field(text, "since", member_text(found, "since"));
     add_field(text, "replay", member_text(found, "replay"));
     text_add(text, "\n");

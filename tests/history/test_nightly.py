@@ -8,7 +8,7 @@ from sweeps import SweepTest
 
 BUG = {"PLANTED_BUG": "1"}
 VERIFY_ONLY = ("nightly", "--time", "1s", "--skip", "bench,fuzz")
-BENCH_ONLY = ("nightly", "--time", "5m", "--skip", "verify,fuzz", "--filter", "formula",
+BENCH_ONLY = ("nightly", "--time", "3s", "--skip", "verify,fuzz", "--filter", "formula",
               "--threshold", 10_000)
 
 
@@ -20,7 +20,7 @@ class Nightly(SweepTest):
     program = BUILD / "tests/history/nightly-planted"
 
     def test_a_failed_stage_loses_no_other(self):
-        night = self.spar_json("nightly", "--time", "5m", "--skip", "verify", "--filter", "best",
+        night = self.spar_json("nightly", "--time", "5s", "--skip", "verify", "--filter", "best",
                                status=3)
         self.assertEqual(outcomes(night), {"bench": "done", "fuzz": "failed", "verify": "skipped"})
         self.assertEqual((night["runs"], night["status"]), (1, "incomplete"))
@@ -31,7 +31,7 @@ class Nightly(SweepTest):
         self.assertEqual(self.sql("SELECT problem, cases > 0 FROM searches"), [("triangle", 1)])
 
     def test_a_parser_alone_has_nothing_to_verify(self):
-        night = self.spar_json("nightly", "number", "--time", "5m", "--skip", "fuzz")
+        night = self.spar_json("nightly", "number", "--time", "5s", "--skip", "fuzz")
         self.assertEqual(outcomes(night), {"bench": "done", "fuzz": "skipped", "verify": "skipped"})
 
     def test_a_finding_stays_open_until_it_is_fixed(self):

@@ -9,7 +9,6 @@
 #include "machine.h"
 #include "sweep.h"
 #include "sweep_table.h"
-#include "verdict_table.h"
 
 #include <math.h>
 #include <string.h>
@@ -152,19 +151,6 @@ static char *find_other(const char *name, failure *error) {
         failure_set(error, STATUS_USAGE, "--against: there is no program '%s'", name);
     }
     return path;
-}
-
-static exit_status comparison_report(const invocation *call, const timings *theirs,
-                                     const timings *ours, failure *error) {
-    comparison compared = compare_timings(theirs, ours, option_threshold(call));
-    if (option_given(call, "json")) {
-        json_print(comparison_json(&compared));
-    } else {
-        comparison_print(&compared);
-    }
-    exit_status status = comparison_status(&compared, error);
-    comparison_free(&compared);
-    return status;
 }
 
 static exit_status run_against(const invocation *call, const sweep_plan *plan,

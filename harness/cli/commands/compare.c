@@ -1,6 +1,6 @@
 #include "history_options.h"
 
-#include "verdict_table.h"
+#include "style.h"
 
 #include <string.h>
 
@@ -20,15 +20,7 @@ static exit_status compare(const invocation *call, const timings *before, const 
     warn_of_left_out(before, call->operands.items[0]);
     warn_of_left_out(after, call->operands.items[1]);
     warn_of_other_machine(before, after);
-    comparison compared = compare_timings(before, after, option_threshold(call));
-    if (option_given(call, "json")) {
-        json_print(comparison_json(&compared));
-    } else {
-        comparison_print(&compared);
-    }
-    exit_status status = comparison_status(&compared, error);
-    comparison_free(&compared);
-    return status;
+    return comparison_report(call, before, after, error);
 }
 
 static exit_status run_compare(const invocation *call, failure *error) {
