@@ -52,6 +52,14 @@ endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(packaging)
+
+  # Everything but the tests.
+  add_custom_target(programs)
+  foreach(target spar spar-mpi spar-parsers spar_public spar_manual)
+    if(TARGET ${target})
+      add_dependencies(programs ${target})
+    endif()
+  endforeach()
 endif()
 
 if(SPAR_TESTS)

@@ -63,7 +63,6 @@ void run(const shim_benchmark *benchmarks, size_t count, shim_writer *write, spa
     for (size_t i = 0; i < count; i++) {
         const shim_benchmark &timed = benchmarks[i];
         /* MinTime and not the flag: 1.7 rejects "0.02s", and later versions ask for it. */
-        /* NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it */
         benchmark::RegisterBenchmark(timed.name, repetition, timed)
             ->MinTime(timed.seconds)
             ->Repetitions(timed.repetitions)

@@ -61,7 +61,7 @@ class Sweep(PlantedTest):
         context = self.bench("word", env={"SPAR_ISA": "scalar", "SPAR_COMMIT": "v2"})["context"]
         self.assertEqual((context["spar_isa"], context["spar_commit"]), ("scalar", "v2"))
         self.assertRegex(context["spar_compiler"], r"\w+ \d+\.")
-        self.assertIn("-O", context["spar_flags"])
+        self.assertRegex(context["spar_flags"], "-[Og]")
         self.assertTrue(context["spar_cpu"] and context["num_cpus"])
 
     def test_another_program_s_benchmark_variables_are_ignored(self):
