@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 static const double DEFAULT_SECONDS = 10;
-static const double SMALLER_SEARCH_SHARE = 0.3;
+static const double SMALLER_SEARCH_SHARE = 0.4;
 static const double REPEAT_SECONDS = 0.5;
 
 /* Shrinking heads for the very edge of a limit, where a replay might pass. So a candidate must

@@ -109,9 +109,10 @@ static void add_with_counts(const token_sheet *sheet, sheet_edit cut, size_t end
     if (count == 0 || position + (size_t)cut.decrease == total) {
         add(edits, cut);
     }
-    /* A square table loses the same rows. */
-    if (count > 0 && cut.narrowed.count >= total && total > 1) {
-        cut.cut_lines = (range){cut.narrowed.first + position, (size_t)cut.decrease};
+    /* A square table loses as many rows: the same ones, the first or the last. */
+    const size_t rows[] = {position, 0, total - (size_t)cut.decrease};
+    for (size_t i = 0; count > 0 && cut.narrowed.count >= total && i < COUNT_OF(rows); i++) {
+        cut.cut_lines = (range){cut.narrowed.first + rows[i], (size_t)cut.decrease};
         cut.counter_count =
             find_counters(sheet, end, (int64_t)total, (int64_t)total, cut.counters, 1);
         add(edits, cut);

@@ -4,6 +4,7 @@
 #include "input.h"
 #include "interrupt.h"
 #include "machine.h"
+#include "problem.h"
 #include "shrink_draws.h"
 
 #include <string.h>
@@ -11,7 +12,12 @@
 enum {
     BATCH_BYTES = 1 << 20,      /* of text, so that large candidates are not made in vain */
     MOVES_PER_CLOCK_CHECK = 64, /* while candidates are small or being skipped */
+    GENERATED_SIZES = 9,
+    MOST_GENERATED = 4000,
+    MOST_GENERATED_OFFERS = 150,
 };
+
+static const double HOPELESS_ENUMERATION_SHARE = 0.2;
 
 /* Smaller means earlier in this order. The sum of the bytes favours 0 over 1, and so open cells
  * over walls; with the text itself last, the order is total and shrinking must end. */
@@ -31,6 +37,8 @@ typedef struct shrinker {
     shrink_candidate *candidates;
     uint64_t *moves;
     size_t count, bytes;
+    uint64_t offered, offer_limit;
+    double judging_seconds;
 } shrinker;
 
 /* Candidate number `move`, or NULL if there is none by that number; `last` ends the series. */
@@ -114,9 +122,12 @@ static bool improve(shrinker *state, proposer *propose, uint64_t *move) {
     const shrink_job *job = state->job;
     for (bool more = true; more && !out_of_time(state);) {
         more = gather(state, propose, move);
+        double asked = clock_seconds();
         size_t first = state->count ? job->first_failing(job->judge, state->candidates,
                                                          state->count, state->deadline)
                                     : 0;
+        state->judging_seconds += clock_seconds() - asked;
+        state->offered += first < state->count ? first + 1 : state->count;
         if (first < state->count) {
             const spar_text *winner = &state->candidates[first].text;
             text_truncate(state->text, 0);
@@ -152,6 +163,22 @@ static const void *propose_enumerated(shrinker *state, uint64_t move, bool *last
     return proposal;
 }
 
+/* Fresh inputs of the first few sizes. Only those smaller than the best become candidates. */
+static const void *propose_generated(shrinker *state, uint64_t move, bool *last) {
+    const spar_problem *problem = state->job->problem;
+    spar_sizes sizes = problem_sizes(problem);
+    size_t families = family_count(problem);
+    *last = move >= MOST_GENERATED || state->offered >= state->offer_limit;
+    case_recipe recipe = {&problem->families[move % families],
+                          sizes.min + (int)(move / families % GENERATED_SIZES),
+                          .seed = seed_for(0, move)};
+    const void *proposal =
+        *last || recipe.size > sizes.max ? NULL : case_generate(&recipe, &state->scratch);
+    /* What is under a third of the size has had its chance among the moves. */
+    uint64_t measure = proposal ? problem->measure(proposal) : 0;
+    return measure < state->size.measure && 3 * measure >= state->size.measure ? proposal : NULL;
+}
+
 static void adopt_draws(shrinker *state, uint64_t move) {
     draw_tape next = {0};
     shrink_draws(state->job->recipe, state->job->problem->sizes.min, &state->tape, move,
@@ -179,12 +206,40 @@ static void descend(shrinker *state, proposer *propose) {
     }
 }
 
-/* The smallest failure may be no relative of the first, so try all the small inputs. */
+/* A minimal input may be a dead end that no move leads out of, so start again from smaller ones. */
+static void search_generated(shrinker *state) {
+    state->offer_limit = state->offered + MOST_GENERATED_OFFERS;
+    for (uint64_t move = 0; improve(state, propose_generated, &move); move++) {
+        descend(state, propose_move);
+        state->offer_limit = state->offered + MOST_GENERATED_OFFERS;
+    }
+}
+
+/* Whether, at the pace so far, there is time to judge every input of a smaller measure. */
+static bool can_finish_enumeration(shrinker *state) {
+    const spar_problem *problem = state->job->problem;
+    double cost = state->judging_seconds / (double)(state->offered + 1);
+    double left = state->deadline - clock_seconds();
+    bool last = cost * (double)problem->enumeration_length() < left;
+    for (uint64_t move = 0; !last && left > 0; move++) {
+        context_clear(&state->scratch);
+        left -= propose_enumerated(state, move, &last) ? cost : 0;
+    }
+    return last;
+}
+
+/* The smallest failure may be no relative of the first, so try all the small inputs; or if that is
+ * hopeless, the very smallest. */
 static shrink_outcome search_enumeration(shrinker *state) {
     const spar_problem *problem = state->job->problem;
+    double deadline = state->deadline;
+    if (!can_finish_enumeration(state)) {
+        state->deadline -= (deadline - clock_seconds()) * (1 - HOPELESS_ENUMERATION_SHARE);
+    }
     uint64_t move = 0;
     bool found = improve(state, propose_enumerated, &move);
     bool passed_its_measure = !out_of_time(state) && move <= problem->enumeration_length();
+    state->deadline = deadline;
     if (found && problem->shrink) {
         descend(state, propose_move);
     }
@@ -200,6 +255,10 @@ static shrink_outcome search(shrinker *state) {
         descend(state, propose_draws);
     }
     bool minimal = (problem->shrink || state->job->recipe) && !out_of_time(state);
+    /* Where inputs are few, one of each size, the moves have tried them all. */
+    if (problem->shrink && problem->measure && family_count(problem) && !problem->sizes.one_each) {
+        search_generated(state);
+    }
     shrink_outcome outcome = problem->enumerate ? search_enumeration(state) : SHRINK_MINIMAL;
     return minimal || outcome == SHRINK_SMALLEST ? outcome : SHRINK_UNFINISHED;
 }

@@ -17,6 +17,7 @@
 
 enum {
     INTERRUPT_POLL_MS = 20,
+    SMALLEST_STACK = 1 << 20, /* the warden lives under this limit too */
     EXCESS_OUTPUT_KEPT = 1024,
     ERROR_LINES_SHOWN = 12,
     ERROR_BYTES_SHOWN = 2000,
@@ -120,7 +121,7 @@ static bool fill_request(warden_request *request, const program *target,
     request->cpu_seconds = limits->seconds;
     request->wall_seconds = wall_limit(limits);
     request->resident = program_resident_limit(target, limits->memory);
-    request->stack = limits->memory;
+    request->stack = limits->memory > SMALLEST_STACK ? limits->memory : SMALLEST_STACK;
     request->output = limits->output;
     errno = E2BIG;
     return used <= sizeof request->words;

@@ -88,9 +88,29 @@ static bit_grid *flip_and_drop(const bit_grid *grid, uint64_t *move, spar_contex
     return without_lines(copy, (int)(*move / grid_cells(grid)), 1, context);
 }
 
+/* A row or a column goes, and of it and the next the open cells are kept, or the closed ones. */
+static bit_grid *merge_lines(const bit_grid *grid, uint64_t *move, spar_context *context) {
+    if (!is_among(move, 2 * (uint64_t)(grid->rows + grid->columns))) {
+        return NULL;
+    }
+    int line = (int)*move / 2;
+    bool keeps_open = *move % 2;
+    bool is_row = line < grid->rows;
+    bit_grid *copy = grid_copy(context, grid);
+    for (int i = 0; i < (is_row ? grid->columns : grid->rows); i++) {
+        int row = is_row ? line : i;
+        int column = is_row ? i : line - grid->rows;
+        if (grid_contains(grid, row + is_row, column + !is_row) &&
+            grid_is_open(grid, row, column) == keeps_open) {
+            grid_set(copy, row + is_row, column + !is_row, keeps_open);
+        }
+    }
+    return without_lines(copy, line, 1, context);
+}
+
 bit_grid *grid_shrink(const bit_grid *grid, uint64_t move, spar_context *context) {
     static bit_grid *(*const kinds[])(const bit_grid *, uint64_t *, spar_context *) = {
-        drop_band, open_square, drop_cross, flip_and_drop};
+        drop_band, merge_lines, drop_cross, open_square, flip_and_drop};
     bit_grid *candidate = NULL;
     for (size_t i = 0; !candidate && i < sizeof kinds / sizeof kinds[0]; i++) {
         candidate = kinds[i](grid, &move, context);

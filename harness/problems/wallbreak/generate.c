@@ -186,23 +186,87 @@ static const void *word_edges(spar_context *context, int size) {
     return with_few_walls(context, grid_new(context, smaller(size, 12), columns, true));
 }
 
+/* Opens a corridor from the start to the goal that never touches itself, so every bend in it has to
+ * be walked. It leans away from the goal, and stops short if it shuts itself in. */
+static int dig_corridor(spar_context *context, bit_grid *grid, int *cells) {
+    int length = 1;
+    bit_grid *tried = grid_new(context, grid->rows, grid->columns, false);
+    grid_set(grid, cells[0] = 0, 0, true);
+    while (length > 0 && cells[length - 1] != (int)grid_cells(grid) - 1) {
+        int row = cells[length - 1] / grid->columns;
+        int column = cells[length - 1] % grid->columns;
+        int first = draw_int(context, 0, 5);
+        int before = length;
+        for (int turn = 0; turn < 4 && length == before; turn++) {
+            int way = (turn + (first < 4 ? first : first - 2)) % 4;
+            int next_row = row + way_rows(way);
+            int next_column = column + way_columns(way);
+            if (grid_contains(grid, next_row, next_column) &&
+                !grid_is_open(grid, next_row, next_column) &&
+                !grid_is_open(tried, next_row, next_column) &&
+                grid_open_neighbours(grid, next_row, next_column) == 1) {
+                grid_set(grid, next_row, next_column, true);
+                cells[length++] = next_row * grid->columns + next_column;
+            }
+        }
+        if (length == before) {
+            grid_set(grid, row, column, false);
+            grid_set(tried, row, column, true);
+            length--;
+        }
+    }
+    return length;
+}
+
+static const void *plugged_corridor(spar_context *context, int size) {
+    bit_grid *grid = grid_draw_shape(context, (size + 1) / 2, size, false);
+    int *cells = spar_alloc(context, grid_cells(grid) * sizeof *cells);
+    int length = dig_corridor(context, grid, cells);
+    if (length > 2 && spar_draw(context, 0, 7) > 0) {
+        int plug = cells[draw_int(context, 1, length - 2)];
+        grid_set(grid, plug / grid->columns, plug % grid->columns, false);
+    }
+    return with_open_ends(grid);
+}
+
+/* Walls with a gap each, and last a wall with none. */
+static const void *tempting_wall(spar_context *context, int size) {
+    int columns = spar_draw_size(context, smaller(2, size), size);
+    bit_grid *grid = grid_new(context, size, columns, true);
+    int barrier = size - 2;
+    grid_scatter_walls(context, grid, 10 * draw_int(context, 0, 2));
+    for (int row = 1; row < barrier; row += draw_int(context, 1, 3)) {
+        int gap = draw_int(context, 0, columns - 1);
+        grid_fill(grid, row, 0, row, columns - 1, false);
+        grid_fill(grid, row - 1, gap, row + 1, gap, true);
+    }
+    if (barrier > 0) {
+        grid_fill(grid, barrier, 0, barrier, columns - 1, false);
+    }
+    with_open_ends(grid);
+    return maybe_transposed(context, grid);
+}
+
 static const int every_scale[] = {10, 100, 1000, 10000, 0};
 static const int with_3000[] = {10, 100, 1000, 3000, 10000, 0};
 
+/* A slow program gets through only the first few at full size, so those differ the most. */
 const spar_family wallbreak_families[] = {
     {"open", open_ground, "no walls", every_scale},
+    {"snake-rows", snake_rows, "one long corridor, back and forth", every_scale},
+    {"random30", random30, "30% walls, where straight walks give out", every_scale},
+    {"sealed", sealed, "open, with the goal behind a double wall", every_scale},
+    {"tempting-wall", tempting_wall, "walls to walk round, then one to break", NULL},
+    {"awkward-break", awkward_break, "the break must be made going up or left", NULL},
+    {"strip", strip, "one to three cells wide", NULL},
+    {"plugged-corridor", plugged_corridor, "one winding corridor, blocked at one cell", NULL},
+    {"late-break", late_break, "tempting short cuts, but the break must be saved", NULL},
+    {"thick-maze", thick_maze, "unbreakable walls, with a few plugs in the corridors", NULL},
+    {"snake-columns", snake_columns, "one long corridor, up and down", every_scale},
+    {"maze", maze, "a perfect maze", every_scale},
     {"random10", random10, "10% walls", every_scale},
     {"random20", random20, "20% walls", with_3000},
-    {"random30", random30, "30% walls, where straight walks give out", every_scale},
     {"random39", random39, "39% walls, where almost all walks give out", every_scale},
-    {"sealed", sealed, "open, with the goal behind a double wall", every_scale},
-    {"maze", maze, "a perfect maze", every_scale},
-    {"snake-rows", snake_rows, "one long corridor, back and forth", every_scale},
-    {"snake-columns", snake_columns, "one long corridor, up and down", every_scale},
-    {"late-break", late_break, "tempting short cuts, but the break must be saved", NULL},
-    {"awkward-break", awkward_break, "the break must be made going up or left", NULL},
-    {"thick-maze", thick_maze, "unbreakable walls, with a few plugs in the corridors", NULL},
-    {"strip", strip, "one to three cells wide", NULL},
     {"word-edges", word_edges, "a side close to a word's or a vector's width", NULL},
     {0},
 };

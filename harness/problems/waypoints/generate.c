@@ -116,11 +116,26 @@ static const void *swapped(spar_context *context, int size) {
     return map;
 }
 
+static const void *every_cell(spar_context *context, int size) {
+    waypoints_map *map = map_new(context, size);
+    waypoint path[MOST_CELLS] = {{0}};
+    draw_full_route(context, size, path);
+    int cells = size * size;
+    if (spar_draw(context, 0, 1)) {
+        reverse(&path[spar_draw(context, 0, 1) ? cells - 2 : draw_int(context, 0, cells - 2)], 2);
+    }
+    for (int i = 0; i < cells; i++) {
+        map_add_stop(map, path[i].row, path[i].column);
+    }
+    return map;
+}
+
 const spar_family waypoints_families[] = {
     {"open", open_ground, "no walls, and 2 to 4 waypoints", (const int[]){3, 4, 5, 0}},
     {"walls", walls, "the same with walls", (const int[]){4, 0}},
     {"route", route, "waypoints along a real route, up to every cell", (const int[]){4, 0}},
     {"swapped", swapped, "the same with two waypoints out of order", NULL},
+    {"every-cell", every_cell, "every cell is a waypoint, in order or nearly", NULL},
     {"corners", corners, "corner to corner; at an exact size, with no walls",
      (const int[]){4, 5, 8, 10, 12, 0}},
     {0},
