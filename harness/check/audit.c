@@ -35,7 +35,7 @@ static bool time_accepted(session *check, const char *path, failure *error) {
     bool ok = true;
     if (session_enter(check, path, &solution, &(failure){0})) {
         solution.limits.seconds = check->jury.limits.seconds;
-        ok = run_tests(check, &solution, ANY_FAILURE, &fault, NULL, error);
+        ok = run_package_tests(check, &solution, ANY_FAILURE, &fault, NULL, error);
     }
     trial_free(&fault);
     program_free(&solution.program);
@@ -104,7 +104,7 @@ static bool audit(session *check, const char *path, const expectation *wanted, f
     trial other = {0};
     unsigned stop_at = wanted->verdicts ? wanted->verdicts : ANY_FAILURE;
     bool ok = session_enter(check, path, &solution, error) &&
-              run_tests(check, &solution, stop_at, &fault, &other, error) &&
+              run_package_tests(check, &solution, stop_at, &fault, &other, error) &&
               (interrupted() ||
                record_submission(check, &solution, wanted, fault.verdict ? &fault : &other, error));
     check->report->limits = solution.limits;

@@ -100,7 +100,7 @@ static bool find_failure(session *check, trial *fault, failure *error) {
     bool has_fresh = request->problem || request->generator;
     return replay_saved(check, fault, error) &&
            (fault->verdict || !request->package ||
-            run_tests(check, &check->solution, ANY_FAILURE, fault, NULL, error)) &&
+            run_package_tests(check, &check->solution, ANY_FAILURE, fault, NULL, error)) &&
            (fault->verdict || !has_fresh || search_fresh(check, fault, error));
 }
 
@@ -113,11 +113,17 @@ static bool check_solution(session *check, failure *error) {
     if (ok && fault.verdict) {
         /* What was found is kept even if the jury breaks down while it is being shrunk. */
         failure cause;
-        if (!reduce(check, &fault, &outcome, &cause) && cause.status != STATUS_INTERRUPTED) {
+        if (!reduce_failure(check, &fault, &outcome, &cause) &&
+            cause.status != STATUS_INTERRUPTED) {
             session_note(check, "shrinking stopped early: %s", cause.message);
             outcome = SHRINK_UNFINISHED;
         }
         ok = session_report(check, &check->solution, &fault, outcome, error);
+    }
+    if (check->passed_on_retry > 0) {
+        session_note(check,
+                     "%" PRIu64 " of the cases timed out once, and passed when run again alone",
+                     check->passed_on_retry);
     }
     trial_free(&fault);
     return ok;

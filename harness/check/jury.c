@@ -317,6 +317,7 @@ bool jury_judge(const jury *court, const entrant *solution, worker *hands, trial
                 failure *error) {
     bool ok = jury_judge_once(court, solution, hands, attempt, error);
     if (ok && attempt->verdict == VERDICT_TIMEOUT && hands->crew->count > 1) {
+        attempt->retried = true;
         worker_clear_machine(hands);
         ok = jury_judge_once(court, solution, hands, attempt, error);
         worker_share_machine(hands);

@@ -10,6 +10,7 @@
 static const double DEFAULT_SECONDS = 10;
 static const double SMALLER_SEARCH_SHARE = 0.4;
 static const double REPEAT_SECONDS = 0.5;
+static const double SLOWEST_REPEATED = 1.5;
 
 /* Shrinking heads for the very edge of a limit, where a replay might pass. So a candidate must
  * overshoot by this much. */
@@ -56,7 +57,8 @@ typedef struct repetition {
 static bool next_repeat(void *data, trial *fresh) {
     const repetition *state = data;
     bool flaky = state->rate.failures < state->rate.runs;
-    bool is_slow = state->original->wall_seconds > REPEAT_SECONDS;
+    bool is_slow = state->original->wall_seconds > SLOWEST_REPEATED ||
+                   state->original->verdict == VERDICT_TIMEOUT;
     trial_repeat(fresh, state->original);
     bool has_time = clock_seconds() < state->deadline + (flaky ? 2 * REPEAT_SECONDS : 0);
     uint64_t wanted = flaky ? FLAKY_REPEATS : USUAL_REPEATS;
@@ -231,7 +233,7 @@ static bool shrink_until(session *check, double deadline, failure_rate rate, tri
     return ok;
 }
 
-bool reduce(session *check, trial *fault, shrink_outcome *outcome, failure *error) {
+bool reduce_failure(session *check, trial *fault, shrink_outcome *outcome, failure *error) {
     const check_request *request = check->request;
     double seconds = request->shrink_seconds > 0 ? request->shrink_seconds : DEFAULT_SECONDS;
     double deadline = clock_seconds() + seconds;

@@ -48,6 +48,7 @@ void session_tally(session *check, const trial *done) {
     uint32_t seed = done->seed;
     check->result->distinct += done->verdict || seen_add(&check->passed, &done->input, &seed);
     if (done->verdict == VERDICT_OK) {
+        check->passed_on_retry += done->retried;
         if (!check->report->slowest.origin || done->seconds < check->quickest_seconds) {
             check->quickest_seconds = done->seconds;
         }
@@ -64,7 +65,7 @@ void session_clear_tally(session *check) {
         free(records[i]->origin);
         *records[i] = (record){0};
     }
-    check->result->cases = check->result->distinct = 0;
+    check->result->cases = check->result->distinct = check->passed_on_retry = 0;
     seen_free(&check->passed);
 }
 

@@ -14,12 +14,13 @@ typedef struct session {
     char *cache;
     jury jury;
     entrant solution;
-    package package;         /* empty unless one was named */
-    bool validates_in_full;  /* so a smaller input that the validators pass is really valid */
-    char *findings;          /* the folder of saved counterexamples */
-    schedule schedule;       /* if the problem makes the inputs */
-    uint64_t seeds_used;     /* if the generator does */
-    seen_set passed;         /* and so not worth running while shrinking */
+    package package;        /* empty unless one was named */
+    bool validates_in_full; /* so a smaller input that the validators pass is really valid */
+    char *findings;         /* the folder of saved counterexamples */
+    schedule schedule;      /* if the problem makes the inputs */
+    uint64_t seeds_used;    /* if the generator does */
+    seen_set passed;        /* and so not worth running while shrinking */
+    uint64_t passed_on_retry;
     double quickest_seconds; /* of any pass: what the program takes just to start */
 } session;
 
@@ -37,8 +38,8 @@ bool replay_saved(session *check, trial *fault, failure *error);
 bool validate_tests(session *check, failure *error);
 /* Stops at the first test whose verdict is in `wanted`, a set of bits by verdict; `other` receives
  * the first failure of another kind. */
-bool run_tests(session *check, const entrant *solution, unsigned wanted, trial *fault, trial *other,
-               failure *error);
+bool run_package_tests(session *check, const entrant *solution, unsigned wanted, trial *fault,
+                       trial *other, failure *error);
 
 /* search.c: fresh inputs. */
 bool search_fresh(session *check, trial *fault, failure *error);
@@ -48,7 +49,7 @@ void session_tally(session *check, const trial *done);
 void session_clear_tally(session *check);
 
 /* reduce.c: shrinks `fault`, and says in its detail if it fails only sometimes. */
-bool reduce(session *check, trial *fault, shrink_outcome *outcome, failure *error);
+bool reduce_failure(session *check, trial *fault, shrink_outcome *outcome, failure *error);
 
 /* audit.c: a package's own submissions. */
 bool derive_time_limit(session *check, failure *error);

@@ -157,8 +157,8 @@ bool replay_saved(session *check, trial *fault, failure *error) {
     return replay(check, &paths, fault, error);
 }
 
-bool run_tests(session *check, const entrant *solution, unsigned wanted, trial *fault, trial *other,
-               failure *error) {
+bool run_package_tests(session *check, const entrant *solution, unsigned wanted, trial *fault,
+                       trial *other, failure *error) {
     file_sweep files = {check, solution, NULL, check->package.test_count, wanted, other};
     return sweep_files(files, fault, error);
 }

@@ -17,6 +17,7 @@ typedef struct trial {
     spar_text answer;
 
     bool skipped; /* it turned out not to be worth running */
+    bool retried; /* alone, after a timeout */
     verdict verdict;
     spar_text output, detail;
     double seconds;      /* of CPU time */

@@ -63,8 +63,8 @@ class Processes(CheckTest):
 
     def test_a_timeout_is_tried_again_alone(self):
         slow_once = self.script("s", "mkdir was-slow 2>/dev/null && sleep 500; echo 1")
-        self.check(self.one_test(), slow_once, "--time-limit", "300ms", "--jobs", 2)
-        self.assertTrue((self.folder / "was-slow").exists())
+        result = self.check(self.one_test(), slow_once, "--time-limit", "300ms", "--jobs", 2)
+        self.assertIn("1 of the cases timed out once", result["notes"][0])
 
     def test_pipes_cannot_deadlock(self):
         tests = self.one_test("7\n" * 500000, "1\n" * 200000)
