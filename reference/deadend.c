@@ -22,34 +22,45 @@ bool reference_deadend(int rows, int columns, const bool *road) {
 typedef struct drive {
     int rows, columns;
     const bool *road;
-    int home;
+    int home_row, home_column;
     bool tried[REFERENCE_STATEMENT_CELLS][4];
 } drive;
 
-/* The road cell one step from `cell`, or -1. Headings two apart are opposite. */
-static int road_ahead(const drive *trip, int cell, int heading) {
-    int row = cell / trip->columns + (heading == 0) - (heading == 2);
-    int column = cell % trip->columns + (heading == 1) - (heading == 3);
-    bool inside = row >= 0 && row < trip->rows && column >= 0 && column < trip->columns;
-    return inside && trip->road[row * trip->columns + column] ? row * trip->columns + column : -1;
+/* Headings two apart are opposite. */
+static const int row_step[4] = {1, 0, -1, 0};
+static const int column_step[4] = {0, 1, 0, -1};
+
+static bool is_road(const drive *trip, int row, int column) {
+    return row >= 0 && row < trip->rows && column >= 0 && column < trip->columns &&
+           trip->road[row * trip->columns + column];
 }
 
-static bool gets_home(drive *trip, int cell, int heading) {
-    int next = road_ahead(trip, cell, heading);
-    if (next < 0 || trip->tried[cell][heading]) {
+/* The driver arrives at this cell with this heading. */
+static bool gets_home(drive *trip, int row, int column, int heading) {
+    if (row == trip->home_row && column == trip->home_column) {
+        return true;
+    }
+    if (!is_road(trip, row, column) || trip->tried[row * trip->columns + column][heading]) {
         return false;
     }
-    trip->tried[cell][heading] = true;
-    return next == trip->home || gets_home(trip, next, heading) ||
-           gets_home(trip, next, (heading + 1) % 4) || gets_home(trip, next, (heading + 3) % 4);
+    trip->tried[row * trip->columns + column][heading] = true;
+    for (int way = 0; way < 4; way++) {
+        if (way != (heading + 2) % 4 &&
+            gets_home(trip, row + row_step[way], column + column_step[way], way)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The statement, word for word: set off from every cell in every open direction, never U-turn. */
 bool reference_deadend_drive(int rows, int columns, const bool *road) {
     for (int home = 0; home < rows * columns; home++) {
-        for (int heading = 0; road[home] && heading < 4; heading++) {
-            drive trip = {.rows = rows, .columns = columns, .road = road, .home = home};
-            if (road_ahead(&trip, home, heading) >= 0 && !gets_home(&trip, home, heading)) {
+        for (int way = 0; road[home] && way < 4; way++) {
+            drive trip = {rows, columns, road, home / columns, .home_column = home % columns};
+            int row = trip.home_row + row_step[way];
+            int column = trip.home_column + column_step[way];
+            if (is_road(&trip, row, column) && !gets_home(&trip, row, column, way)) {
                 return true;
             }
         }
