@@ -5,9 +5,11 @@
 #include "locate.h"
 #include "protocol.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     LOG_SHOWN = 1500
@@ -62,15 +64,7 @@ static void add_option(string_list *arguments, const char *flag, const char *val
     }
 }
 
-static void add_shipped_dictionary(string_list *arguments, const char *name) {
-    char *relative = heap_format("dictionaries/%s.dict", name);
-    char *path = locate_data(relative);
-    add_option(arguments, "-x", path);
-    free(path);
-    free(relative);
-}
-
-static string_list arguments_for(const afl_fleet *fleet, int index) {
+static string_list arguments_for(const afl_fleet *fleet, int index, int dictionary) {
     string_list arguments = {0};
     string_list_add(&arguments, "afl-fuzz");
     add_option(&arguments, "-i", fleet->corpus);
@@ -84,24 +78,25 @@ static string_list arguments_for(const afl_fleet *fleet, int index) {
     }
     /* CmpLog from the same binary: given a second one, AFL++ 4.04 silently runs the wrong file. */
     add_option(&arguments, "-c", index % 2 == 0 ? "0" : NULL);
-    if (fleet->target->kind == TARGET_PARSER) {
-        add_shipped_dictionary(&arguments, "any-text");
-        add_shipped_dictionary(&arguments, fleet->target->problem->name);
-    }
-    add_option(&arguments, "-x", fleet->tokens);
-    add_option(&arguments, "-x", fleet->dictionary);
+    /* In a dictionary's path, afl-fuzz takes an @ for the start of a level. */
+    string_list_add(&arguments, "-x");
+    string_list_take(&arguments, heap_format("/proc/self/fd/%d", dictionary));
     add_option(&arguments, "--", fleet->target->binary);
     return arguments;
 }
 
 bool afl_start(afl_fleet *fleet, failure *error) {
     fleet->instances = heap_zeroed((size_t)fleet->jobs, sizeof *fleet->instances);
+    int dictionary = open(fleet->dictionary, O_RDONLY); /* for the instances to inherit */
+    if (dictionary < 0) {
+        return FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot read %s", fleet->dictionary);
+    }
     string_list settings = afl_environment(fleet->target);
     string_list_take(&settings, heap_format(COUNTER_VARIABLE "=%d", fleet->counter));
     bool ok = folder_make(fleet->folder, error);
     for (int i = 0; ok && i < fleet->jobs; i++) {
         afl_instance *instance = &fleet->instances[i];
-        string_list arguments = arguments_for(fleet, i);
+        string_list arguments = arguments_for(fleet, i, dictionary);
         process_spec spec = {.argv = arguments.items,
                              .environment = settings.items,
                              .output = &instance->log,
@@ -110,6 +105,7 @@ bool afl_start(afl_fleet *fleet, failure *error) {
         string_list_free(&arguments);
     }
     string_list_free(&settings);
+    close(dictionary);
     return ok;
 }
 

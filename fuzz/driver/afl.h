@@ -11,8 +11,7 @@ typedef struct afl_instance afl_instance;
 
 typedef struct afl_fleet {
     const fuzz_target *target;
-    const char *corpus, *folder;
-    const char *tokens, *dictionary; /* the target's own and, optionally, the user's */
+    const char *corpus, *dictionary, *folder;
     uint64_t seed;
     int jobs;
     int counter; /* see meter.h */

@@ -2,13 +2,10 @@
 
 #include "files.h"
 #include "locate.h"
-#include "process.h"
 #include "protocol.h"
 
 /* Leaks are not looked for: in persistent mode none could be tied to an input. */
 #define SHARED_OPTIONS "detect_leaks=0:max_allocation_size_mb=1024:allocator_may_return_null=0:"
-
-static const double PRINTING_SECONDS = 30;
 
 const char *target_kind_name(target_kind kind) {
     return kind == TARGET_PARSER ? "parser" : "solver";
@@ -49,24 +46,4 @@ string_list target_environment(const fuzz_target *target, target_purpose purpose
         string_list_take(&settings, heap_format("AFL_CRASH_EXITCODE=%d", STATUS_ENVIRONMENT));
     }
     return settings;
-}
-
-bool target_write_tokens(const fuzz_target *target, const char *path, failure *error) {
-    string_list settings = target_environment(target, FOR_REPLAY);
-    string_list_add(&settings, TOKENS_VARIABLE "=1");
-    spar_text tokens = {0};
-    spar_text errors = {0};
-    process_spec spec = {.argv = (char *[]){target->binary, "/dev/null", NULL},
-                         .environment = settings.items,
-                         .output = &tokens,
-                         .errors = &errors};
-    int code = 0;
-    bool ok = process_run(&spec, PRINTING_SECONDS, &code, error) &&
-              (code == 0 || FAIL(error, STATUS_ENVIRONMENT, "%s does not start:\n%s",
-                                 target->binary, text_string(&errors))) &&
-              file_replace(path, text_string(&tokens), tokens.length, error);
-    text_free(&errors);
-    text_free(&tokens);
-    string_list_free(&settings);
-    return ok;
 }

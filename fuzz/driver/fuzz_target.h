@@ -31,8 +31,5 @@ const char *target_kind_name(target_kind kind);
 /* The path of PROGRAM-fuzz, for the caller to free; NULL, saying what to install, without one. */
 char *target_locate(failure *error);
 
-/* Writes the constants that the target's code compares with, as a dictionary for AFL++. */
-bool target_write_tokens(const fuzz_target *target, const char *path, failure *error);
-
 /* The NAME=VALUE settings under which the target runs. */
 string_list target_environment(const fuzz_target *target, target_purpose purpose);

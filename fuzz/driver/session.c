@@ -2,6 +2,7 @@
 
 #include "afl.h"
 #include "corpus.h"
+#include "dictionary.h"
 #include "files.h"
 #include "interrupt.h"
 #include "machine.h"
@@ -56,7 +57,7 @@ static int lock_folder(const char *folder, failure *error) {
 static bool prepare(const session *turn, const workspace *place, failure *error) {
     const char *seeds = turn->target.kind == TARGET_PARSER ? turn->plan->seeds : NULL;
     string_list paths = {0};
-    bool ok = target_write_tokens(&turn->target, place->tokens, error) &&
+    bool ok = dictionary_write(&turn->target, turn->plan->dictionary, place->tokens, error) &&
               afl_list(place->afl, "queue", &paths, error) &&
               (!seeds || folder_find(seeds, "", &paths, error)) &&
               corpus_add_files(&place->inputs, &paths, error) &&
@@ -105,8 +106,7 @@ static bool fuzz(const session *turn, const workspace *place, double deadline, f
         afl_fleet fleet = {.target = &turn->target,
                            .corpus = place->inputs.folder,
                            .folder = place->afl,
-                           .tokens = place->tokens,
-                           .dictionary = turn->plan->dictionary,
+                           .dictionary = place->tokens,
                            .seed = turn->plan->seed,
                            .jobs = turn->plan->jobs,
                            .counter = turn->gauge->counter};

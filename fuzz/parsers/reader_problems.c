@@ -9,23 +9,23 @@ typedef struct entry {
 
 static const void *parse_entry(spar_reader *reader, spar_context *context) {
     entry *parsed = spar_alloc(context, sizeof *parsed);
+    if (!spar_read_int(reader, "a number", INT64_MIN, INT64_MAX, &parsed->number)) {
+        return NULL;
+    }
     parsed->word = spar_read_word(reader, "a word", 16);
-    bool ok = parsed->word &&
-              spar_read_int(reader, "a number", INT64_MIN, INT64_MAX, &parsed->number) &&
-              spar_end_line(reader);
-    return ok ? parsed : NULL;
+    return parsed->word && spar_end_line(reader) ? parsed : NULL;
 }
 
 static void print_entry(const void *input, spar_text *text) {
     const entry *printed = input;
-    spar_printf(text, "%s ", printed->word);
-    spar_write_int(text, printed->number, '\n');
+    spar_write_int(text, printed->number, ' ');
+    spar_printf(text, "%s\n", printed->word);
 }
 
 const spar_problem words_problem = {.name = "words",
                                     .parse = parse_entry,
                                     .print = print_entry,
-                                    .samples = (const char *const[]){"caf\xc3\xa9 -12\n", NULL}};
+                                    .samples = (const char *const[]){"-12 caf\xc3\xa9\n", NULL}};
 
 /* Refuses at the first '!', so that the fuzzer chooses the position. */
 static const void *parse_raw(spar_reader *reader, spar_context *context) {

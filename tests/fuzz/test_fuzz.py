@@ -85,6 +85,13 @@ class FuzzTest(ProgramTest):
     def test_a_magic_number_is_found_in_decimal(self):
         self.assertEqual(self.findings("digits", 1)["crash"]["input"], "1592594423")
 
+    def test_a_users_dictionary_is_used(self):
+        self.write("my@1.dict", 'token="only"')
+        child = self.start_long("bare", "--dictionary", "my@1.dict")
+        self.wait_for(lambda: self.saved("fuzz/bare/parser/afl/default/fuzzer_stats"))
+        self.interrupt(child)
+        self.assertIn('\ntoken="only"', self.saved("fuzz/bare/parser/tokens.dict")[0].read_text())
+
     def test_each_kind_of_fault_in_a_bare_parser(self):
         for name in ("wrap", "wrap around", "huge", "hang", "only"):
             self.write(f"seeds/{name}", name + "!")
@@ -165,12 +172,12 @@ class FuzzTest(ProgramTest):
             self.wait_for(lambda: not processes_in(self.folder))
 
     def test_a_short_budget_says_what_it_left_out(self):
-        problems = self.fuzz("--out", "a b", seconds=1.5, program=BUILD / "spar",
+        problems = self.fuzz("--out", "a b@2", seconds=1.5, program=BUILD / "spar",
                              env={"ASAN_OPTIONS": "symbolize=1"})
         self.assertGreater(problems[0]["cases"], 0)
         self.assertIn("no time was left for the solver target", " ".join(problems[-1]["notes"]))
         self.assertEqual([each["findings"] for each in problems], [[]] * len(problems))
-        self.assertEqual(os.listdir(self.folder), ["a b"])
+        self.assertEqual(os.listdir(self.folder), ["a b@2"])
 
     def test_replay_of_a_sound_input(self):
         self.write("sound/word", "word\n")
