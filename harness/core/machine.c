@@ -90,18 +90,19 @@ int machine_cpus(void) {
     return (int)(cpus + 0.999);
 }
 
-static double process_limit(int resource) {
-    struct rlimit limit;
-    bool limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return limited ? (double)limit.rlim_cur : 0;
+static double process_limit(void) {
+    struct rlimit address_space = {0};
+    struct rlimit data = {0};
+    getrlimit(RLIMIT_AS, &address_space);
+    getrlimit(RLIMIT_DATA, &data);
+    return tighter((double)address_space.rlim_cur, (double)data.rlim_cur);
 }
 
 uint64_t machine_memory(void) {
     double bytes = tighter(0x1p50, 1024 * kernel_number("/proc", "meminfo", "MemAvailable:"));
     bytes = tighter(bytes, cgroup_limit("/sys/fs/cgroup", "0::", memory_quota));
     bytes = tighter(bytes, cgroup_limit("/sys/fs/cgroup/memory", ":memory:", memory_quota));
-    bytes = tighter(bytes, process_limit(RLIMIT_AS));
-    return (uint64_t)tighter(bytes, process_limit(RLIMIT_DATA));
+    return (uint64_t)tighter(bytes, process_limit());
 }
 
 static const char *const isa_names[] = {"scalar", "avx2", "neon"};

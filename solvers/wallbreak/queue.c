@@ -50,7 +50,7 @@ static inline uint32_t *leap(const front *from, uint64_t *unseen, uint32_t pitch
 }
 
 static inline void reserve(front *empty, size_t cells, const workspace *space) {
-    if (empty->capacity < cells) {
+    if (empty->capacity <= cells) {
         empty->capacity = 2 * cells + 64;
         empty->cells = workspace_allocate(space, empty->capacity, sizeof *empty->cells);
     }
@@ -65,11 +65,11 @@ static inline void replace(front *old, front *spare, const uint32_t *end) {
 
 static inline void advance(fronts *search, front *spare, const workspace *space) {
     uint32_t pitch = (uint32_t)search->pitch;
-    reserve(spare, 4 * search->broken.count + 8 * search->unbroken.count + 1, space);
+    reserve(spare, 4 * search->broken.count + 8 * search->unbroken.count, space);
     uint32_t *end = step(&search->broken, search->unseen.broken, pitch, spare->cells);
     replace(&search->broken, spare, leap(&search->unbroken, search->unseen.broken, pitch, end));
 
-    reserve(spare, 4 * search->unbroken.count + 1, space);
+    reserve(spare, 4 * search->unbroken.count, space);
     end = step(&search->unbroken, search->unseen.unbroken, pitch, spare->cells);
     replace(&search->unbroken, spare, end);
 }

@@ -117,9 +117,10 @@ static inline void cross_plain_cell(const cell_step *cell, const state *from) {
     }
 }
 
-/* Each of the waypoint's `legs` takes one edge: first those that come in, then those that go out.
+/* Each of the waypoint's legs takes one edge: first those that come in, then those that go out.
  */
-static void cross_waypoint(const cell_step *cell, state from, const uint8_t *legs) {
+static void cross_waypoint(const cell_step *cell, state from, bool swapped) {
+    const uint8_t legs[3] = {cell->legs[swapped], cell->legs[!swapped], NO_PLUG};
     int used = 0;
     for (int position = cell->column; position <= cell->column + 1; position++) {
         if (plug_at(&from.plugs, position) != NO_PLUG &&
@@ -144,9 +145,8 @@ static void cross_cell(const cell_step *cell, const state_list *now) {
         cross_plain_cell(cell, &now->items[i]);
     }
     for (int order = 0; order < cell->leg_count; order++) {
-        const uint8_t legs[2] = {cell->legs[order != 0], cell->legs[order == 0]};
         for (size_t i = 0; i < now->count; i++) {
-            cross_waypoint(cell, now->items[i], legs);
+            cross_waypoint(cell, now->items[i], order == 1);
         }
     }
     if (cell->can_go_down && cell->can_go_right) {

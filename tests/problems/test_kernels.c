@@ -23,7 +23,7 @@ static void check_pack(pack_function *pack, char *text, size_t count, spar_conte
     for (size_t i = 0; i < count; i++) {
         bool open = spar_draw(context, 0, 1);
         text[i] = open ? '.' : 'X';
-        expected[i / 64] |= (uint64_t)open << (i % 64);
+        expected[i / 64] |= open ? (uint64_t)1 << (i % 64) : 0;
         words[i / 64] = UINT64_MAX;
     }
     assert_true(pack(text, count, '.', 'X', words));

@@ -16,8 +16,9 @@ bit_grid *grid_flipped(spar_context *context, const bit_grid *grid, bool rows, b
 bool *grid_unpacked(spar_context *context, const bit_grid *grid);
 
 static inline void grid_set(bit_grid *grid, int row, int column, bool open) {
-    uint64_t *word = &grid_row(grid, row)[column / 64];
-    *word = (*word & ~((uint64_t)1 << (column % 64))) | (uint64_t)open << (column % 64);
+    uint64_t *word = &grid_row(grid, row)[(unsigned)column / 64];
+    uint64_t bit = (uint64_t)1 << ((unsigned)column % 64);
+    *word = open ? *word | bit : *word & ~bit;
 }
 
 /* Sets the rectangle that has these two opposite corners. */
