@@ -29,9 +29,16 @@ if(SPAR_SANITIZE)
   list(APPEND SPAR_LINKED -fsanitize=${SPAR_SANITIZE})
 endif()
 
+# -d turns OpenMP's common symbols into ones that can be hidden. lld is dropping that option.
+find_program(SPAR_GNU_LINKER ld.bfd)
+set(linker ${CMAKE_LINKER})
+if(SPAR_GNU_LINKER AND NOT CMAKE_CROSSCOMPILING)
+  set(linker ${SPAR_GNU_LINKER})
+endif()
+
 set(joined ${PROJECT_BINARY_DIR}/spar.o)
 add_custom_command(OUTPUT ${joined} DEPENDS ${rooms} ${header} VERBATIM
-  COMMAND ${CMAKE_LINKER} -r -d -o ${joined}.open --whole-archive ${archives} --no-whole-archive ${static}
+  COMMAND ${linker} -r -d -o ${joined}.open --whole-archive ${archives} --no-whole-archive ${static}
   COMMAND ${CMAKE_OBJCOPY} ${public} ${joined}.open ${joined})
 
 add_library(spar_public STATIC ${SPAR_ON_DEMAND} ${joined})

@@ -129,9 +129,11 @@ static exit_status run_sweep(const invocation *call, sweep_plan *plan, trial_set
     return status;
 }
 
+/* Repetitions of a millisecond or two are seldom pre-empted, so their median bears a busy machine.
+ */
 static string_list options_for_both_sides(const invocation *call) {
     static const char *const defaults[][2] = {
-        {"each", "30ms"}, {"repetitions", "3"}, {"time-limit"}, {"memory"}, {"out"}};
+        {"each", "24ms"}, {"repetitions"}, {"time-limit"}, {"memory"}, {"out"}};
     string_list arguments = {0};
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
         const char *value = option_text(call, defaults[i][0], defaults[i][1]);

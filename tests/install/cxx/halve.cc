@@ -11,7 +11,7 @@ int64_t *new_value(spar_context *context) {
     return static_cast<int64_t *>(spar_alloc(context, sizeof(int64_t)));
 }
 
-const spar_problem *describe() {
+const spar_problem *describe() noexcept {
     static spar_family families[2];
     families[0].name = "any";
     families[0].generate = [](spar_context *context, int size) -> const void * {
