@@ -12,12 +12,16 @@
 enum {
     BATCH_BYTES = 1 << 20,      /* of text, so that large candidates are not made in vain */
     MOVES_PER_CLOCK_CHECK = 64, /* while candidates are small or being skipped */
+    MOST_COUNTED = 300000,
     GENERATED_SIZES = 9,
-    MOST_GENERATED = 4000,
-    MOST_GENERATED_OFFERS = 150,
+    MOST_GENERATED = 20000,
+    MOST_GENERATED_OFFERS = 600,
 };
 
-static const double HOPELESS_ENUMERATION_SHARE = 0.2;
+/* Shares of the time that is left. An enumeration is hopeless if it needs so many times that. */
+static const double GENERATED_SHARE = 0.7;
+static const double HOPELESS_SHARE = 0.2;
+static const double HOPELESS_FACTOR = 8;
 
 /* Smaller means earlier in this order. The sum of the bytes favours 0 over 1, and so open cells
  * over walls; with the text itself last, the order is total and shrinking must end. */
@@ -206,26 +210,37 @@ static void descend(shrinker *state, proposer *propose) {
     }
 }
 
+static double share_of_time(const shrinker *state, double share) {
+    double now = clock_seconds();
+    return now + (state->deadline - now) * share;
+}
+
 /* A minimal input may be a dead end that no move leads out of, so start again from smaller ones. */
 static void search_generated(shrinker *state) {
+    double deadline = state->deadline;
+    state->deadline = share_of_time(state, GENERATED_SHARE);
     state->offer_limit = state->offered + MOST_GENERATED_OFFERS;
     for (uint64_t move = 0; improve(state, propose_generated, &move); move++) {
         descend(state, propose_move);
         state->offer_limit = state->offered + MOST_GENERATED_OFFERS;
     }
+    state->deadline = deadline;
 }
 
-/* Whether, at the pace so far, there is time to judge every input of a smaller measure. */
-static bool can_finish_enumeration(shrinker *state) {
+/* Whether, at the pace so far, `factor` times the time left would do to judge every input of a
+ * smaller measure. */
+static bool can_enumerate(shrinker *state, double factor) {
     const spar_problem *problem = state->job->problem;
     double cost = state->judging_seconds / (double)(state->offered + 1);
-    double left = state->deadline - clock_seconds();
-    bool last = cost * (double)problem->enumeration_length() < left;
-    for (uint64_t move = 0; !last && left > 0; move++) {
+    double left = (state->deadline - clock_seconds()) * factor;
+    bool last = false;
+    uint64_t move = 0;
+    for (; !last && left > 0 && move < MOST_COUNTED; move++) {
         context_clear(&state->scratch);
         left -= propose_enumerated(state, move, &last) ? cost : 0;
     }
-    return last;
+    bool covers_all = move <= problem->enumeration_length();
+    return last ? covers_all : cost * (double)(problem->enumeration_length() - move) < left;
 }
 
 /* The smallest failure may be no relative of the first, so try all the small inputs; or if that is
@@ -233,8 +248,8 @@ static bool can_finish_enumeration(shrinker *state) {
 static shrink_outcome search_enumeration(shrinker *state) {
     const spar_problem *problem = state->job->problem;
     double deadline = state->deadline;
-    if (!can_finish_enumeration(state)) {
-        state->deadline -= (deadline - clock_seconds()) * (1 - HOPELESS_ENUMERATION_SHARE);
+    if (!can_enumerate(state, HOPELESS_FACTOR)) {
+        state->deadline = share_of_time(state, HOPELESS_SHARE);
     }
     uint64_t move = 0;
     bool found = improve(state, propose_enumerated, &move);
@@ -255,8 +270,8 @@ static shrink_outcome search(shrinker *state) {
         descend(state, propose_draws);
     }
     bool minimal = (problem->shrink || state->job->recipe) && !out_of_time(state);
-    /* Where inputs are few, one of each size, the moves have tried them all. */
-    if (problem->shrink && problem->measure && family_count(problem) && !problem->sizes.one_each) {
+    bool can_generate = problem->shrink && problem->measure && family_count(problem) > 0;
+    if (can_generate && !(problem->enumerate && can_enumerate(state, 1))) {
         search_generated(state);
     }
     shrink_outcome outcome = problem->enumerate ? search_enumeration(state) : SHRINK_MINIMAL;

@@ -152,7 +152,7 @@ static const option check_options[] = {
     {"float-tolerance", OPTION_REAL, "E", "accept numbers within E, absolute or relative"},
     {"compare", OPTION_TEXT, "FLAGS", "ICPC comparison flags, such as case_sensitive"},
     {"jury-time-limit", OPTION_DURATION, "T",
-     "for each run of the four programs above (default: 10s)"},
+     "for --gen, --ref, --validator and --checker (default: 10s)"},
     SEED_OPTION,
     JOBS_OPTION,
     OUT_OPTION,

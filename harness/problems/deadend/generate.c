@@ -1,4 +1,5 @@
-/* Each family only adds roads that touch those already there, so every town is connected. */
+/* Roads are only added beside others, and only removed where that parts none, so every town is
+ * connected. */
 #include "deadend_problem.h"
 
 #include "grid_random.h"
@@ -112,10 +113,47 @@ static const void *blobs(spar_context *context, int size) {
     return wander(context, size, 4);
 }
 
+static bool is_road(const bit_grid *roads, int row, int column) {
+    return grid_contains(roads, row, column) && grid_is_open(roads, row, column);
+}
+
+/* The roads beside the place must keep two neighbours each, and stay joined around it. */
+static bool may_build(const bit_grid *roads, place at) {
+    int groups = 0;
+    for (int way = 0; way < 4; way++) {
+        int turn = (way + 1) % 4;
+        place next = {at.row + way_rows(way), at.column + way_columns(way)};
+        if (!is_road(roads, next.row, next.column)) {
+            continue;
+        }
+        if (grid_open_neighbours(roads, next.row, next.column) <= 2) {
+            return false;
+        }
+        groups += !is_road(roads, at.row + way_rows(turn), at.column + way_columns(turn)) ||
+                  !is_road(roads, next.row + way_rows(turn), next.column + way_columns(turn));
+    }
+    return groups <= 1;
+}
+
+/* From a town that is all road, buildings go up wherever they leave no dead end and cut nothing
+ * off. */
+static const void *thinned(spar_context *context, int size) {
+    bit_grid *roads = grid_draw_shape(context, DEADEND_JUDGE_LEAST, size, true);
+    int tries = draw_int(context, 0, 3 * (int)grid_cells(roads));
+    for (; tries > 0; tries--) {
+        place at = draw_place(context, roads);
+        if (may_build(roads, at)) {
+            grid_set(roads, at.row, at.column, false);
+        }
+    }
+    return town_of(context, spar_draw(context, 0, 3) == 3 ? with_spur(context, roads) : roads);
+}
+
 const spar_family deadend_families[] = {
     {"loops", loops, "overlapping rings: no dead end", (const int[]){10, 100, 1000, 10000, 0}},
     {"one-dead-end", one_dead_end, "the same with one spur, anywhere", (const int[]){10, 0}},
     {"corridors", corridors, "rings joined by roads that lie on no cycle", NULL},
+    {"thinned", thinned, "as few roads as leave no dead end", NULL},
     {"trees", trees, "no cycle at all", (const int[]){10, 0}},
     {"blobs", blobs, "open ground with ragged edges", NULL},
     {0},
