@@ -76,7 +76,10 @@ static size_t first_failing(void *judge, const shrink_candidate *candidates, siz
 
 /* The problem's own moves, which unlike cuts keep a header and its body in step. */
 static shrink_outcome minimise_valid(minimise_job *job, spar_text *input) {
-    shrink_job shrinking = {.problem = job->target.problem,
+    /* At a process for each, trying every smaller input would take the whole budget. */
+    spar_problem moves_only = *job->target.problem;
+    moves_only.enumerate = NULL;
+    shrink_job shrinking = {.problem = &moves_only,
                             .seconds = job->deadline - clock_seconds(),
                             .batch = 1,
                             .first_failing = first_failing,

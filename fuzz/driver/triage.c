@@ -145,6 +145,9 @@ static bool report(triage *sorter, fuzz_target target, finding *found, replay *o
     make_smaller(sorter, cause, &target, found, outcome);
     replay_describe(outcome, found);
     bool ok = save(sorter, &target, outcome, found, error);
+    if (found->verdict == VERDICT_WRONG_ANSWER && is_sound_input(&target, outcome)) {
+        finding_draw(found, target.problem);
+    }
     result_add_finding(sorter->result, found);
     return ok;
 }
