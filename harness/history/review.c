@@ -7,6 +7,7 @@
 #include <math.h>
 
 enum {
+    ENOUGH_REFERENCE_MOVES = 3,
     RECENT_RUNS = 10 /* that say how noisy a machine is now */
 };
 
@@ -23,20 +24,33 @@ static size_t first_recent(const series *line) {
     return line->count > RECENT_RUNS ? line->count - RECENT_RUNS : 0;
 }
 
-/* How much a benchmark on this machine moves from run to run, going by all of them. It lets a young
- * series on a noisy machine be doubted as much as it deserves. */
-static double machine_noise(const trend *trends, size_t count) {
-    double *moves = heap_zeroed(count * RECENT_RUNS, sizeof *moves);
+/* The sizes of the recent moves from run to run, each scaled to the noise of one run. */
+static size_t recent_moves(const trend *trends, size_t count, bool references_only, double *moves) {
     size_t moved = 0;
     for (size_t i = 0; i < count; i++) {
         const series *line = trends[i].line;
+        if (references_only && trends[i].reference != line) {
+            continue;
+        }
         for (size_t at = first_recent(line) + 1; at < line->count; at++) {
-            moves[moved++] = log(line->points[at].seconds / line->points[at - 1].seconds) / M_SQRT2;
+            moves[moved++] =
+                fabs(log(line->points[at].seconds / line->points[at - 1].seconds)) / M_SQRT2;
         }
     }
+    return moved;
+}
+
+/* How much a benchmark on this machine moves from run to run, going by all of them. It lets a young
+ * series on a noisy machine be doubted as much as it deserves. Large moves may be real changes,
+ * except among the references, whose code stays as it is. */
+static double machine_noise(const trend *trends, size_t count) {
+    double *moves = heap_zeroed(count * RECENT_RUNS, sizeof *moves);
+    size_t moved = recent_moves(trends, count, false, moves);
     double noise = clipped_deviation(moves, moved < ENOUGH_BENCHMARKS ? 0 : moved, LEAST_RUN_NOISE);
+    moved = recent_moves(trends, count, true, moves);
+    double references = moved < ENOUGH_REFERENCE_MOVES ? 0 : median(moves, moved);
     free(moves);
-    return fmin(noise, MOST_RUN_NOISE);
+    return fmax(fmin(noise, MOST_RUN_NOISE), references);
 }
 
 /* The noise that the repetitions alone lead one to expect. It gives way as runs add up. */
@@ -74,10 +88,10 @@ static bool is_missing(const trend *trends, size_t count, const series *line) {
 }
 
 static void review_machine(const review *reviewed, trend *trends, size_t count) {
+    link_references(trends, count);
     segmentation_rules rules = {.threshold = log_threshold(reviewed->threshold_percent),
                                 .expected_noise = machine_noise(trends, count),
                                 .alpha = FALSE_ALARM_RATE / (double)count};
-    link_references(trends, count);
     for (trend *each = trends; each < trends + count; each++) {
         each->levels = segment(each->line, rules);
         each->change_count = each->levels.count - 1;

@@ -9,7 +9,7 @@ typedef struct night_plan {
     double seconds;
     double threshold_percent;
     const char *out, *db;
-    const char *filter, *seed, *jobs; /* optional; passed on as they are */
+    const char *filter, *each, *seed, *jobs; /* optional; passed on as they are */
     bool skip_bench, skip_fuzz, skip_verify;
     run_origin origin;
 } night_plan;

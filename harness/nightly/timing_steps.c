@@ -34,6 +34,7 @@ static void note_left_out(stage *part) {
 void step_bench(night *tonight, double seconds) {
     stage *part = &tonight->bench;
     string_list arguments = step_arguments(tonight, "bench", seconds, false);
+    add_option(&arguments, "--each", tonight->plan.each);
     add_option(&arguments, "--filter", tonight->plan.filter);
     stage_run(part, &arguments, seconds);
     string_list_free(&arguments);
@@ -107,6 +108,7 @@ void step_retime(night *tonight, const string_list *suspects, double seconds) {
     double each = fmax(seconds / RETIMING_PROCESSES, SHORTEST_RETIMING);
     char *filter = filter_for(suspects);
     string_list arguments = step_arguments(tonight, "bench", each, false);
+    add_option(&arguments, "--each", tonight->plan.each);
     add_option(&arguments, "--filter", filter);
     for (int i = 0; i < RETIMING_PROCESSES && !interrupted(); i++) {
         stage again = {.name = "bench"};

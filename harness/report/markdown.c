@@ -48,6 +48,11 @@ static void print_block(const char *value) {
     text_free(&shown);
 }
 
+static void print_member(const char *before, const json_t *object, const char *key) {
+    fputs(before, stdout);
+    print_plain(member_or_empty(object, key));
+}
+
 static void print_cell(const char *value) {
     fputs(" ", stdout);
     print_plain(value);
@@ -96,12 +101,9 @@ static void print_first_bisect(const json_t *benchmarks) {
 }
 
 static void print_finding(const json_t *found) {
-    fputs("### ", stdout);
-    print_plain(member_or_empty(found, "verdict"));
-    fputs(": ", stdout);
-    print_plain(member_or_empty(found, "solver"));
-    fputs(" on ", stdout);
-    print_plain(member_or_empty(found, "problem"));
+    print_member("### ", found, "verdict");
+    print_member(": ", found, "solver");
+    print_member(" on ", found, "problem");
     if (member_is(found, "status", "fixed")) {
         puts(" (fixed)\n");
         return;
@@ -115,12 +117,9 @@ static void print_finding(const json_t *found) {
 static void print_stages(const json_t *stages) {
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
-        fputs("- ", stdout);
-        print_plain(member_or_empty(stage, "name"));
-        fputs(" ", stdout);
-        print_plain(member_or_empty(stage, "outcome"));
-        fputs(": ", stdout);
-        print_plain(member_or_empty(stage, "summary"));
+        print_member("- ", stage, "name");
+        print_member(" ", stage, "outcome");
+        print_member(": ", stage, "summary");
         puts(i + 1 < json_array_size(stages) ? "" : "\n");
     }
 }
@@ -130,10 +129,8 @@ void report_print_markdown(const json_t *summary) {
     printf("## %s\n\nRun %.0f, ", member_or_empty(summary, "headline"),
            member_number(summary, "runs"));
     print_plain(member_or_empty(latest, "date"));
-    fputs(" on ", stdout);
-    print_plain(member_or_empty(latest, "machine"));
-    fputs(member_text(latest, "commit") ? ", commit " : "", stdout);
-    print_plain(member_or_empty(latest, "commit"));
+    print_member(" on ", latest, "machine");
+    print_member(member_text(latest, "commit") ? ", commit " : "", latest, "commit");
     puts(".\n");
     print_stages(json_object_get(summary, "stages"));
     const json_t *benchmarks = json_object_get(summary, "benchmarks");

@@ -70,6 +70,12 @@ class HistoryVerdicts(SweepTest):
         self.assertEqual(found["verdict"], "regression")
         self.assertAlmostEqual(found["ratio"], 1.3, delta=0.06)
 
+    def test_erratic_references_cast_doubt_on_a_young_series(self):
+        for night, times in enumerate([(100, 100, 100, 100), (160, 60, 150, 70)]):
+            names = ["p/fast/a/9", "p/reference/a/9", "p/reference/b/9", "p/reference/c/9"]
+            self.import_nights([night], lambda _: dict(zip(names, times)))
+        self.assertEqual(set(self.verdicts().values()), {"inconclusive"})
+
     def test_a_slower_reference_is_its_own_regression(self):
         self.history(steps(), steps((10, 1.4)))
         self.assertEqual(self.verdicts(), {FAST: "unchanged", REFERENCE: "regression"})

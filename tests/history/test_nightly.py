@@ -8,8 +8,8 @@ from sweeps import SweepTest
 
 BUG = {"PLANTED_BUG": "1"}
 VERIFY_ONLY = ("nightly", "--time", "1s", "--skip", "bench,fuzz")
-BENCH_ONLY = ("nightly", "--time", "3s", "--skip", "verify,fuzz", "--filter", "formula",
-              "--threshold", 10_000)
+BRIEF_SWEEP = ("nightly", "--each", "50ms")
+BENCH_ONLY = (*BRIEF_SWEEP, "--skip", "verify,fuzz", "--filter", "formula", "--threshold", 10_000)
 
 
 def outcomes(night):
@@ -20,8 +20,7 @@ class Nightly(SweepTest):
     program = BUILD / "tests/history/nightly-planted"
 
     def test_a_failed_stage_loses_no_other(self):
-        night = self.spar_json("nightly", "--time", "5s", "--skip", "verify", "--filter", "best",
-                               status=3)
+        night = self.spar_json(*BRIEF_SWEEP, "--skip", "verify", status=3)
         self.assertEqual(outcomes(night), {"bench": "done", "fuzz": "failed", "verify": "skipped"})
         self.assertEqual((night["runs"], night["status"]), (1, "incomplete"))
         self.assertEqual({each["verdict"] for each in night["benchmarks"]}, {"new"})
@@ -31,7 +30,7 @@ class Nightly(SweepTest):
         self.assertEqual(self.sql("SELECT problem, cases > 0 FROM searches"), [("triangle", 1)])
 
     def test_a_parser_alone_has_nothing_to_verify(self):
-        night = self.spar_json("nightly", "number", "--time", "5s", "--skip", "fuzz")
+        night = self.spar_json(*BRIEF_SWEEP, "number", "--skip", "fuzz")
         self.assertEqual(outcomes(night), {"bench": "done", "fuzz": "skipped", "verify": "skipped"})
 
     def test_a_finding_stays_open_until_it_is_fixed(self):

@@ -38,7 +38,7 @@ class ReportPage(SweepTest):
         self.sql("INSERT INTO searches SELECT id, 'fuzz', 'grid', '1', 9, 40 + id, 99, 5 FROM runs")
         self.sql("INSERT INTO findings (problem, solver, digest, stage, verdict, input, replay,"
                  " first_run, last_run) VALUES ('grid', ?, '', 'verify', 'crash', ?, ?, 1, 1)",
-                 HOSTILE, "2 3\n010\n001\n", "spar verify grid --input x.in")
+                 HOSTILE, "2 3\n0 1 0\n0 0 1\n1 1 1\n", "spar verify grid --input x.in")
 
     def test_every_part_is_drawn(self):
         self.import_nights(range(20), times_on)

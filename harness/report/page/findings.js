@@ -25,18 +25,20 @@ function showFuzzing({ fuzzing }) {
 const LARGEST_GRID = 64;
 const LONGEST_TEXT = 4000;
 
-// A row is a run of characters without spaces, or single characters with spaces between them.
+// A row is a run of characters without spaces, or zeros and ones with spaces between them.
 function cellsOf(line) {
   if (/^[!-~]+$/.test(line)) return [...line];
-  return /^[!-~]( [!-~])+$/.test(line) ? line.split(" ") : [];
+  return /^[01]( [01])+$/.test(line) ? line.split(" ") : [];
 }
 
-// The longest block of equally wide rows, as {first, rows}. A first line of numbers is a header.
+// The longest block of equally wide rows, as {first, rows}. A first line of numbers is a header,
+// which starts with the number of rows.
 function findGrid(lines) {
+  const height = lines.length > 1 && /^\d+( \d+)+$/.test(lines[0]) ? parseInt(lines[0]) : null;
   let best = { first: 0, rows: [] };
   let block = best;
   lines.forEach((line, i) => {
-    const cells = i === 0 && lines.length > 1 && /^\d+( \d+)+$/.test(line) ? [] : cellsOf(line);
+    const cells = height !== null && (i === 0 || (block.first === 1 && i === height + 1)) ? [] : cellsOf(line);
     if (cells.length !== block.rows[0]?.length) block = { first: i, rows: [] };
     if (cells.length > 0) block.rows.push(cells);
     const size = ({ rows }) => rows.length * (rows[0]?.length ?? 0);
@@ -48,7 +50,7 @@ function findGrid(lines) {
 function drawGrid(rows) {
   const side = 24;
   const [width, height] = [rows[0].length * side + 1, rows.length * side + 1];
-  const look = (cell) => ("0.".includes(cell) ? "" : "1#".includes(cell) ? "solid" : "marked");
+  const look = (cell) => ("0.".includes(cell) ? "" : "1#X".includes(cell) ? "solid" : "marked");
   const shrink = Math.min(1, 420 / height);
   return svg("svg", { class: "cells", viewBox: `0 0 ${width} ${height}`, width: width * shrink, height: height * shrink,
     role: "img", "aria-label": rows.map((row) => row.join("")).join(" ") },
@@ -69,7 +71,7 @@ function picture(title, text) {
   const lines = text.replace(/\n$/, "").split("\n");
   const { first, rows } = text.length > 4 * LARGEST_GRID ** 2 ? { rows: [] } : findGrid(lines);
   const isGrid = rows.length > 0 && Math.max(rows.length, rows[0].length) <= LARGEST_GRID &&
-    (rows.length > 1 || (lines.length > 1 && /^[01.#]+$/.test(rows[0].join(""))));
+    (rows.length > 1 || (lines.length > 1 && /^[01.#X]+$/.test(rows[0].join(""))));
   return html("div", {}, hint(title), isGrid
     ? [textBlock(lines.slice(0, first).join("\n")), drawGrid(rows), textBlock(lines.slice(first + rows.length).join("\n"))]
     : textBlock(text));

@@ -105,5 +105,7 @@ function showScaling({ benchmarks }) {
   const cases = benchmarks.filter((each) => each.machine_id === newest.machine_id && each.verdict !== "missing").map(sized).filter(Boolean);
   const problems = [...groupBy(cases, (each) => each.problem)];
   showSection("speedups", "panels", problems.map(speedupCard).filter(Boolean));
-  showSection("scaling", "panels", problems.filter(([, own]) => own.length > 1).map(scalingCard));
+  const charts = problems.filter(([, own]) => own.some((each) => each.size !== own[0].size)).map(scalingCard);
+  const excuse = html("p", { class: "card" }, "Only one size of each problem was timed. A longer night adds the others.");
+  showSection("scaling", "panels", charts.length === 0 && cases.some((each) => each.family) ? [excuse] : charts);
 }
