@@ -14,7 +14,7 @@ BUILD = HERE.parents[1] / "build"
 SPAR = str(BUILD / "spar")
 ROUNDS = 5
 
-# Generate, run two programs, compare. All three are small C programs, which is the loop at its best.
+# Generate, run two programs, compare. All are small C programs: the loop at its best.
 SHELL_LOOP = """for seed in $(seq "$2"); do
     "$1" gen wallbreak --family random30 --size 4 --seed "$seed" > case.in
     ./plain case.in > expected
@@ -39,7 +39,7 @@ def show_ratio(title: str, new: list[str], old: list[str]) -> None:
     pairs = [(verify_rate(new), verify_rate(old)) for _ in range(ROUNDS)]
     ratios = sorted(first / second for first, second in pairs)
     print(f"{title}: {statistics.median(ratios):.2f} times (from {ratios[0]:.2f} to "
-          f"{ratios[-1]:.2f}), {statistics.median(first for first, _ in pairs):,.0f} cases a second")
+          f"{ratios[-1]:.2f}), {statistics.median(first for first, _ in pairs):,.0f} a second")
 
 
 def shell_loop() -> None:
@@ -51,7 +51,7 @@ def shell_loop() -> None:
                   cases / seconds_of(["bash", "-c", SHELL_LOOP, "loop", SPAR, str(cases)], folder))
                  for _ in range(ROUNDS)]
     ours, loop = (statistics.median(rates) for rates in zip(*pairs))
-    print(f"verify {ours:,.0f} cases a second, the shell loop {loop:,.0f}: {ours / loop:,.0f} times")
+    print(f"verify {ours:,.0f} a second, the shell loop {loop:,.0f}: {ours / loop:,.0f} times")
 
 
 def threads() -> None:

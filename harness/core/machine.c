@@ -75,7 +75,14 @@ static double memory_quota(const char *folder) {
                    kernel_number(folder, "memory.limit_in_bytes", ""));
 }
 
+/* NULL in a program without OpenMP. */
+extern int omp_get_num_procs(void) __attribute__((weak));
+
 int machine_affinity(void) {
+    /* These make libgomp pin the first thread at start-up, after which only it knows the mask. */
+    if (omp_get_num_procs && (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES"))) {
+        return omp_get_num_procs();
+    }
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }

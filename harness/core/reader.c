@@ -2,8 +2,7 @@
 #include "reader.h"
 
 enum {
-    CTRL_Z = 0x1A,
-    LONGEST_BLANK_RUN = 1 << 24, /* so that a stream of nothing but newlines comes to an end */
+    CTRL_Z = 0x1A
 };
 
 bool is_zero_width(uint32_t character) {
@@ -13,9 +12,12 @@ bool is_zero_width(uint32_t character) {
 
 /* The stray 0xA0 is the no-break space of a file saved as Windows-1252. */
 static bool is_space(uint32_t character) {
-    return character == ' ' || character == '\t' || character == 0xA0 ||
-           character == STRAY_BYTE + 0xA0 || (character >= 0x2000 && character <= 0x200A) ||
-           character == 0x202F || character == 0x3000;
+    if (character < 0x80) {
+        return character == ' ' || character == '\t';
+    }
+    return character == 0xA0 || character == STRAY_BYTE + 0xA0 ||
+           (character >= 0x2000 && character <= 0x200A) || character == 0x202F ||
+           character == 0x3000;
 }
 
 static bool is_newline(uint32_t character) {
@@ -56,7 +58,7 @@ static void skip_blank(spar_reader *reader) {
     reader->blank_run++;
 }
 
-uint32_t reader_peek(spar_reader *reader) {
+uint32_t reader_peek_slowly(spar_reader *reader) {
     while (reader->blank_run <= LONGEST_BLANK_RUN) {
         uint32_t character = decode_next(reader);
         if (character < 0x80 || spar_strict(reader) || !is_zero_width(character)) {
@@ -66,12 +68,6 @@ uint32_t reader_peek(spar_reader *reader) {
         reader->place.column--; /* editors give it no column either */
     }
     return ENDLESS_BLANKS;
-}
-
-void reader_advance(spar_reader *reader) {
-    reader->bytes.at += reader->peeked_size;
-    reader->place.column++;
-    reader->blank_run = 0;
 }
 
 bool reader_skip_spaces(spar_reader *reader) {

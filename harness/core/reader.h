@@ -11,6 +11,10 @@ enum {
     STRAY_BYTE, /* plus the byte, where it is not UTF-8 */
 };
 
+enum {
+    LONGEST_BLANK_RUN = 1 << 24 /* so that a stream of nothing but newlines comes to an end */
+};
+
 typedef struct text_place {
     uint64_t line, column;
 } text_place;
@@ -37,11 +41,25 @@ struct spar_reader {
     parse_error *error;
 };
 
+uint32_t reader_peek_slowly(spar_reader *reader);
+
 /* The next character. A tolerant reader does not see zero-width ones. */
-uint32_t reader_peek(spar_reader *reader);
+static inline uint32_t reader_peek(spar_reader *reader) {
+    const stream *bytes = &reader->bytes;
+    if (bytes->at == bytes->end || (uint8_t)*bytes->at >= 0x80 ||
+        reader->blank_run > LONGEST_BLANK_RUN) {
+        return reader_peek_slowly(reader);
+    }
+    reader->peeked_size = 1;
+    return (uint8_t)*bytes->at;
+}
 
 /* Steps over the character just peeked at, which is part of a value and no line end. */
-void reader_advance(spar_reader *reader);
+static inline void reader_advance(spar_reader *reader) {
+    reader->bytes.at += reader->peeked_size;
+    reader->place.column++;
+    reader->blank_run = 0;
+}
 
 /* Steps over `count` ASCII characters that are in the window and on this line. */
 static inline void reader_skip_ascii(spar_reader *reader, size_t count) {

@@ -61,6 +61,14 @@ static bool is_word_character(uint32_t character) {
            !ends_value(character) && !is_zero_width(character);
 }
 
+static size_t visible_ascii_ahead(const stream *bytes) {
+    const char *at = bytes->at;
+    while (at<bytes->end && * at> ' ' && *at < 0x7F) {
+        at++;
+    }
+    return (size_t)(at - bytes->at);
+}
+
 /* The word grows as it is read, so a generous `max_length` costs nothing. */
 const char *spar_read_word(spar_reader *reader, const char *what, size_t max_length) {
     if (!reader_seek_value(reader, what)) {
@@ -68,8 +76,10 @@ const char *spar_read_word(spar_reader *reader, const char *what, size_t max_len
     }
     spar_text word = {0};
     while (word.length <= max_length && is_word_character(reader_peek(reader))) {
-        spar_write(&word, reader->bytes.at, reader->peeked_size);
+        const char *first = reader->bytes.at;
         reader_advance(reader);
+        reader_skip_ascii(reader, visible_ascii_ahead(&reader->bytes));
+        spar_write(&word, first, (size_t)(reader->bytes.at - first));
     }
     char *kept = NULL;
     if (word.length > max_length) {
@@ -87,11 +97,14 @@ const char *spar_read_all(spar_reader *reader, size_t *length) {
     stream *bytes = &reader->bytes;
     char *whole = spar_resize(reader->context, NULL, 1);
     size_t used = 0;
-    for (size_t width; (width = stream_fill(bytes, 1)) > 0; bytes->at += width) {
+    for (size_t width, room = 1; (width = stream_fill(bytes, 1)) > 0; bytes->at += width) {
         if (used + width > LARGEST_WHOLE_FILE) {
             return spar_reject(reader, "expected at most 256M of input, found more");
         }
-        whole = spar_resize(reader->context, whole, used + width + 1);
+        if (used + width >= room) { /* exact for text in memory, so a sanitizer sees any overrun */
+            room = used + width + 1 + used / 2;
+            whole = spar_resize(reader->context, whole, room);
+        }
         memcpy(whole + used, bytes->at, width);
         used += width;
     }

@@ -46,7 +46,8 @@ class Inputs(ProgramTest):
         for problem, family, size in [("wallbreak", "random30", 3), ("wallbreak", "maze", 259),
                                       ("deadend", "blobs", 10), ("waypoints", "route", 4),
                                       ("hexant", "all", 12)]:
-            clean = self.spar("gen", problem, "--family", family, "--size", size, "--seed", 1).stdout
+            clean = self.spar("gen", problem, "--family", family, "--size", size,
+                              "--seed", 1).stdout
             forms = [mark + layout(clean).encode(encoding)
                      for layout in LAYOUTS.values() for mark, encoding in ENCODINGS]
             with self.subTest(problem=problem, size=size):
@@ -59,7 +60,8 @@ class Inputs(ProgramTest):
 
     def test_other_forgiven_forms(self):
         for content in b"3 3 010110000", b"3\xa03\n010\n110\n000", b"03 03\n010\n1 10\n000\n":
-            self.assertEqual(self.spar("solve", "wallbreak", self.write("a", content)).stdout, "5\n")
+            path = self.write("a", content)
+            self.assertEqual(self.spar("solve", "wallbreak", path).stdout, "5\n")
 
     def test_invalid_examples_give_their_messages(self):
         examples = list(SOURCE.glob("corpora/*/invalid/*.txt"))
@@ -69,10 +71,10 @@ class Inputs(ProgramTest):
             self.write(example.name, example.read_bytes())
             message = example.with_suffix(".err").read_text()
             with self.subTest(example):
-                self.assertRegex(message, re.escape(example.name) + r":\d+:\d+: expected .*, found ")
-                self.assertEqual(self.spar("solve", problem, example.name, status=2).stderr, message)
-                self.assertEqual(self.spar("validate", problem, example.name, status=1).stderr,
-                                 message)
+                self.assertRegex(message, re.escape(example.name) + r":\d+:\d+: expected .* found ")
+                for command, status in ("solve", 2), ("validate", 1):
+                    run = self.spar(command, problem, example.name, status=status)
+                    self.assertEqual(run.stderr, message)
 
     def test_strict_says_what_differs(self):
         for problem, text, message in [

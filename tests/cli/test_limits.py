@@ -47,7 +47,8 @@ class Limits(ProgramTest):
                 self.spar("gen", problem, "--family", family, "--size", 10000, stdout=big)
             if answer is None:
                 answer = int(self.spar("solve", problem, "big", "--solver", "reference").stdout)
-            self.assertEqual(int(self.spar("solve", problem, "big", "--memory", "48M").stdout), answer)
+            run = self.spar("solve", problem, "big", "--memory", "48M")
+            self.assertEqual(int(run.stdout), answer)
 
     def test_kernels_on_rows_wider_than_64_words(self):
         for size in 4100, 8200:

@@ -79,7 +79,7 @@ static const void *reject_first_bang(spar_reader *reader, spar_context *context)
     (void)context;
     size_t length = 0;
     const char *bytes = spar_read_all(reader, &length);
-    const char *bang = memchr(bytes, '!', length);
+    const char *bang = bytes ? memchr(bytes, '!', length) : NULL;
     return bang ? spar_reject_at(reader, (size_t)(bang - bytes), "a bang") : bytes;
 }
 
@@ -96,6 +96,15 @@ TEST(words_and_whole_files) {
                         "\xFF\xFE\r");
     assert_null(input_parse(&whole, "a\r\nb\ré!", 8, READ_TOLERANT, &context, &error));
     assert_true(error.line == 3 && error.column == 2);
+    context_free(&context);
+}
+
+TEST(an_endless_whole_file_is_refused) {
+    const spar_problem whole = {.name = "whole", .parse = reject_first_bang};
+    spar_context context = {0};
+    parse_error error;
+    assert_null(input_load(&whole, "/dev/zero", READ_TOLERANT, &context, &error));
+    assert_string_equal(error.message, "expected at most 256M of input, found more");
     context_free(&context);
 }
 
@@ -163,6 +172,7 @@ int main(void) {
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(every_int_reads_back),
         cmocka_unit_test(words_and_whole_files),
+        cmocka_unit_test(an_endless_whole_file_is_refused),
         cmocka_unit_test(arena_blocks_are_aligned_apart_and_reused),
         cmocka_unit_test(sketch_is_close_at_every_scale),
         cmocka_unit_test(files_are_replaced_whole_and_links_kept),

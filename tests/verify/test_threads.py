@@ -10,7 +10,8 @@ class Threads(ProgramTest):
         def run(*arguments):
             result = self.spar_json("verify", *arguments, "--seed", 9, "--jobs", jobs,
                                     env={"SPAR_ISA": isa, **QUIET})
-            return [(each["cases"], each["digest"], each["distinct"]) for each in result["problems"]]
+            return [(each["cases"], each["digest"], each["distinct"])
+                    for each in result["problems"]]
         return (run("waypoints", "deadend", "--cases", 3000) + run("hexant", "--cases", 20)
                 + run("wallbreak", "--cases", 500, "--size", 70))
 

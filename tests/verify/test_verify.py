@@ -17,7 +17,8 @@ class Verify(ProgramTest):
                     self.assertEqual(result["digest"], digest, "see scripts/update-digests")
 
     def test_every_available_solver_is_checked(self):
-        listed = {problem["name"]: [each["name"] for each in problem["solvers"] if each["available"]]
+        listed = {problem["name"]: [each["name"] for each in problem["solvers"]
+                                    if each["available"]]
                   for problem in self.spar_json("list")["problems"]}
         ran = {each["name"]: each["solvers"]
                for each in self.spar_json("verify", "--cases", 30)["problems"]}
