@@ -39,7 +39,8 @@ static void slow_down(double *values, size_t first, size_t end, double ratio) {
 static bool is_cut_at(const double *values, size_t count, const size_t *places) {
     segmentation found = find_change_points(values, count, rules);
     size_t matched = 0;
-    while (matched + 1 < found.count && found.stretches[matched + 1].first == places[matched]) {
+    while (places[matched] && matched + 1 < found.count &&
+           found.stretches[matched + 1].first == places[matched]) {
         matched++;
     }
     free(found.stretches);
