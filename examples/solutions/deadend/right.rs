@@ -1,6 +1,7 @@
 // Right: a dead end is a road with fewer than two roads beside it.
 fn main() {
-    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut text = String::new();
+    std::io::Read::read_to_string(&mut std::io::stdin(), &mut text).unwrap();
     let town: Vec<&[u8]> = text.lines().skip(1).map(str::as_bytes).collect();
     let road = |r: usize, c: usize| town.get(r).and_then(|row| row.get(c)) == Some(&b'.');
     let dead_end = |r: usize, c: usize| {

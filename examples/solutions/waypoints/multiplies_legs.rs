@@ -11,7 +11,8 @@ fn routes(blocked: &mut [[bool; 6]; 6], (r, c): (usize, usize), goal: (usize, us
 }
 
 fn main() {
-    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut text = String::new();
+    std::io::Read::read_to_string(&mut std::io::stdin(), &mut text).unwrap();
     let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let n = numbers[0];
     let mut blocked = [[true; 6]; 6];
