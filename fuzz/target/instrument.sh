@@ -31,15 +31,37 @@ for argument; do
     set -- "$@" "$argument"
 done
 
+is_runtime() {
+    case $1 in */spar_fuzz_runtime.dir/*.o) ;; *) false ;; esac
+}
+
+# For each name that two of the objects define: it, and a private one.
+clashes() {
+    for argument; do
+        case $argument in *.o) printf '%s\0' "$argument" ;; esac
+    done | xargs -0 -r nm -g -P | awk '$2 ~ /^[TDBR]$/ && ++seen[$1] == 2 { print $1, "spar_own_" $1 }'
+}
+
 # The constants that each object compares with are kept beside it, then linked in as a dictionary.
 case $output in /*) ;; *) output=$PWD/$output ;; esac
 if $linking; then
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
     for argument; do
-        case $argument in */spar_fuzz_runtime.dir/*) continue ;; esac
-        [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
-    done | LC_ALL=C awk -f "$(dirname "$0")/tokens.awk" | $compiler -c -x c - -o "$output.tokens.o"
-    trap 'rm -f "$output.tokens.o"' EXIT
-    set -- "$@" "$output.tokens.o"
+        is_runtime "$argument" || [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
+    done | LC_ALL=C awk -f "$(dirname "$0")/tokens.awk" | $compiler -c -x c - -o "$scratch/tokens.o"
+
+    # A program may have a file_read of its own. The runtime's then gives way.
+    clashes "$@" >"$scratch/names"
+    for argument; do
+        shift
+        if [ -s "$scratch/names" ] && is_runtime "$argument"; then
+            objcopy --redefine-syms "$scratch/names" "$argument" "$scratch/${argument##*/}"
+            argument=$scratch/${argument##*/}
+        fi
+        set -- "$@" "$argument"
+    done
+    set -- "$@" "$scratch/tokens.o"
 else
     export AFL_LLVM_DICT2FILE="$output.tokens"
     : >"$AFL_LLVM_DICT2FILE"

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The fuzz runtime has a function of this name, which must neither clash nor be replaced. */
+const int check_parser = 0;
+
 static uint32_t word_at(const char *text) {
     uint32_t word;
     memcpy(&word, text, sizeof word);
