@@ -19,6 +19,7 @@ typedef struct fronts {
     layers unseen; /* open cells not yet reached */
     int32_t pitch; /* from a cell to the one below */
     front unbroken, broken;
+    uint32_t offsets[16][4]; /* for each set of ways, how far its neighbours are */
 } fronts;
 
 static inline bool is_set(const uint64_t *bits, uint32_t cell) {

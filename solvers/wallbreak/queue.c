@@ -6,21 +6,39 @@ enum {
     LONGEST_WAIT = 64 /* in steps, between two failed tries at skipping corridors */
 };
 
-/* Adds the cell to a front if it is unseen: it is written either way, and kept only then. */
-static inline uint32_t *visit(uint64_t *unseen, uint32_t cell, uint32_t *end) {
-    uint64_t word = unseen[cell / 64];
-    unseen[cell / 64] = word & ~((uint64_t)1 << (cell % 64));
-    *end = cell;
-    return end + (word >> (cell % 64) & 1);
+typedef uint32_t four_cells __attribute__((vector_size(16), aligned(4)));
+
+static inline void clear(uint64_t *bits, uint32_t cell) {
+    bits[cell / 64] &= ~((uint64_t)1 << (cell % 64));
 }
 
-static inline uint32_t *step(const front *from, uint64_t *unseen, uint32_t pitch, uint32_t *end) {
-    for (size_t i = 0; i < from->count; i++) {
+/* Adds the cell to a front if it is unseen: it is written either way, and kept only then. */
+static inline uint32_t *visit(uint64_t *unseen, uint32_t cell, uint32_t *end) {
+    bool is_new = is_set(unseen, cell);
+    clear(unseen, cell);
+    *end = cell;
+    return end + is_new;
+}
+
+/* Four visits at once. A bit of `ways` is an unseen neighbour, and a table packs those together. */
+static inline uint32_t *step(const fronts *search, const front *from, uint64_t *unseen,
+                             uint32_t *end) {
+    const uint64_t bits_in_each_nibble = 0x4332322132212110;
+    const size_t stride = (size_t)search->pitch / 64;
+    for (size_t i = 0, count = from->count; i < count; i++) {
         uint32_t cell = from->cells[i];
-        end = visit(unseen, cell - pitch, end);
-        end = visit(unseen, cell - 1, end);
-        end = visit(unseen, cell + pitch, end);
-        end = visit(unseen, cell + 1, end);
+        uint64_t *word = unseen + cell / 64;
+        uint64_t above = *(word - stride);
+        uint64_t below = word[stride];
+        uint64_t ways = (above >> (cell % 64) & 1) | (below >> (cell % 64) & 1) << 1 |
+                        (uint64_t)is_set(unseen, cell - 1) << 2 |
+                        (uint64_t)is_set(unseen, cell + 1) << 3;
+        *(word - stride) = above & ~((uint64_t)1 << (cell % 64));
+        word[stride] = below & ~((uint64_t)1 << (cell % 64));
+        clear(unseen, cell - 1);
+        clear(unseen, cell + 1);
+        *(four_cells *)end = *(const four_cells *)search->offsets[ways] + cell;
+        end += bits_in_each_nibble >> (4 * ways) & 7;
     }
     return end;
 }
@@ -66,11 +84,11 @@ static inline void replace(front *old, front *spare, const uint32_t *end) {
 static inline void advance(fronts *search, front *spare, const workspace *space) {
     uint32_t pitch = (uint32_t)search->pitch;
     reserve(spare, 4 * search->broken.count + 8 * search->unbroken.count, space);
-    uint32_t *end = step(&search->broken, search->unseen.broken, pitch, spare->cells);
+    uint32_t *end = step(search, &search->broken, search->unseen.broken, spare->cells);
     replace(&search->broken, spare, leap(&search->unbroken, search->unseen.broken, pitch, end));
 
     reserve(spare, 4 * search->unbroken.count, space);
-    end = step(&search->unbroken, search->unseen.unbroken, pitch, spare->cells);
+    end = step(search, &search->unbroken, search->unseen.unbroken, spare->cells);
     replace(&search->unbroken, spare, end);
 }
 
@@ -79,12 +97,22 @@ static void start_front(front *cells, uint64_t *unseen, uint32_t start, const wo
     cells->count = (size_t)(visit(unseen, start, cells->cells) - cells->cells);
 }
 
+static void fill_offsets(fronts *search) {
+    const int32_t each_way[4] = {-search->pitch, search->pitch, -1, 1};
+    for (unsigned ways = 1; ways < 16; ways++) {
+        uint32_t *offsets = search->offsets[ways];
+        offsets[0] = (uint32_t)each_way[__builtin_ctz(ways)];
+        memcpy(offsets + 1, search->offsets[ways & (ways - 1)], 3 * sizeof *offsets);
+    }
+}
+
 /* Numbers cells from the spare word before each layer, so that none is ever negative. */
 static fronts start_search(const bit_grid *grid, layers sets, uint32_t start, front *spare,
                            const workspace *space) {
     memcpy(sets.unbroken, grid_row(grid, -GRID_GUARD), grid_word_count(grid) * sizeof(uint64_t));
     memcpy(sets.broken, grid_row(grid, -GRID_GUARD), grid_word_count(grid) * sizeof(uint64_t));
     fronts search = {{sets.unbroken - 1, sets.broken - 1}, .pitch = (int32_t)grid->stride * 64};
+    fill_offsets(&search);
     start_front(&search.broken, search.unseen.broken, start, space);
     advance(&search, spare, space);
     start_front(&search.unbroken, search.unseen.unbroken, start, space);
