@@ -77,7 +77,7 @@ static const void *mirror(const void *input, spar_context *context) {
 const spar_problem deadend_problem = {
     .name = "deadend",
     .summary = "whether a driver who cannot U-turn can get stuck in a town (Baekjoon 2823)",
-    .version = 2,
+    .version = 1,
     .parse = parse,
     .parser_isa = VECTOR_ISA,
     .print = print,

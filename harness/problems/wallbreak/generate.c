@@ -247,6 +247,27 @@ static const void *tempting_wall(spar_context *context, int size) {
     return maybe_transposed(context, grid);
 }
 
+/* A snake on the slant: corridors two cells thick along the antidiagonals, so no stretch is
+ * straight. Each wall between them is open at one end, by turns. */
+static const void *staircase(spar_context *context, int size) {
+    bit_grid *grid = grid_draw_shape(context, 1, size, true);
+    for (int sum = 2; sum < grid->rows + grid->columns - 2; sum += 3) {
+        int first = sum < grid->columns ? 0 : sum - grid->columns + 1;
+        int last = smaller(sum, grid->rows - 1);
+        for (int row = first + sum % 2; row < last + sum % 2; row++) {
+            grid_set(grid, row, sum - row, false);
+        }
+    }
+    return grid;
+}
+
+static const void *snake_then_open(spar_context *context, int size) {
+    bit_grid *grid = snake(context, size, 2);
+    grid_fill(grid, smaller(12, grid->rows / 2), 0, grid->rows - 1, grid->columns - 1, true);
+    return grid;
+}
+
+static const int judge_side[] = {WALLBREAK_JUDGE_SIDE, 0};
 static const int every_scale[] = {10, 100, 1000, 10000, 0};
 static const int with_3000[] = {10, 100, 1000, 3000, 10000, 0};
 
@@ -268,5 +289,7 @@ const spar_family wallbreak_families[] = {
     {"random20", random20, "20% walls", with_3000},
     {"random39", random39, "39% walls, where almost all walks give out", every_scale},
     {"word-edges", word_edges, "a side close to a word's or a vector's width", NULL},
+    {"staircase", staircase, "one long corridor with a bend at every cell", judge_side},
+    {"snake-then-open", snake_then_open, "a corridor that opens onto a plain", judge_side},
     {0},
 };

@@ -29,7 +29,7 @@ static const void *reverse(const void *input, spar_context *context) {
 const spar_problem wallbreak_problem = {
     .name = "wallbreak",
     .summary = "the shortest walk across a grid that may break one wall (Baekjoon 2206)",
-    .version = 2,
+    .version = 1,
     .parse = parse,
     .parser_isa = VECTOR_ISA,
     .print = print,
