@@ -26,10 +26,11 @@ enum {
 
 static const double TRUSTED_TIME_LIMIT = 60; /* at least, for references and generators */
 static const double INTERRUPT_GRACE = 1;
+static const double LONGEST_TICK = 0.25; /* after a longer one, we were stopped, as by Ctrl-Z */
 
 typedef struct lane_clock {
     uint64_t steps;
-    double since;
+    double stuck_for;
 } lane_clock;
 
 /* What a solver prints must not end up in the results, and Ctrl-C is the supervisor's to handle. */
@@ -55,13 +56,17 @@ static double limit_for(const round_plan *plan, int stage) {
                                                               : TRUSTED_TIME_LIMIT;
 }
 
-static int stuck_lane(const round_plan *plan, const board *shared, lane_clock *clocks, double now) {
+static int stuck_lane(const round_plan *plan, const board *shared, lane_clock *clocks,
+                      double tick) {
     for (int i = 0; i < plan->threads; i++) {
         uint64_t steps = atomic_load(&shared->lanes[i].steps);
         int stage = atomic_load(&shared->lanes[i].stage);
         if (steps != clocks[i].steps || steps == 0 || stage == STAGE_IDLE) {
-            clocks[i] = (lane_clock){steps, now};
-        } else if (now - clocks[i].since > limit_for(plan, stage)) {
+            clocks[i] = (lane_clock){steps, 0};
+            continue;
+        }
+        clocks[i].stuck_for += tick < LONGEST_TICK ? tick : LONGEST_TICK;
+        if (clocks[i].stuck_for > limit_for(plan, stage)) {
             return i;
         }
     }
@@ -86,14 +91,16 @@ static void report_progress(const round_plan *plan, const board *shared) {
 /* Returns when the worker has closed `lifeline` by ending, or has to be killed. */
 static void supervise(const round_plan *plan, round_outcome *outcome, int lifeline) {
     lane_clock *clocks = heap_zeroed((size_t)plan->threads, sizeof *clocks);
-    double uninterrupted = clock_seconds();
+    double now = clock_seconds();
+    double uninterrupted = now;
     while (poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
-        double now = clock_seconds();
+        double before = now;
+        now = clock_seconds();
         uninterrupted = interrupted() ? uninterrupted : now;
         if (now >= plan->deadline || interrupted()) {
             atomic_store(&outcome->board->stop, true);
         }
-        int stuck = stuck_lane(plan, outcome->board, clocks, now);
+        int stuck = stuck_lane(plan, outcome->board, clocks, now - before);
         if (stuck >= 0) {
             outcome->ending = VERDICT_TIMEOUT;
             outcome->culprit = stuck;

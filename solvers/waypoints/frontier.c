@@ -119,21 +119,24 @@ static inline void cross_plain_cell(const cell_step *cell, const state *from) {
 
 /* Each of the waypoint's legs takes one edge: first those that come in, then those that go out.
  */
-static void cross_waypoint(const cell_step *cell, state from, bool swapped) {
-    const uint8_t legs[3] = {cell->legs[swapped], cell->legs[!swapped], NO_PLUG};
-    int used = 0;
+static void cross_waypoint(const cell_step *cell, state from, int first_leg) {
+    unsigned leg = cell->legs[first_leg];
+    unsigned other_leg = cell->legs[!first_leg];
+    int left = cell->leg_count;
     for (int position = cell->column; position <= cell->column + 1; position++) {
-        if (plug_at(&from.plugs, position) != NO_PLUG &&
-            (used == cell->leg_count || !join(&from.plugs, position, legs[used++]))) {
-            return;
+        if (plug_at(&from.plugs, position) != NO_PLUG) {
+            if (left-- == 0 || !join(&from.plugs, position, leg)) {
+                return;
+            }
+            leg = other_leg;
         }
     }
-    if (used == cell->leg_count) {
+    if (left == 0) {
         emit(cell, from.plugs, from.ways);
-    } else if (used + 1 == cell->leg_count) {
-        emit_one(cell, from.plugs, legs[used], from.ways);
+    } else if (left == 1) {
+        emit_one(cell, from.plugs, leg, from.ways);
     } else {
-        emit_two(cell, from, legs[0], legs[1]);
+        emit_two(cell, from, leg, other_leg);
     }
 }
 
@@ -144,9 +147,9 @@ static void cross_cell(const cell_step *cell, const state_list *now) {
     for (size_t i = 0; cell->leg_count == 0 && i < now->count; i++) {
         cross_plain_cell(cell, &now->items[i]);
     }
-    for (int order = 0; order < cell->leg_count; order++) {
+    for (int first_leg = 0; first_leg < cell->leg_count; first_leg++) {
         for (size_t i = 0; i < now->count; i++) {
-            cross_waypoint(cell, now->items[i], order == 1);
+            cross_waypoint(cell, now->items[i], first_leg);
         }
     }
     if (cell->can_go_down && cell->can_go_right) {

@@ -4,6 +4,7 @@
 #include "runs_problem.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* spar_main, or the same under MPI. */
@@ -24,12 +25,23 @@ static int walls_in(const bit_grid *grid) {
     return (int)grid_cells(grid) - open;
 }
 
+/* True once in a test's folder, whichever process asks. */
+static bool is_first_time(void) {
+    return mkdir("happened", 0700) == 0;
+}
+
 static void misbehave(const bit_grid *grid, spar_context *context) {
     int *calls = spar_state(context, sizeof *calls);
     bool triggered = grid->rows >= 2 && walls_in(grid) >= 1;
     if ((triggered && planted("crash")) || (++*calls == 300 && planted("wears-out"))) {
         fputs("last words\n", stderr);
         abort();
+    }
+    if (triggered && planted("crash-once") && is_first_time()) {
+        abort();
+    }
+    if (triggered && planted("slow-once") && is_first_time()) {
+        pause();
     }
     if (triggered && planted("exit")) {
         _exit(0);

@@ -83,6 +83,15 @@ class Planted(ProgramTest):
         self.assertEqual((finding["solver"], finding["minimal"]), ("planted", False))
         self.assertIn("did not fail again", finding["detail"])
 
+    def test_crash_that_never_repeats_is_still_a_finding(self):
+        finding = self.only_finding("crash-once", "wallbreak", "--cases", 300, "--jobs", 1)
+        self.assertEqual((finding["solver"], finding["verdict"]), ("planted", "crash"))
+        self.assertIn("did not fail again", finding["detail"])
+
+    def test_short_wait_that_never_repeats_is_no_finding(self):
+        self.assert_run_was_whole(self.verify("slow-once", "wallbreak", *RUN, "--time-limit", "1s",
+                                              status=0))
+
     def test_one_bug_in_two_solvers_is_one_finding(self):
         result = self.verify("twins", "wallbreak")
         self.assertEqual(len(result["findings"]), 1)
