@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -85,6 +86,26 @@ static string_list arguments_for(const afl_fleet *fleet, int index, int dictiona
     return arguments;
 }
 
+/* A fuzzer and its target take turns, and waking one on another CPU is slow. So each instance keeps
+ * to one of ours, counted from the one that we are on, which spreads out runs side by side. */
+static bool start_pinned(process *child, const process_spec *spec, int *cpu, failure *error) {
+    cpu_set_t allowed;
+    if (*cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        return process_start(child, spec, error);
+    }
+    while (!CPU_ISSET((size_t)*cpu % CPU_SETSIZE, &allowed)) {
+        ++*cpu;
+    }
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)*cpu % CPU_SETSIZE, &one);
+    ++*cpu;
+    sched_setaffinity(0, sizeof one, &one);
+    bool ok = process_start(child, spec, error);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return ok;
+}
+
 bool afl_start(afl_fleet *fleet, failure *error) {
     fleet->instances = heap_zeroed((size_t)fleet->jobs, sizeof *fleet->instances);
     int dictionary = open(fleet->dictionary, O_RDONLY); /* for the instances to inherit */
@@ -94,14 +115,14 @@ bool afl_start(afl_fleet *fleet, failure *error) {
     string_list settings = afl_environment(fleet->target);
     string_list_take(&settings, heap_format(COUNTER_VARIABLE "=%d", fleet->counter));
     bool ok = folder_make(fleet->folder, error);
-    for (int i = 0; ok && i < fleet->jobs; i++) {
+    for (int i = 0, cpu = sched_getcpu(); ok && i < fleet->jobs; i++) {
         afl_instance *instance = &fleet->instances[i];
         string_list arguments = arguments_for(fleet, i, dictionary);
         process_spec spec = {.argv = arguments.items,
                              .environment = settings.items,
                              .output = &instance->log,
                              .errors = &instance->log};
-        ok = process_start(&instance->child, &spec, error);
+        ok = start_pinned(&instance->child, &spec, &cpu, error);
         string_list_free(&arguments);
     }
     string_list_free(&settings);
