@@ -114,19 +114,19 @@ static void run(const runner *one, int steps) {
     *one->cell = to;
 }
 
-int skip_corridors(fronts *search) {
+int skip_corridors(fronts search) {
     runner runners[MOST_CORRIDORS];
     size_t count = 0;
-    runner broken = {.unseen = search->unseen.broken};
-    runner unbroken = {.unseen = search->unseen.unbroken, .landings = search->unseen.broken};
-    if (!enlist(&search->broken, broken, search->pitch, runners, &count) ||
-        !enlist(&search->unbroken, unbroken, search->pitch, runners, &count)) {
+    runner broken = {.unseen = search.unseen.broken};
+    runner unbroken = {.unseen = search.unseen.unbroken, .landings = search.unseen.broken};
+    if (!enlist(&search.broken, broken, search.pitch, runners, &count) ||
+        !enlist(&search.unbroken, unbroken, search.pitch, runners, &count)) {
         return 0;
     }
     int steps = LONGEST_SKIP;
     for (size_t i = 0; i < count; i++) {
         bool across = runners[i].heading == 1 || runners[i].heading == -1;
-        steps = across ? clear_steps_across(&runners[i], (uint32_t)search->pitch, steps)
+        steps = across ? clear_steps_across(&runners[i], (uint32_t)search.pitch, steps)
                        : clear_steps_along(&runners[i], steps);
     }
     for (size_t i = 0; i < count; i++) {

@@ -19,7 +19,6 @@ typedef struct fronts {
     layers unseen; /* open cells not yet reached */
     int32_t pitch; /* from a cell to the one below */
     front unbroken, broken;
-    uint32_t offsets[16][4]; /* for each set of ways, how far its neighbours are */
 } fronts;
 
 static inline bool is_set(const uint64_t *bits, uint32_t cell) {
@@ -39,4 +38,4 @@ enum {
 
 /* If each cell of both fronts, MOST_CORRIDORS at most, is in a straight corridor where nothing else
  * can happen, moves them all along together. Returns the number of steps, which may be 0. */
-int skip_corridors(fronts *search);
+int skip_corridors(fronts search);

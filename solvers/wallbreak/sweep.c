@@ -8,11 +8,11 @@
 
 #include <string.h>
 
-/* The sweep may spend this many word updates for each word that it newly reaches. Past that, the
- * front is too thin for words to pay. */
+/* For each word that it newly reaches, the sweep may spend one word update for every so many cells
+ * that a word holds. Past that, the front is too thin for words to pay. */
 enum {
-    UPDATES_PER_NEW_WORD = 32,
-    STARTING_CREDIT = 64,
+    CELLS_PER_UPDATE = 4,
+    STARTING_CREDIT = 8,
 };
 
 typedef struct sweep {
@@ -23,7 +23,7 @@ typedef struct sweep {
     unsigned group_shift;
     uint64_t *changed;       /* for each row, the groups that the last pass changed */
     int first_row, last_row; /* of those with any */
-    int64_t credit;
+    int64_t credit, credit_per_word;
 } sweep;
 
 /* Spreads `seeds` to the right through `open`, of which they are part. The obvious code is a loop
@@ -48,6 +48,7 @@ static inline size_t update_run(sweep *state, size_t row_start, size_t word, uin
     uint64_t *broken = state->broken + row_start;
     uint64_t unbroken_carry = *(unbroken + word - 1) >> 63;
     uint64_t broken_carry = *(broken + word - 1) >> 63;
+    const int64_t credit_per_word = state->credit_per_word;
     int64_t credit = 0;
     uint64_t gained = 0;
     do {
@@ -59,7 +60,7 @@ static inline size_t update_run(sweep *state, size_t row_start, size_t word, uin
         uint64_t now_broken = run_right(entered | walked, entered | open[word]);
 
         gained = (now_unbroken ^ unbroken[word]) | (now_broken ^ broken[word]);
-        credit += (broken[word] == 0 && now_broken != 0 ? UPDATES_PER_NEW_WORD : 0) - 1;
+        credit += (broken[word] == 0 && (now_broken & open[word]) ? credit_per_word : 0) - 1;
         *changed |= (uint64_t)(gained != 0) << (word >> state->group_shift);
         unbroken[word] = now_unbroken;
         broken[word] = now_broken;
@@ -108,7 +109,9 @@ static sweep start_sweep(const bit_grid *grid, layers sets, const workspace *spa
                    .broken = sets.broken + GRID_GUARD * grid->stride,
                    .stride = grid->stride,
                    .changed = workspace_allocate(space, marks, sizeof(uint64_t)),
-                   .credit = STARTING_CREDIT};
+                   .credit = STARTING_CREDIT,
+                   .credit_per_word =
+                       1 + (grid->columns < 64 ? grid->columns : 64) / CELLS_PER_UPDATE};
     while ((grid->stride - 1) >> state.group_shift >= 64) {
         state.group_shift++;
     }

@@ -1,5 +1,5 @@
 /* The fewest cells on a walk from corner to corner that breaks at most one wall, or -1.
- * docs/solvers.md explains the two searches. Both corners must be open. */
+ * docs/solvers.md explains the searches. Both corners must be open. */
 #pragma once
 
 #include "grid/bit_grid.h"
@@ -13,3 +13,10 @@ int wallbreak_sweep(const bit_grid *grid, const workspace *space);
 
 /* A cell at a time, without branches, and a corridor at a time where it can. */
 int wallbreak_queue(const bit_grid *grid, const workspace *space);
+
+static inline bool fits_bitboard(const bit_grid *grid) {
+    return grid->columns < 63 && grid->rows * (grid->columns + 1) <= 128;
+}
+
+/* The whole grid in two registers. */
+int wallbreak_bitboard(const bit_grid *grid);

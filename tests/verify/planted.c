@@ -17,6 +17,15 @@ static bool planted(const char *fault) {
     return chosen && strcmp(chosen, fault) == 0;
 }
 
+/* The first that takes every grid. */
+static const spar_solver *sound_solver(void) {
+    const spar_solver *solver = wallbreak_problem.solvers;
+    while (solver->fits) {
+        solver++;
+    }
+    return solver;
+}
+
 static int walls_in(const bit_grid *grid) {
     int open = 0;
     for (size_t i = 0; i < (size_t)grid->rows * grid->stride; i++) {
@@ -60,7 +69,7 @@ static void misbehave(const bit_grid *grid, spar_context *context) {
 static spar_answer planted_wallbreak(const void *input, spar_context *context) {
     const bit_grid *grid = input;
     misbehave(grid, context);
-    spar_answer answer = wallbreak_problem.solvers[0].solve(input, context);
+    spar_answer answer = sound_solver()->solve(input, context);
     bool is_detour = answer.number > grid->rows + grid->columns - 1;
     if ((planted("no-detours") && is_detour) || (planted("wide") && grid->columns > 64) ||
         ((planted("wrong") || planted("twins")) && grid->rows == 1 && walls_in(grid) >= 2)) {
@@ -72,7 +81,7 @@ static spar_answer planted_wallbreak(const void *input, spar_context *context) {
 static void planted_batch(const void *const *inputs, size_t count, spar_answer *answers,
                           spar_context *context) {
     for (size_t i = 0; i < count; i++) {
-        answers[i] = wallbreak_problem.solvers[0].solve(inputs[i], context);
+        answers[i] = sound_solver()->solve(inputs[i], context);
         if (i == 5 && walls_in(inputs[i]) >= 1) {
             answers[i].number += planted("lane");
             if (planted("lane-crash")) {
@@ -154,7 +163,7 @@ int main(int argc, char **argv) {
     spar_solver solvers[] = {
         {"planted", planted_wallbreak, .solve_batch = planted_batch},
         planted("twins") ? (spar_solver){"twin", planted_wallbreak, .isa = SPAR_SCALAR}
-                         : wallbreak_problem.solvers[0],
+                         : *sound_solver(),
         {0},
     };
     spar_problem wallbreak = wallbreak_problem;

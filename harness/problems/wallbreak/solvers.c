@@ -45,6 +45,15 @@ const spar_solver wallbreak_references[] = {
     {0},
 };
 
+static spar_answer bitboard(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number(wallbreak_bitboard(input));
+}
+
+static bool is_tiny(const void *input) {
+    return fits_bitboard(input);
+}
+
 static spar_answer hybrid(const void *input, spar_context *context) {
     workspace space = workspace_of(context);
     return spar_number(wallbreak_hybrid(input, &space));
@@ -65,6 +74,7 @@ static bool fits_sweep(const void *input) {
 }
 
 const spar_solver wallbreak_solvers[] = {
+    {"bitboard", bitboard, .fits = is_tiny},
     {"hybrid", hybrid, .isa = SPAR_SCALAR},
     {"queue", queue, .isa = SPAR_SCALAR},
     {"sweep", sweep, .fits = fits_sweep},
