@@ -161,6 +161,7 @@ bool against_run(const sweep_plan *plan, const against_options *options, timings
         bouts[i] = (bout){exact_filter(&plan->workloads[i]), options->inputs};
         ok = !bouts[i].filter || prepare_bout(&bouts[i], self, options, error);
     }
+    theirs->took_turns = ours->took_turns = true;
     const side sides[] = {{options->other, theirs}, {self, ours}};
     ok = ok && run_rounds(sides, bouts, plan->count, options, error);
     for (size_t i = 0; i < plan->count; i++) {

@@ -49,7 +49,30 @@ static bool log_time_of_processes(const timing *measured, estimate *time) {
     return processes >= ENOUGH_PROCESSES;
 }
 
-static pairing pair_up(size_t place, const timing *before, const timing *after) {
+/* A machine is slow for seconds at a time, which two neighbouring processes share and their ratio
+ * cancels. False if there are too few, or they do not pair off. */
+static bool log_ratio_of_turns(const timing *before, const timing *after, estimate *change) {
+    size_t old_count = 0;
+    size_t turns = 0;
+    double *old_times = timing_by_process(before, &old_count);
+    double *ratios = timing_by_process(after, &turns);
+    bool paired = turns == old_count && turns >= ENOUGH_PROCESSES;
+    for (size_t i = 0; paired && i < turns; i++) {
+        ratios[i] = log(ratios[i] / old_times[i]);
+    }
+    if (paired) {
+        *change = trimmed_mean(ratios, turns);
+    }
+    free(old_times);
+    free(ratios);
+    return paired;
+}
+
+static pairing pair_up(size_t place, const timing *before, const timing *after, bool took_turns) {
+    estimate change;
+    if (took_turns && log_ratio_of_turns(before, after, &change)) {
+        return (pairing){place, timing_median(before), change, true};
+    }
     estimate old_time;
     estimate new_time;
     bool by_process =
@@ -116,7 +139,7 @@ comparison compare_timings(const timings *before, const timings *after, double t
         const timing *older = timings_find(before, newer->name);
         compared.items[compared.count++] = judge_absent(newer->name, NAN, timing_median(newer));
         if (older && same_workload(older, newer)) {
-            pairs[paired++] = pair_up(i, older, newer);
+            pairs[paired++] = pair_up(i, older, newer, after->took_turns);
         } else if (older) {
             compared.items[i].note = "the workload changed";
         }

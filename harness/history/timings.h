@@ -28,7 +28,8 @@ typedef struct timings {
     char *commit, *compiler, *flags;
     int64_t date; /* 0 if unknown */
     int processes;
-    timing *items; /* each has at least one usable time */
+    bool took_turns; /* its nth process for a benchmark ran next to the other side's nth */
+    timing *items;   /* each has at least one usable time */
     size_t count;
     json_t *index;        /* from a name to its place in `items` */
     string_list left_out; /* "NAME: why", for what was skipped or failed */
