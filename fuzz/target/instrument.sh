@@ -16,8 +16,9 @@ esac
 [ "$language" = C ] || compiler=$compiler++
 export AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 AFL_IGNORE_UNKNOWN_ENVS=1 AFL_USE_ASAN=1 AFL_LLVM_CMPLOG=1
 # With CmpLog, AFL++ adds -fno-inline, which no later flag undoes and which makes small helpers cost
-# more than the code around them. This has clang's driver drop it.
-export CCC_OVERRIDE_OPTIONS='# x-fno-inline'
+# more than the code around them. This has clang's driver drop it, and allows for the sanitizers'
+# checks in judging what is small.
+export CCC_OVERRIDE_OPTIONS='# x-fno-inline +-mllvm +-inline-threshold=2000 +-mllvm +-inlinehint-threshold=2000'
 
 # Assertions stay on. OpenMP goes, since threads would make an input's coverage vary.
 output='' previous='' linking=true
