@@ -21,4 +21,4 @@ class Fetched(UserTest):
         shutil.copy(program, self.folder / "alone")
         shutil.rmtree(origin)
         shutil.rmtree(program.parent)
-        self.spar("verify", "--cases", 1000, program=self.folder / "alone")
+        self.run_without_checkout(self.folder / "alone", "verify", "--cases", 1000)

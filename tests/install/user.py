@@ -1,9 +1,12 @@
 """What someone who got spar from elsewhere than this checkout does with it."""
+import json
 import shutil
+import subprocess
 
 import spartest
 
 BRIEFLY = ("--each", "1ms", "--repetitions", "2", "--inputs", "16")
+UNSHARE = ("unshare", "--map-root-user", "--mount")
 
 
 class UserTest(spartest.ProgramTest):
@@ -37,13 +40,21 @@ class UserTest(spartest.ProgramTest):
         self.assertEqual((context["spar_commit"], context["spar_dirty"]), (commit, False))
         return build / "edit-distance"
 
+    def run_without_checkout(self, program, *arguments):
+        """Runs in a mount namespace in which the checkout and the build folder are empty."""
+        if subprocess.run([*UNSHARE, "true"], capture_output=True).returncode != 0:
+            self.skipTest("this machine allows no mount namespace to hide the checkout in")
+        script = 'mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec "$@"'
+        return self.run_tool(*UNSHARE, "sh", "-c", script, "hide", spartest.BUILD, spartest.SOURCE,
+                             program, *arguments)
+
     def check_main_job(self, prefix):
         spar = prefix / "bin/spar"
-        run = self.spar_json("verify", "deadend", "wallbreak", "--cases", 16, program=spar)
-        self.assertEqual([problem["cases"] for problem in run["problems"]], [16, 16])
-        self.spar("verify", "hexant", "--corpus", prefix / "share/spar/corpora/hexant/examples",
-                  program=spar)
-        self.spar("bench", "--filter", "hexant/best/all/10", *BRIEFLY, program=spar)
+        self.assertEqual(self.run_without_checkout("ls", "-A", spartest.SOURCE), "")
+        run = json.loads(self.run_without_checkout(spar, "verify", "--cases", 16, "--json"))
+        self.assertEqual([problem["cases"] for problem in run["problems"]], [16] * 4)
+        self.run_without_checkout(spar, "verify", "--corpus", prefix / "share/spar/corpora")
+        self.run_without_checkout(spar, "bench", "--filter", "hexant/best/all/10", *BRIEFLY)
 
     def check_stands_alone(self, prefix):
         """Nothing leads back to the checkout or the build folder, debugging information aside."""
