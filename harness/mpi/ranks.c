@@ -102,6 +102,8 @@ static void warn_about_binding(const world *ranks) {
 }
 
 int ranks_main(int argc, char **argv, const spar_problem *const *problems) {
+    /* mpirun gives each rank a terminal, wherever its own output goes. */
+    setenv("NO_COLOR", "1", 0);
     MPI_Init(&argc, &argv);
     size_t problem_count = 0;
     while (problems[problem_count]) {

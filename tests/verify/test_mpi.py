@@ -48,6 +48,10 @@ class Ranks(ProgramTest):
             run = self.spar(*mpirun(), "verify", mistake, status=2)
             self.assertEqual(run.stderr.count("did you mean"), 1)
 
+    def test_redirected_table_has_no_colour(self):
+        run = self.spar(*mpirun(), "verify", "deadend", "--cases", 10, env={"TERM": "xterm"})
+        self.assertRegex(run.stdout, r"[0-9a-f]{16}  ok\n$")
+
     def test_other_commands_run_once(self):
         self.assertEqual(len(self.spar_json(*mpirun(), "list")["problems"]), 4)
 
