@@ -64,9 +64,10 @@ class Search(CheckTest):
     def inputs(self, problem, *flags):
         """What a right solution is given."""
         log = self.write("log", "")
-        spy = self.script("spy", f"""f=$(mktemp); cat >$f; {self.program} validate {problem} \
-            --strict $f >/dev/null || exit 9; echo $(head -n 1 $f) $(cksum <$f) >>log
-            {self.program} solve {problem} $f; rm $f""")
+        spy = self.script("spy", f"""f=$(mktemp); cat >$f
+            "{self.program}" validate {problem} --strict $f >/dev/null || exit 9
+            echo $(head -n 1 $f) $(cksum <$f) >>log
+            "{self.program}" solve {problem} $f; rm $f""")
         self.check(problem, spy, "--time-limit", "1m", *flags)
         return sorted(log.read_text().splitlines())
 
@@ -93,7 +94,7 @@ class Search(CheckTest):
 
     def test_a_hang_on_small_inputs_is_shrunk(self):
         hangs = self.script("hangs", f"""read n; [ $n -ge 7 ] && while :; do :; done
-            echo $n | {self.program} solve hexant""")
+            echo $n | "{self.program}" solve hexant""")
         self.write("big.in", "\ufeff20\r\n")
         found = self.finding("timeout", "hexant", hangs, "--input", "big.in",
                              "--time-limit", "400ms", "--shrink-time", "1m")
