@@ -54,10 +54,7 @@ static char *replay_command(const char *program, const spar_problem *problem,
     const char *const solving[] = {program,     "verify",   problem->name, "--input",
                                    found->file, "--solver", found->solver, NULL};
     spar_text line = {0};
-    for (const char *const *word = by_parser ? parsing : solving; *word; word++) {
-        text_add(&line, line.length ? " " : "");
-        text_add_shell_word(&line, *word);
-    }
+    text_add_shell_words(&line, by_parser ? parsing : solving);
     return text_release(&line);
 }
 

@@ -29,11 +29,9 @@ static bool is_known(const triage *sorter, const replay *outcome) {
 
 static char *replay_command(const triage *sorter, const fuzz_target *target, const finding *found) {
     spar_text line = {0};
-    text_add_shell_word(&line, sorter->program);
-    text_add(&line, " fuzz ");
-    text_add_shell_word(&line, target->problem->name);
-    text_add(&line, " --replay ");
-    text_add_shell_word(&line, found->file);
+    const char *const words[] = {sorter->program, "fuzz",      target->problem->name,
+                                 "--replay",      found->file, NULL};
+    text_add_shell_words(&line, words);
     if (found->verdict == VERDICT_TIMEOUT && sorter->time_limit != DEFAULT_FUZZ_TIME_LIMIT) {
         spar_printf(&line, " --time-limit %gs", sorter->time_limit);
     }

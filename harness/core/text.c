@@ -75,6 +75,13 @@ void text_add_shell_word(spar_text *text, const char *word) {
     text_add(text, "'");
 }
 
+void text_add_shell_words(spar_text *text, const char *const *words) {
+    for (; *words; words++) {
+        text_add(text, text->length ? " " : "");
+        text_add_shell_word(text, *words);
+    }
+}
+
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *character) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t lead = length ? (uint8_t)bytes[0] : 0xFF;

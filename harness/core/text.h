@@ -16,6 +16,9 @@ void text_add(spar_text *text, const char *string);
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 void text_add_shell_word(spar_text *text, const char *word);
 
+/* The same for each of `words`, a list ended by NULL, after a space unless the text is empty. */
+void text_add_shell_words(spar_text *text, const char *const *words);
+
 /* Appends bytes as UTF-8 that is safe to show: stray bytes and control characters other than tab
  * and newline are spelled \xNN. */
 void text_add_printable(spar_text *text, const char *bytes, size_t length);

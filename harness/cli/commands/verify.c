@@ -80,11 +80,8 @@ static void run_tasks(const invocation *call, verify_request *request, run_resul
 
 static char *replay_command(const invocation *call, const char *problem, const finding *found) {
     spar_text line = {0};
-    text_add_shell_word(&line, call->program);
-    text_add(&line, " verify ");
-    text_add_shell_word(&line, problem);
-    text_add(&line, " --input ");
-    text_add_shell_word(&line, found->file);
+    const char *const words[] = {call->program, "verify", problem, "--input", found->file, NULL};
+    text_add_shell_words(&line, words);
     static const char *const carried[] = {"time-limit", "out"};
     for (size_t i = 0; i < COUNT_OF(carried); i++) {
         if (option_given(call, carried[i])) {
