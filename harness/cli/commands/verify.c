@@ -104,6 +104,22 @@ static void save_findings(const invocation *call, problem_result *result, failur
     free(folder);
 }
 
+static exit_status conclude(const invocation *call, const verify_request *request, run_result *run,
+                            failure *error) {
+    exit_status so_far = error->status;
+    /* A run that never began, or met unreadable input and found nothing, is only an error. */
+    if ((so_far != STATUS_OK && run->problem_count == 0) ||
+        (so_far == STATUS_USAGE && result_status(run) == STATUS_OK)) {
+        return so_far;
+    }
+    for (size_t i = 0; i < run->problem_count; i++) {
+        save_findings(call, &run->problems[i], error);
+    }
+    /* A shard that failed must not pass for a whole one. */
+    bool is_shard = request->shard.count > 0 && so_far == STATUS_OK;
+    return verify_conclude(call, run, is_shard ? &request->shard : NULL, error);
+}
+
 static exit_status run_verify(const invocation *call, failure *error) {
     const cluster *ranks = call->ranks;
     double started = clock_seconds();
@@ -118,18 +134,7 @@ static exit_status run_verify(const invocation *call, failure *error) {
         verify_gather(ranks, &run, error);
     }
     run.seconds = clock_seconds() - started;
-    exit_status status = is_first_rank(ranks) ? error->status : STATUS_OK;
-    /* Unreadable input with nothing found is an error and no more. */
-    if (is_first_rank(ranks) && (status != STATUS_USAGE || result_status(&run) != STATUS_OK)) {
-        for (size_t i = 0; i < run.problem_count; i++) {
-            save_findings(call, &run.problems[i], error);
-        }
-        /* A shard that failed must not pass for a whole one. */
-        bool is_shard = request.shard.count > 0 && status == STATUS_OK;
-        status = run.problem_count || status == STATUS_OK
-                     ? verify_conclude(call, &run, is_shard ? &request.shard : NULL, error)
-                     : status;
-    }
+    exit_status status = is_first_rank(ranks) ? conclude(call, &request, &run, error) : STATUS_OK;
     verify_request_free(&request);
     result_free(&run);
     return status;
