@@ -22,7 +22,7 @@ else()
 endif()
 
 include(GNUInstallDirs)
-include(cmake/Rooms.cmake)
+include(cmake/Libraries.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Loading libgomp costs more than solving a small input, so spar's own programs take the archive.
@@ -38,16 +38,17 @@ endif()
 add_library(spar_header INTERFACE)
 target_include_directories(spar_header INTERFACE harness/include)
 
-# The rooms that every spar program has. The command line comes last, since it uses all the others.
-foreach(room harness/core harness/output harness/verify harness/judge harness/check harness/history
-             harness/report harness/nightly bench fuzz harness/cli)
-  add_subdirectory(${room} ${SPAR_ON_DEMAND})
+# The libraries that every spar program has. Each uses only those before it.
+foreach(folder harness/base harness/read harness/problem harness/shrink harness/json
+               harness/findings harness/output harness/verify harness/judge harness/check
+               harness/timings harness/history harness/report harness/nightly bench fuzz harness/cli)
+  add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()
-include(cmake/Library.cmake)
+include(cmake/PublicLibrary.cmake)
 
 # The built-in problems, and their programs.
-foreach(room solvers reference harness/problems harness/mpi)
-  add_subdirectory(${room} ${SPAR_ON_DEMAND})
+foreach(folder solvers reference problems harness/mpi)
+  add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -16,6 +16,7 @@ add_library(spar_shim MODULE shim.cc)
 set_target_properties(spar_shim PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 target_compile_options(spar_shim PRIVATE -fno-sanitize=all)
 target_link_options(spar_shim PRIVATE -fno-sanitize=all -s)
+target_include_directories(spar_shim PRIVATE ${SPAR_ROOT})
 target_link_libraries(spar_shim PRIVATE spar_header benchmark::benchmark)
 set(module ${CMAKE_CURRENT_BINARY_DIR}/shim.so)
 add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
@@ -23,5 +24,5 @@ add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
 set_source_files_properties(shim_load.c PROPERTIES OBJECT_DEPENDS ${module}
                             COMPILE_DEFINITIONS "SHIM_MODULE=\"${module}\"")
 
-spar_room(bench USES spar_history spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
+spar_harness_library(bench USES spar_timings spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
 spar_stamp(spar_bench)

@@ -1,12 +1,12 @@
-#include "against.h"
+#include "bench/against.h"
 
-#include "budget.h"
-#include "draws.h"
-#include "interrupt.h"
-#include "locate.h"
-#include "machine.h"
-#include "process.h"
-#include "progress.h"
+#include "base/draws.h"
+#include "base/interrupt.h"
+#include "base/locate.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "bench/budget.h"
+#include "output/progress.h"
 
 #include <math.h>
 #include <string.h>

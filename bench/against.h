@@ -4,8 +4,8 @@
  * between two runs. Hence many short processes, each of which counts as one observation. */
 #pragma once
 
-#include "plan.h"
-#include "timings.h"
+#include "bench/plan.h"
+#include "timings/timings.h"
 
 typedef struct against_options {
     const char *other;

@@ -1,6 +1,6 @@
-#include "budget.h"
+#include "bench/budget.h"
 
-#include "problem.h"
+#include "problem/problem.h"
 
 static const double OVERSIZED_ROW_COST = 3;
 
@@ -70,23 +70,23 @@ static bool is_leading(const workload *work, const plan_row *row) {
            row->kind == ROW_REFERENCE;
 }
 
-typedef struct purse {
+typedef struct budget {
     double left;
     bool bought; /* the first group is taken whatever it costs */
-} purse;
+} budget;
 
-static void buy_rows(workload *work, bool leading, purse *budget) {
+static void buy_rows(workload *work, bool leading, budget *funds) {
     size_t rows = 0;
     for (size_t i = 0; i < work->row_count; i++) {
         rows += is_leading(work, &work->rows[i]) == leading;
     }
-    budget->left -= (double)rows * row_cost(work);
+    funds->left -= (double)rows * row_cost(work);
     for (size_t i = 0; i < work->row_count; i++) {
         if (is_leading(work, &work->rows[i]) == leading) {
-            work->rows[i].left_out = budget->bought && budget->left < 0;
+            work->rows[i].left_out = funds->bought && funds->left < 0;
         }
     }
-    budget->bought |= rows > 0;
+    funds->bought |= rows > 0;
 }
 
 void plan_fit(sweep_plan *plan, double seconds) {
@@ -96,12 +96,12 @@ void plan_fit(sweep_plan *plan, double seconds) {
     } groups[] = {{TIER_HEADLINE, true}, {TIER_HEADLINE, false}, {TIER_SMALLER, true},
                   {TIER_SMALLER, false}, {TIER_OVERSIZED, true}, {TIER_OVERSIZED, false}};
     size_t *order = plan_order(plan);
-    purse budget = {seconds};
+    budget funds = {seconds};
     for (size_t group = 0; group < COUNT_OF(groups); group++) {
         for (size_t i = 0; i < plan->count; i++) {
             workload *work = &plan->workloads[order[i]];
             if (tier_of(work) == groups[group].tier) {
-                buy_rows(work, groups[group].leading, &budget);
+                buy_rows(work, groups[group].leading, &funds);
             }
         }
     }

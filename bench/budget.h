@@ -1,7 +1,7 @@
 /* What matters most in a sweep, and how much of it a time budget pays for. */
 #pragma once
 
-#include "plan.h"
+#include "bench/plan.h"
 
 /* The nominal seconds of a row within the judge's bounds. */
 static const double ROW_COST = 0.5;

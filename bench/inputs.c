@@ -1,9 +1,9 @@
-#include "inputs.h"
+#include "bench/inputs.h"
 
-#include "cases.h"
-#include "hash.h"
-#include "input.h"
-#include "problem.h"
+#include "base/hash.h"
+#include "problem/cases.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <time.h>
 

@@ -1,9 +1,9 @@
 /* A workload's inputs: the same on every run, and for every solver. */
 #pragma once
 
-#include "context.h"
-#include "text.h"
-#include "trial.h"
+#include "base/context.h"
+#include "base/text.h"
+#include "bench/trial.h"
 
 typedef struct input_set {
     spar_text *texts;

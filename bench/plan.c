@@ -1,7 +1,7 @@
-#include "plan.h"
+#include "bench/plan.h"
 
-#include "machine.h"
-#include "problem.h"
+#include "base/machine.h"
+#include "problem/problem.h"
 
 #include <regex.h>
 #include <string.h>

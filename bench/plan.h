@@ -1,8 +1,8 @@
 /* Which benchmarks there are, and which of them a sweep takes. Nothing is generated to decide. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
+#include "base/failure.h"
+#include "base/heap.h"
 
 typedef enum row_kind {
     ROW_REFERENCE, /* the trusted one; further references are timed like any solver */

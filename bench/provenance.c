@@ -1,7 +1,7 @@
-#include "provenance.h"
+#include "bench/provenance.h"
 
-#include "files.h"
-#include "machine.h"
+#include "base/files.h"
+#include "base/machine.h"
 
 #include <string.h>
 

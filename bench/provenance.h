@@ -1,7 +1,7 @@
 /* What was measured, and on what. */
 #pragma once
 
-#include "json.h"
+#include "json/json.h"
 
 /* Sets spar_version, spar_commit, spar_dirty, spar_compiler, spar_flags, spar_cpu and spar_isa.
  * What cannot be known is the empty string. */

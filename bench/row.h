@@ -1,7 +1,7 @@
 /* One benchmark, checked and ready to be timed. */
 #pragma once
 
-#include "inputs.h"
+#include "bench/inputs.h"
 
 /* The inputs that go to one solver. Only `best` can have more than one share. */
 typedef struct row_share {

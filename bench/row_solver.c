@@ -1,7 +1,7 @@
-#include "row.h"
+#include "bench/row.h"
 
-#include "machine.h"
-#include "problem.h"
+#include "base/machine.h"
+#include "problem/problem.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* The rows that work on the inputs' text: the parser, and memcpy as its yardstick. */
-#include "row.h"
+#include "bench/row.h"
 
-#include "input.h"
-#include "machine.h"
+#include "base/machine.h"
+#include "read/input.h"
 
 #include <string.h>
 

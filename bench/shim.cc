@@ -1,4 +1,4 @@
-#include "shim.h"
+#include "bench/shim.h"
 
 #include <benchmark/benchmark.h>
 

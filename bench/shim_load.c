@@ -1,6 +1,6 @@
-#include "shim_load.h"
+#include "bench/shim_load.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "failure.h"
-#include "shim.h"
+#include "base/failure.h"
+#include "bench/shim.h"
 
 /* Loads the shim for the rest of the process's life. NULL if it, or a library it needs, will not.
  */

@@ -1,11 +1,11 @@
-#include "supervise.h"
+#include "bench/supervise.h"
 
-#include "files.h"
-#include "inputs.h"
-#include "interrupt.h"
-#include "machine.h"
-#include "process.h"
-#include "units.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/units.h"
+#include "bench/inputs.h"
 
 #include <signal.h>
 #include <sys/mman.h>

@@ -2,9 +2,9 @@
  * the gigabyte that a large workload takes is given back. */
 #pragma once
 
-#include "finding.h"
-#include "json.h"
-#include "trial.h"
+#include "bench/trial.h"
+#include "findings/finding.h"
+#include "json/json.h"
 
 typedef enum trial_outcome {
     OUTCOME_TIMED,   /* and the rows were appended */

@@ -1,13 +1,13 @@
-#include "sweep.h"
+#include "bench/sweep.h"
 
-#include "budget.h"
-#include "machine.h"
-#include "progress.h"
-#include "provenance.h"
-#include "result_json.h"
-#include "shim_load.h"
-#include "style.h"
-#include "supervise.h"
+#include "base/machine.h"
+#include "bench/budget.h"
+#include "bench/provenance.h"
+#include "bench/shim_load.h"
+#include "bench/supervise.h"
+#include "output/progress.h"
+#include "output/result_json.h"
+#include "output/style.h"
 
 #include <string.h>
 

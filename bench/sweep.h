@@ -1,9 +1,9 @@
 /* Runs a plan's workloads, the most important first, and gathers one document. */
 #pragma once
 
-#include "json.h"
-#include "result.h"
-#include "trial.h"
+#include "bench/trial.h"
+#include "findings/result.h"
+#include "json/json.h"
 
 typedef struct sweep_options {
     trial_settings settings; /* with a deadline, `each` is the most that a row gets */

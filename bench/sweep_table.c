@@ -1,9 +1,9 @@
-#include "sweep_table.h"
+#include "bench/sweep_table.h"
 
-#include "heap.h"
-#include "stats.h"
-#include "table.h"
-#include "units.h"
+#include "base/heap.h"
+#include "base/units.h"
+#include "output/table.h"
+#include "timings/stats.h"
 
 #include <math.h>
 #include <string.h>

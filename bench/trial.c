@@ -1,9 +1,9 @@
-#include "trial.h"
+#include "bench/trial.h"
 
-#include "hash.h"
-#include "json.h"
-#include "machine.h"
-#include "row.h"
+#include "base/hash.h"
+#include "base/machine.h"
+#include "bench/row.h"
+#include "json/json.h"
 
 #include <string.h>
 

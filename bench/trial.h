@@ -1,9 +1,9 @@
 /* One workload, from generating its inputs to timing its rows. It runs in a process of its own. */
 #pragma once
 
-#include "plan.h"
-#include "shim.h"
-#include "watch.h"
+#include "bench/plan.h"
+#include "bench/shim.h"
+#include "bench/watch.h"
 
 typedef struct trial_settings {
     double each;       /* seconds to spend on a row */

@@ -2,7 +2,7 @@
  * this says whose fault that was. */
 #pragma once
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <stdatomic.h>
 

@@ -5,7 +5,11 @@ include(${PROJECT_SOURCE_DIR}/cmake/SparFuzz.cmake)
 
 # A user's fuzz target is compiled from source, by whichever AFL++ that user has.
 _spar_fuzz_runtime_files(runtime_files)
-install(FILES ${runtime_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/spar/fuzz-runtime)
+foreach(file IN LISTS runtime_files)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/spar/fuzz-runtime/${folder})
+endforeach()
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/SparFuzz.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/spar)
 

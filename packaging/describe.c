@@ -1,6 +1,6 @@
 /* Fills in the man page and the shell completion from the command table, so that neither drifts. */
-#include "command.h"
-#include "files.h"
+#include "base/files.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "reference.h"
+#include "reference/reference.h"
 
 /* Some road cell has fewer than two road neighbours. */
 bool reference_deadend(int rows, int columns, const bool *road) {

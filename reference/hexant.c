@@ -1,4 +1,4 @@
-#include "reference.h"
+#include "reference/reference.h"
 
 enum {
     REACH = REFERENCE_MAX_TURNS + 1,

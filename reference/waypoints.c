@@ -1,4 +1,4 @@
-#include "reference.h"
+#include "reference/reference.h"
 
 typedef struct search {
     int side, count;

@@ -23,4 +23,4 @@ function(spar_program_test source)
                        SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endfunction()
 
-spar_add_rooms(*)
+spar_add_folders(*)

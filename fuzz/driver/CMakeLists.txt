@@ -1,2 +1,1 @@
-spar_room(fuzz USES spar_core spar_output)
-target_include_directories(spar_fuzz PRIVATE ../target)
+spar_harness_library(fuzz USES spar_output)

@@ -1,9 +1,9 @@
-#include "afl.h"
+#include "fuzz/driver/afl.h"
 
-#include "files.h"
-#include "interrupt.h"
-#include "locate.h"
-#include "protocol.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/locate.h"
+#include "fuzz/target/protocol.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

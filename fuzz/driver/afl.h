@@ -1,8 +1,8 @@
 /* Cooperating afl-fuzz processes on one target. */
 #pragma once
 
-#include "fuzz_target.h"
-#include "process.h"
+#include "base/process.h"
+#include "fuzz/driver/fuzz_target.h"
 
 /* An input that takes longer is not explored further. */
 #define AFL_TIMEOUT_MS "250"

@@ -1,6 +1,6 @@
-#include "afl_output.h"
+#include "fuzz/driver/afl_output.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <dirent.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Reading afl-fuzz's output folder, which holds one folder for each instance. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
-#include "text.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "base/text.h"
 
 /* Adds every instance's inputs of one kind: "queue", "crashes" or "hangs". */
 bool afl_list(const char *folder, const char *kind, string_list *paths, failure *error);

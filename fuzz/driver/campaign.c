@@ -1,15 +1,15 @@
-#include "campaign.h"
+#include "fuzz/driver/campaign.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
-#include "session.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "fuzz/driver/turn.h"
+#include "problem/problem.h"
 
 /* In less, AFL++ would hardly have started. */
 static const double SHORTEST_TURN = 0.75;
 
 typedef struct agenda_item {
-    session turn;
+    fuzz_turn turn;
     double last_run;
     size_t position;
 } agenda_item;
@@ -26,7 +26,7 @@ static int longest_waiting_first(const void *a, const void *b) {
 
 /* The parser target runs the solvers too. Where there is one input of each size, a generator has
  * next to nothing to explore. */
-static double weight(const session *turn) {
+static double weight(const fuzz_turn *turn) {
     if (turn->target.kind == TARGET_PARSER) {
         return 1;
     }
@@ -56,7 +56,7 @@ static bool replay_saved(const agenda_item *items, size_t count, failure *error)
 
 static bool follow_agenda(const agenda_item *items, size_t count, double deadline, failure *error) {
     for (size_t i = 0; i < count && !interrupted(); i++) {
-        const session *turn = &items[i].turn;
+        const fuzz_turn *turn = &items[i].turn;
         double left = deadline - clock_seconds();
         if (i > 0 && left < SHORTEST_TURN / 2) {
             string_list_take(&turn->sorter->result->notes,
@@ -68,7 +68,7 @@ static bool follow_agenda(const agenda_item *items, size_t count, double deadlin
         double seconds = share(items + i, count - i, left);
         /* Findings may borrow from the turns to come, but only half of their time. */
         turn->sorter->deadline = deadline - (left - seconds) / 2;
-        if (!session_run(turn, seconds, error)) {
+        if (!turn_run(turn, seconds, error)) {
             return interrupted();
         }
     }
@@ -101,10 +101,10 @@ bool campaign_run(const campaign *plan, const spar_problem *const *problems, run
                               deadline - plan->seconds / 2, &run->problems[i]};
         for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
             if (kind == TARGET_PARSER || family_count(problems[i]) > 0) {
-                session turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],
-                                &figures[i], &tallies[i].targets[kind],         &gauge};
+                fuzz_turn turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],
+                                  &figures[i], &tallies[i].targets[kind],         &gauge};
                 items[count++] =
-                    (agenda_item){turn, session_last_run(&turn), kind * run->problem_count + i};
+                    (agenda_item){turn, turn_last_run(&turn), kind * run->problem_count + i};
             }
         }
     }

@@ -1,8 +1,8 @@
 /* A whole run of `spar fuzz`: the budget shared among the targets of some problems. */
 #pragma once
 
-#include "afl_output.h"
-#include "triage.h"
+#include "fuzz/driver/afl_output.h"
+#include "fuzz/driver/triage.h"
 
 typedef struct campaign {
     const char *program; /* as typed */

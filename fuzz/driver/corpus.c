@@ -1,13 +1,13 @@
-#include "corpus.h"
+#include "fuzz/driver/corpus.h"
 
-#include "draws.h"
-#include "files.h"
-#include "fuzz_replay.h"
-#include "hash.h"
-#include "locate.h"
-#include "machine.h"
-#include "problem.h"
-#include "protocol.h"
+#include "base/draws.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/locate.h"
+#include "base/machine.h"
+#include "fuzz/driver/fuzz_replay.h"
+#include "fuzz/target/protocol.h"
+#include "problem/problem.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 /* A target's corpus: a folder of inputs, each named by its hash, that AFL++ starts from. */
 #pragma once
 
-#include "fuzz_target.h"
-#include "text.h"
+#include "base/text.h"
+#include "fuzz/driver/fuzz_target.h"
 
 typedef struct corpus {
     const fuzz_target *target;

@@ -1,11 +1,11 @@
 /* What afl-cmin does, which refuses folders under /tmp. */
-#include "corpus.h"
+#include "fuzz/driver/corpus.h"
 
-#include "afl.h"
-#include "files.h"
-#include "interrupt.h"
-#include "machine.h"
-#include "process.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "fuzz/driver/afl.h"
 
 #include <stdio.h>
 #include <string.h>

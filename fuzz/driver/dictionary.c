@@ -1,9 +1,9 @@
-#include "dictionary.h"
+#include "fuzz/driver/dictionary.h"
 
-#include "files.h"
-#include "locate.h"
-#include "process.h"
-#include "protocol.h"
+#include "base/files.h"
+#include "base/locate.h"
+#include "base/process.h"
+#include "fuzz/target/protocol.h"
 
 static const double PRINTING_SECONDS = 30;
 

@@ -1,7 +1,7 @@
 /* The tokens that AFL++ splices into inputs. */
 #pragma once
 
-#include "fuzz_target.h"
+#include "fuzz/driver/fuzz_target.h"
 
 /* Writes to `path`, in AFL++'s format: the constants that the target's code compares with, the
  * dictionaries that come with spar, and the file `extra` unless that is NULL. */

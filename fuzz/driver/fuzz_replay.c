@@ -1,11 +1,11 @@
-#include "fuzz_replay.h"
+#include "fuzz/driver/fuzz_replay.h"
 
-#include "files.h"
-#include "interrupt.h"
-#include "machine.h"
-#include "process.h"
-#include "protocol.h"
-#include "sanitizer_report.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "fuzz/driver/sanitizer_report.h"
+#include "fuzz/target/protocol.h"
 
 #include <string.h>
 

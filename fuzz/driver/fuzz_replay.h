@@ -1,8 +1,8 @@
 /* Runs one input in a fresh process, and says what became of it. */
 #pragma once
 
-#include "finding.h"
-#include "fuzz_target.h"
+#include "findings/finding.h"
+#include "fuzz/driver/fuzz_target.h"
 
 /* It owns its strings. */
 typedef struct replay {

@@ -1,9 +1,9 @@
-#include "fuzz_summary.h"
+#include "fuzz/driver/fuzz_summary.h"
 
-#include "finding_text.h"
-#include "result_json.h"
-#include "table.h"
-#include "units.h"
+#include "base/units.h"
+#include "output/finding_text.h"
+#include "output/result_json.h"
+#include "output/table.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
-#include "fuzz_target.h"
+#include "fuzz/driver/fuzz_target.h"
 
-#include "files.h"
-#include "locate.h"
-#include "protocol.h"
+#include "base/files.h"
+#include "base/locate.h"
+#include "fuzz/target/protocol.h"
 
 /* Leaks are not looked for: in persistent mode none could be tied to an input. */
 #define SHARED_OPTIONS "detect_leaks=0:max_allocation_size_mb=1024:allocator_may_return_null=0:"

@@ -1,8 +1,8 @@
 /* The instrumented twin of this program, and which of its targets is meant. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
+#include "base/failure.h"
+#include "base/heap.h"
 
 enum {
     LONGEST_FUZZ_INPUT = 1 << 20 /* AFL++ cuts off the rest */

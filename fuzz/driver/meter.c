@@ -1,6 +1,6 @@
-#include "meter.h"
+#include "fuzz/driver/meter.h"
 
-#include "machine.h"
+#include "base/machine.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
  * count their executions themselves, in memory that they share with us. */
 #pragma once
 
-#include "failure.h"
-#include "progress.h"
+#include "base/failure.h"
+#include "output/progress.h"
 
 typedef struct meter {
     int counter; /* a descriptor that children inherit */

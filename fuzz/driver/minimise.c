@@ -1,8 +1,8 @@
-#include "minimise.h"
+#include "fuzz/driver/minimise.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "protocol.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "fuzz/target/protocol.h"
 
 #include <string.h>
 

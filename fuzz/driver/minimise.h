@@ -1,7 +1,7 @@
 /* Makes a failing input smaller without changing why it fails. afl-tmin would keep any crash. */
 #pragma once
 
-#include "fuzz_replay.h"
+#include "fuzz/driver/fuzz_replay.h"
 
 typedef struct minimise_job {
     fuzz_target target;

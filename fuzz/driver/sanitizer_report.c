@@ -1,6 +1,6 @@
-#include "sanitizer_report.h"
+#include "fuzz/driver/sanitizer_report.h"
 
-#include "heap.h"
+#include "base/heap.h"
 
 #include <string.h>
 

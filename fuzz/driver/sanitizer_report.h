@@ -1,7 +1,7 @@
 /* Reading what a sanitizer prints as a program dies. */
 #pragma once
 
-#include "text.h"
+#include "base/text.h"
 
 /* Appends the innermost line of the program's own source or, if the report has no symbols, its two
  * innermost addresses (the first may be the sanitizer's memcpy). Nothing if there is no such place.

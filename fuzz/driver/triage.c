@@ -1,11 +1,11 @@
-#include "triage.h"
+#include "fuzz/driver/triage.h"
 
-#include "files.h"
-#include "hash.h"
-#include "interrupt.h"
-#include "machine.h"
-#include "minimise.h"
-#include "protocol.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "fuzz/driver/minimise.h"
+#include "fuzz/target/protocol.h"
 
 #include <string.h>
 

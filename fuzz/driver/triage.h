@@ -1,8 +1,8 @@
 /* From suspect inputs to findings: confirmed by replay, one for each cause, minimised and saved. */
 #pragma once
 
-#include "fuzz_target.h"
-#include "result.h"
+#include "findings/result.h"
+#include "fuzz/driver/fuzz_target.h"
 
 /* One for each problem, since both of its targets may meet the same fault. */
 typedef struct triage {

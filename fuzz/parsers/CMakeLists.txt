@@ -4,9 +4,9 @@ add_executable(spar-parsers ${sources})
 target_link_libraries(spar-parsers PRIVATE spar_cli)
 
 # The files that hold the parsers. What they call is linked as it is.
-set(parsers history/date.c history/lenient_json.c history/timings.c history/timings_formats.c
+set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/timings_formats.c
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
-            check/token_moves.c check/token_sheet.c
+            shrink/token_moves.c shrink/token_sheet.c
             ../fuzz/driver/afl_output.c ../fuzz/driver/sanitizer_report.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/harness/)
 spar_add_fuzz_target(spar-parsers SOURCES ${parsers})

@@ -1,11 +1,11 @@
-#include "parsers.h"
+#include "fuzz/parsers/parsers.h"
 
-#include "compare.h"
-#include "depfile.h"
-#include "java_source.h"
-#include "settings.h"
-#include "token_moves.h"
-#include "words.h"
+#include "judge/compare.h"
+#include "judge/depfile.h"
+#include "judge/java_source.h"
+#include "judge/settings.h"
+#include "judge/words.h"
+#include "shrink/token_moves.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum {
     LONGEST_EDITED = 512
 };
 
-static bool agree(comparison rules, const spar_text *expected, const spar_text *actual) {
+static bool agree(match_rules rules, const spar_text *expected, const spar_text *actual) {
     spar_text why = {0};
     bool agreed = outputs_agree(&rules, expected, actual, &why);
     REQUIRE(agreed || why.length > 0);
@@ -30,9 +30,9 @@ static void check_outputs(const char *text, size_t length) {
     spar_write(&answer, text, split);
     spar_write(&output, text + split + (bar != NULL), length - split - (bar != NULL));
 
-    comparison exact = {.case_sensitive = true, .space_sensitive = true};
-    comparison tokens = {0};
-    comparison close = {.has_tolerance = true, .absolute = 1e-6, .relative = 1e-6};
+    match_rules exact = {.case_sensitive = true, .space_sensitive = true};
+    match_rules tokens = {0};
+    match_rules close = {.has_tolerance = true, .absolute = 1e-6, .relative = 1e-6};
     REQUIRE(agree(exact, &answer, &answer) && agree(close, &answer, &answer));
     REQUIRE(agree(exact, &answer, &output) == text_equal(&answer, &output));
     REQUIRE(agree(tokens, &answer, &output) == agree(tokens, &output, &answer));
@@ -59,9 +59,9 @@ static void check_commands(const char *text, size_t length) {
     string_list_free(&words);
 
     split_on_space(text, &words);
-    comparison rules = {0};
+    match_rules rules = {0};
     failure error;
-    REQUIRE(!comparison_parse(&rules, &words, &error) ||
+    REQUIRE(!match_rules_parse(&rules, &words, &error) ||
             (rules.absolute >= 0 && rules.relative >= 0));
     string_list_free(&words);
 }

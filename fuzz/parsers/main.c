@@ -1,10 +1,10 @@
-#include "parsers.h"
+#include "fuzz/parsers/parsers.h"
 
-#include "afl_output.h"
-#include "date.h"
-#include "sanitizer_report.h"
-#include "timings.h"
-#include "units.h"
+#include "base/units.h"
+#include "fuzz/driver/afl_output.h"
+#include "fuzz/driver/sanitizer_report.h"
+#include "timings/date.h"
+#include "timings/timings.h"
 
 #include <inttypes.h>
 #include <math.h>

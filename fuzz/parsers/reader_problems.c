@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "fuzz/parsers/parsers.h"
 
 #include <string.h>
 

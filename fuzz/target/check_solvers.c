@@ -1,7 +1,7 @@
-#include "checks.h"
+#include "fuzz/target/checks.h"
 
-#include "problem.h"
-#include "protocol.h"
+#include "fuzz/target/protocol.h"
+#include "problem/problem.h"
 
 enum {
     BATCH = 5,             /* fills the lanes of a vector once, and leaves a remainder */

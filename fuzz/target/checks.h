@@ -1,8 +1,8 @@
 /* What must hold for any bytes. A property that does not is reported, and the process aborts. */
 #pragma once
 
-#include "context.h"
-#include "text.h"
+#include "base/context.h"
+#include "base/text.h"
 
 /* Start from {.problem = ...}. Its memory is reused from one execution to the next. */
 typedef struct fuzz_run {

@@ -1,7 +1,7 @@
 /* The entry points that AFL++ and libFuzzer call. */
-#include "checks.h"
-#include "problem.h"
-#include "protocol.h"
+#include "fuzz/target/checks.h"
+#include "fuzz/target/protocol.h"
+#include "problem/problem.h"
 
 #include <pthread.h>
 #include <signal.h>

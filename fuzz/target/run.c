@@ -1,8 +1,8 @@
-#include "checks.h"
+#include "fuzz/target/checks.h"
 
-#include "files.h"
-#include "input.h"
-#include "protocol.h"
+#include "base/files.h"
+#include "fuzz/target/protocol.h"
+#include "read/input.h"
 
 #include <stdio.h>
 #include <string.h>

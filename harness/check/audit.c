@@ -1,8 +1,8 @@
 /* A package's own submissions. */
-#include "interrupt.h"
-#include "session.h"
-#include "units.h"
-#include "words.h"
+#include "base/interrupt.h"
+#include "base/units.h"
+#include "check/session.h"
+#include "judge/words.h"
 
 #include <string.h>
 
@@ -30,15 +30,15 @@ static string_list submissions_in(const session *check, const char *folder) {
 
 /* One that does not compile, or fails a test, is for the audit to report. */
 static bool time_accepted(session *check, const char *path, failure *error) {
-    entrant solution = {0};
+    solution tested = {0};
     trial fault = {0};
     bool ok = true;
-    if (session_enter(check, path, &solution, &(failure){0})) {
-        solution.limits.seconds = check->jury.limits.seconds;
-        ok = run_package_tests(check, &solution, ANY_FAILURE, &fault, NULL, error);
+    if (session_enter(check, path, &tested, &(failure){0})) {
+        tested.limits.seconds = check->jury.limits.seconds;
+        ok = run_package_tests(check, &tested, ANY_FAILURE, &fault, NULL, error);
     }
     trial_free(&fault);
-    program_free(&solution.program);
+    program_free(&tested.program);
     return ok;
 }
 
@@ -57,7 +57,7 @@ bool derive_time_limit(session *check, failure *error) {
         double slowest = check->report->slowest.value;
         uint64_t steps = (uint64_t)(slowest * given->time_multiplier / given->time_resolution) + 1;
         given->limits.seconds = (double)steps * given->time_resolution;
-        check->solution.limits.seconds = given->limits.seconds;
+        check->tested.limits.seconds = given->limits.seconds;
         session_note(check, "the time limit of %s comes from the slowest accepted submission",
                      format_duration(given->limits.seconds).text);
     }
@@ -65,10 +65,10 @@ bool derive_time_limit(session *check, failure *error) {
     return ok;
 }
 
-static void report_missing_verdict(const session *check, const entrant *solution,
+static void report_missing_verdict(const session *check, const solution *tested,
                                    const expectation *wanted) {
     finding found = {wanted->usual,
-                     heap_copy(solution->program.name),
+                     heap_copy(tested->program.name),
                      .expected = heap_copy(wanted->name),
                      .actual = heap_copy("accepted"),
                      .detail = heap_format("it lies in %s/, but passes every test", wanted->folder),
@@ -76,22 +76,22 @@ static void report_missing_verdict(const session *check, const entrant *solution
     result_add_finding(check->result, &found);
 }
 
-static bool record_submission(session *check, const entrant *solution, const expectation *wanted,
+static bool record_submission(session *check, const solution *tested, const expectation *wanted,
                               const trial *fault, failure *error) {
     check_report *report = check->report;
     bool as_expected = wanted->verdicts ? wanted->verdicts >> fault->verdict & 1 : !fault->verdict;
     report->submissions =
         heap_grow(report->submissions, report->submission_count, sizeof *report->submissions);
     report->submissions[report->submission_count++] = (submission_result){
-        heap_format("%s/%s", wanted->folder, path_name(solution->program.name)), wanted->name,
+        heap_format("%s/%s", wanted->folder, path_name(tested->program.name)), wanted->name,
         fault->verdict ? verdict_name(fault->verdict) : "accepted",
         heap_copy(text_string(&fault->origin)), as_expected};
-    string_list_add(&check->result->solvers, solution->program.name);
+    string_list_add(&check->result->solvers, tested->program.name);
     if (!as_expected && !fault->verdict) {
-        report_missing_verdict(check, solution, wanted);
+        report_missing_verdict(check, tested, wanted);
     }
     return as_expected || !fault->verdict ||
-           session_report(check, solution, fault, SHRINK_UNFINISHED, error);
+           session_report(check, tested, fault, SHRINK_UNFINISHED, error);
 }
 
 static bool audit(session *check, const char *path, const expectation *wanted, failure *error) {
@@ -99,18 +99,18 @@ static bool audit(session *check, const char *path, const expectation *wanted, f
         session_note(check, "%s is left out: spar cannot run it", path);
         return true;
     }
-    entrant solution = {0};
+    solution tested = {0};
     trial fault = {0};
     trial other = {0};
     unsigned stop_at = wanted->verdicts ? wanted->verdicts : ANY_FAILURE;
-    bool ok = session_enter(check, path, &solution, error) &&
-              run_package_tests(check, &solution, stop_at, &fault, &other, error) &&
+    bool ok = session_enter(check, path, &tested, error) &&
+              run_package_tests(check, &tested, stop_at, &fault, &other, error) &&
               (interrupted() ||
-               record_submission(check, &solution, wanted, fault.verdict ? &fault : &other, error));
-    check->report->limits = solution.limits;
+               record_submission(check, &tested, wanted, fault.verdict ? &fault : &other, error));
+    check->report->limits = tested.limits;
     trial_free(&fault);
     trial_free(&other);
-    program_free(&solution.program);
+    program_free(&tested.program);
     return ok;
 }
 

@@ -1,6 +1,6 @@
-#include "interrupt.h"
-#include "machine.h"
-#include "session.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "check/session.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,16 +27,16 @@ static void add_size(spar_text *command, const char *flag, uint64_t bytes) {
     spar_printf(command, " %s %" PRIu64 "%s", flag, whole ? bytes >> 20 : bytes, whole ? "M" : "");
 }
 
-static char *replay_command(const session *check, const entrant *solution, const char *file) {
+static char *replay_command(const session *check, const solution *tested, const char *file) {
     spar_text command = {0};
     text_add(&command, check->request->replay);
     if (!check->request->solution) {
         text_add(&command, " ");
-        text_add_shell_word(&command, solution->program.name);
+        text_add_shell_word(&command, tested->program.name);
     }
-    spar_printf(&command, " --time-limit %gs", solution->limits.seconds);
-    add_size(&command, "--memory-limit", solution->limits.memory);
-    add_size(&command, "--output-limit", solution->limits.output);
+    spar_printf(&command, " --time-limit %gs", tested->limits.seconds);
+    add_size(&command, "--memory-limit", tested->limits.memory);
+    add_size(&command, "--output-limit", tested->limits.output);
     text_add(&command, " --input ");
     text_add_shell_word(&command, file);
     return text_release(&command);
@@ -63,9 +63,9 @@ static char *describe(const session *check, const finding *found, const trial *f
     return text_release(&detail);
 }
 
-bool session_report(session *check, const entrant *solution, const trial *fault,
+bool session_report(session *check, const solution *tested, const trial *fault,
                     shrink_outcome outcome, failure *error) {
-    finding found = {fault->verdict, heap_copy(solution->program.name),
+    finding found = {fault->verdict, heap_copy(tested->program.name),
                      .expected = shown_output(&fault->answer),
                      .actual = shown_output(&fault->output), .shrunk = outcome};
     spar_write(&found.input, text_string(&fault->input), fault->input.length);
@@ -77,7 +77,7 @@ bool session_report(session *check, const entrant *solution, const trial *fault,
     /* A test of a plain folder may have its answer only beside the file that was named. */
     const char *named = check->request->shrink_seconds > 0 ? NULL : check->request->input;
     if (saved) {
-        found.replay = replay_command(check, solution, named ? named : found.file);
+        found.replay = replay_command(check, tested, named ? named : found.file);
     }
     result_add_finding(check->result, &found);
     return saved;
@@ -100,13 +100,13 @@ static bool find_failure(session *check, trial *fault, failure *error) {
     bool has_fresh = request->problem || request->generator;
     return replay_saved(check, fault, error) &&
            (fault->verdict || !request->package ||
-            run_package_tests(check, &check->solution, ANY_FAILURE, fault, NULL, error)) &&
+            run_package_tests(check, &check->tested, ANY_FAILURE, fault, NULL, error)) &&
            (fault->verdict || !has_fresh || search_fresh(check, fault, error));
 }
 
 static bool check_solution(session *check, failure *error) {
-    string_list_add(&check->result->solvers, check->solution.program.name);
-    check->report->limits = check->solution.limits;
+    string_list_add(&check->result->solvers, check->tested.program.name);
+    check->report->limits = check->tested.limits;
     trial fault = {0};
     shrink_outcome outcome = SHRINK_UNFINISHED;
     bool ok = find_failure(check, &fault, error);
@@ -118,7 +118,7 @@ static bool check_solution(session *check, failure *error) {
             session_note(check, "shrinking stopped early: %s", cause.message);
             outcome = SHRINK_UNFINISHED;
         }
-        ok = session_report(check, &check->solution, &fault, outcome, error);
+        ok = session_report(check, &check->tested, &fault, outcome, error);
     }
     if (check->passed_on_retry > 0) {
         session_note(check,

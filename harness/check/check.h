@@ -1,8 +1,8 @@
 /* Finding the smallest input that breaks somebody's program. */
 #pragma once
 
-#include "program.h"
-#include "result.h"
+#include "findings/result.h"
+#include "judge/program.h"
 
 /* Programs are as the user gave them, or NULL. A number of 0 means the default. */
 typedef struct check_request {

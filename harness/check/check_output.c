@@ -1,9 +1,9 @@
-#include "check_output.h"
+#include "check/check_output.h"
 
-#include "finding_text.h"
-#include "result_json.h"
-#include "table.h"
-#include "units.h"
+#include "base/units.h"
+#include "output/finding_text.h"
+#include "output/result_json.h"
+#include "output/table.h"
 
 #include <inttypes.h>
 

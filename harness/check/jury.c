@@ -1,10 +1,10 @@
-#include "jury.h"
+#include "check/jury.h"
 
-#include "files.h"
-#include "input.h"
-#include "package.h"
-#include "problem.h"
-#include "words.h"
+#include "base/files.h"
+#include "judge/package.h"
+#include "judge/words.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,28 +18,28 @@ enum {
     LONGEST_MESSAGE = 2000,
 };
 
-static const settings *settings_of(const jury *court, const trial *attempt) {
-    return attempt->settings ? attempt->settings : court->settings;
+static const settings *settings_of(const jury *judges, const trial *attempt) {
+    return attempt->settings ? attempt->settings : judges->settings;
 }
 
-static bool run_tool(const jury *court, worker *hands, const program *tool, string_list arguments,
+static bool run_tool(const jury *judges, worker *self, const program *tool, string_list arguments,
                      const spar_text *input, failure *error) {
     bool ok =
-        runner_run(&hands->runner, tool, &arguments, input, &court->limits, &hands->outcome, error);
+        runner_run(&self->runner, tool, &arguments, input, &judges->limits, &self->outcome, error);
     string_list_free(&arguments);
     return ok;
 }
 
-static void describe_failure(const jury *court, const worker *hands, const char *role,
+static void describe_failure(const jury *judges, const worker *self, const char *role,
                              const program *tool, spar_text *text) {
     spar_printf(text, "the %s %s failed: ", role, tool->name);
-    outcome_describe(&hands->outcome, &court->limits, text);
+    outcome_describe(&self->outcome, &judges->limits, text);
 }
 
 /* Fails with the `objection`, which this frees, and keeps the input for whoever mends the fault. */
-static bool refuse(const jury *court, const trial *attempt, spar_text *objection, failure *error) {
+static bool refuse(const jury *judges, const trial *attempt, spar_text *objection, failure *error) {
     finding evidence = {.input = attempt->input};
-    char *folder = heap_format("%s/jury-failures", court->out);
+    char *folder = heap_format("%s/jury-failures", judges->out);
     bool saved = attempt->input.length > 0 && finding_save(&evidence, folder, ".txt", error);
     failure_set(error, STATUS_ENVIRONMENT, "%s\ninput: %s%s%s", text_string(objection),
                 text_string(&attempt->origin), saved ? ", saved as " : "",
@@ -50,30 +50,30 @@ static bool refuse(const jury *court, const trial *attempt, spar_text *objection
     return false;
 }
 
-bool jury_validate(const jury *court, worker *hands, const trial *attempt, spar_text *objection,
+bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_text *objection,
                    failure *error) {
-    for (size_t i = 0; i < court->validators.count && objection->length == 0; i++) {
-        const program *validator = &court->validators.items[i];
+    for (size_t i = 0; i < judges->validators.count && objection->length == 0; i++) {
+        const program *validator = &judges->validators.items[i];
         string_list arguments = {0};
-        if (court->icpc_validators) {
-            arguments = input_validator_arguments(settings_of(court, attempt), validator->name);
+        if (judges->icpc_validators) {
+            arguments = input_validator_arguments(settings_of(judges, attempt), validator->name);
         }
-        if (!run_tool(court, hands, validator, arguments, &attempt->input, error)) {
+        if (!run_tool(judges, self, validator, arguments, &attempt->input, error)) {
             return false;
         }
-        int status = outcome_exit_status(&hands->outcome);
-        if (status != ICPC_ACCEPTS && (court->icpc_validators || status != TESTLIB_ACCEPTS)) {
+        int status = outcome_exit_status(&self->outcome);
+        if (status != ICPC_ACCEPTS && (judges->icpc_validators || status != TESTLIB_ACCEPTS)) {
             spar_printf(objection, "the validator %s refuses the input: ", validator->name);
-            outcome_describe(&hands->outcome, &court->limits, objection);
+            outcome_describe(&self->outcome, &judges->limits, objection);
         }
     }
     return true;
 }
 
-bool jury_require_valid(const jury *court, worker *hands, const trial *attempt, failure *error) {
+bool jury_require_valid(const jury *judges, worker *self, const trial *attempt, failure *error) {
     spar_text objection = {0};
-    return jury_validate(court, hands, attempt, &objection, error) &&
-           (objection.length == 0 || refuse(court, attempt, &objection, error));
+    return jury_validate(judges, self, attempt, &objection, error) &&
+           (objection.length == 0 || refuse(judges, attempt, &objection, error));
 }
 
 bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *name,
@@ -96,87 +96,87 @@ bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *nam
     return parsed != NULL;
 }
 
-static void take_output(worker *hands, spar_text *text) {
+static void take_output(worker *self, spar_text *text) {
     text_free(text);
-    *text = hands->outcome.output;
-    hands->outcome.output = (spar_text){0};
+    *text = self->outcome.output;
+    self->outcome.output = (spar_text){0};
 }
 
-bool jury_generate(const jury *court, worker *hands, trial *attempt, failure *error) {
+bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error) {
     string_list seed = {0};
     string_list_take(&seed, heap_format("%" PRIu32, attempt->seed));
-    spar_printf(&attempt->origin, "from %s with seed %s", court->generator.name, seed.items[0]);
-    if (!run_tool(court, hands, &court->generator, seed, &attempt->input, error)) {
+    spar_printf(&attempt->origin, "from %s with seed %s", judges->generator.name, seed.items[0]);
+    if (!run_tool(judges, self, &judges->generator, seed, &attempt->input, error)) {
         return false;
     }
     spar_text objection = {0};
-    if (hands->outcome.verdict != VERDICT_OK) {
-        describe_failure(court, hands, "generator", &court->generator, &objection);
-        return refuse(court, attempt, &objection, error);
+    if (self->outcome.verdict != VERDICT_OK) {
+        describe_failure(judges, self, "generator", &judges->generator, &objection);
+        return refuse(judges, attempt, &objection, error);
     }
-    take_output(hands, &attempt->input);
-    if (court->problem &&
-        !jury_lay_out(court->problem, &attempt->input, "input", &hands->context, error)) {
-        spar_printf(&objection, "the generator %s made an invalid %s", court->generator.name,
+    take_output(self, &attempt->input);
+    if (judges->problem &&
+        !jury_lay_out(judges->problem, &attempt->input, "input", &self->context, error)) {
+        spar_printf(&objection, "the generator %s made an invalid %s", judges->generator.name,
                     error->message);
-        return refuse(court, attempt, &objection, error);
+        return refuse(judges, attempt, &objection, error);
     }
-    return jury_require_valid(court, hands, attempt, error);
+    return jury_require_valid(judges, self, attempt, error);
 }
 
-static const void *parsed_input(const jury *court, worker *hands, const trial *attempt,
+static const void *parsed_input(const jury *judges, worker *self, const trial *attempt,
                                 failure *error) {
     parse_error cause;
-    const void *input = input_parse(court->problem, text_string(&attempt->input),
-                                    attempt->input.length, READ_TOLERANT, &hands->context, &cause);
+    const void *input = input_parse(judges->problem, text_string(&attempt->input),
+                                    attempt->input.length, READ_TOLERANT, &self->context, &cause);
     if (!input) {
         failure_set(error, STATUS_ENVIRONMENT, "%s cannot read its own input (%s): %s",
-                    court->problem->name, text_string(&attempt->origin), cause.message);
+                    judges->problem->name, text_string(&attempt->origin), cause.message);
     }
     return input;
 }
 
-bool jury_answer(const jury *court, worker *hands, trial *attempt, spar_text *objection,
+bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                  failure *error) {
     if (attempt->has_answer) {
         return true;
     }
-    if (court->problem) {
-        const void *input = parsed_input(court, hands, attempt, error);
+    if (judges->problem) {
+        const void *input = parsed_input(judges, self, attempt, error);
         if (input) {
-            spar_answer answer = problem_answer(court->problem, input, &hands->context);
-            spar_printf(&attempt->answer, "%s\n", answer_text(answer, &hands->context));
+            spar_answer answer = problem_answer(judges->problem, input, &self->context);
+            spar_printf(&attempt->answer, "%s\n", answer_text(answer, &self->context));
         }
         return attempt->has_answer = input != NULL;
     }
-    if (!run_tool(court, hands, &court->reference, (string_list){0}, &attempt->input, error)) {
+    if (!run_tool(judges, self, &judges->reference, (string_list){0}, &attempt->input, error)) {
         return false;
     }
-    attempt->has_answer = hands->outcome.verdict == VERDICT_OK;
+    attempt->has_answer = self->outcome.verdict == VERDICT_OK;
     if (attempt->has_answer) {
-        take_output(hands, &attempt->answer);
+        take_output(self, &attempt->answer);
     } else {
-        describe_failure(court, hands, "reference", &court->reference, objection);
+        describe_failure(judges, self, "reference", &judges->reference, objection);
     }
     return true;
 }
 
-static bool add_file(string_list *arguments, const worker *hands, const char *name,
+static bool add_file(string_list *arguments, const worker *self, const char *name,
                      const spar_text *content, failure *error) {
-    char *path = heap_format("%s/%s", hands->runner.folder, name);
+    char *path = heap_format("%s/%s", self->runner.folder, name);
     string_list_take(arguments, path);
     return file_replace(path, text_string(content), content->length, error);
 }
 
-static bool run_checker(const jury *court, worker *hands, const program *checker,
+static bool run_checker(const jury *judges, worker *self, const program *checker,
                         const trial *attempt, const spar_text *output, failure *error) {
     string_list arguments = {0};
-    bool ok = add_file(&arguments, hands, "input", &attempt->input, error) &&
-              (court->icpc_checkers || add_file(&arguments, hands, "output", output, error)) &&
-              add_file(&arguments, hands, "answer", &attempt->answer, error);
-    if (ok && court->icpc_checkers) {
-        char *feedback = heap_format("%s/feedback/", hands->runner.folder);
-        string_list flags = output_validator_arguments(settings_of(court, attempt));
+    bool ok = add_file(&arguments, self, "input", &attempt->input, error) &&
+              (judges->icpc_checkers || add_file(&arguments, self, "output", output, error)) &&
+              add_file(&arguments, self, "answer", &attempt->answer, error);
+    if (ok && judges->icpc_checkers) {
+        char *feedback = heap_format("%s/feedback/", self->runner.folder);
+        string_list flags = output_validator_arguments(settings_of(judges, attempt));
         folder_remove(feedback);
         ok = folder_make(feedback, error);
         string_list_take(&arguments, feedback);
@@ -187,17 +187,17 @@ static bool run_checker(const jury *court, worker *hands, const program *checker
         string_list_free(&arguments);
         return false;
     }
-    return run_tool(court, hands, checker, arguments,
-                    court->icpc_checkers ? output : &(spar_text){0}, error);
+    return run_tool(judges, self, checker, arguments,
+                    judges->icpc_checkers ? output : &(spar_text){0}, error);
 }
 
-static void note_rejection(const worker *hands, const program *checker, trial *attempt) {
-    char *path = heap_format("%s/feedback/judgemessage.txt", hands->runner.folder);
+static void note_rejection(const worker *self, const program *checker, trial *attempt) {
+    char *path = heap_format("%s/feedback/judgemessage.txt", self->runner.folder);
     spar_text message = {0};
     spar_text tidy = {0};
     if (!file_read(path, &message, &(failure){0})) {
-        text_add(&message, text_string(&hands->outcome.output));
-        text_add(&message, text_string(&hands->outcome.errors));
+        text_add(&message, text_string(&self->outcome.output));
+        text_add(&message, text_string(&self->outcome.errors));
     }
     text_truncate(&message, LONGEST_MESSAGE);
     output_tidy(&message, &tidy);
@@ -217,43 +217,43 @@ static bool died_of_exception(const run_outcome *outcome) {
             strstr(errors, "\nNode.js v"));
 }
 
-static bool ask_checker(const jury *court, worker *hands, const program *checker, trial *attempt,
+static bool ask_checker(const jury *judges, worker *self, const program *checker, trial *attempt,
                         failure *error) {
-    if (!run_checker(court, hands, checker, attempt, &attempt->output, error)) {
+    if (!run_checker(judges, self, checker, attempt, &attempt->output, error)) {
         return false;
     }
-    int status = outcome_exit_status(&hands->outcome);
-    if (status == (court->icpc_checkers ? ICPC_ACCEPTS : TESTLIB_ACCEPTS)) {
+    int status = outcome_exit_status(&self->outcome);
+    if (status == (judges->icpc_checkers ? ICPC_ACCEPTS : TESTLIB_ACCEPTS)) {
         return true;
     }
-    bool rejects = court->icpc_checkers
+    bool rejects = judges->icpc_checkers
                        ? status == ICPC_REJECTS
                        : status == TESTLIB_WRONG_ANSWER || status == TESTLIB_WRONG_FORMAT;
-    note_rejection(hands, checker, attempt);
+    note_rejection(self, checker, attempt);
     /* A failed assertion is a fair way to reject, unless the answer itself meets it too. */
-    if (rejects && died_of_exception(&hands->outcome)) {
-        if (!run_checker(court, hands, checker, attempt, &attempt->answer, error)) {
+    if (rejects && died_of_exception(&self->outcome)) {
+        if (!run_checker(judges, self, checker, attempt, &attempt->answer, error)) {
             return false;
         }
-        rejects = !died_of_exception(&hands->outcome);
+        rejects = !died_of_exception(&self->outcome);
     }
     if (rejects) {
         return true;
     }
     spar_text objection = {0};
-    describe_failure(court, hands, court->icpc_checkers ? "output validator" : "checker", checker,
+    describe_failure(judges, self, judges->icpc_checkers ? "output validator" : "checker", checker,
                      &objection);
-    return refuse(court, attempt, &objection, error);
+    return refuse(judges, attempt, &objection, error);
 }
 
-static bool ask_problem(const jury *court, worker *hands, trial *attempt, failure *error) {
-    const void *input = parsed_input(court, hands, attempt, error);
+static bool ask_problem(const jury *judges, worker *self, trial *attempt, failure *error) {
+    const void *input = parsed_input(judges, self, attempt, error);
     spar_text expected = {0};
     spar_text actual = {0};
     output_tidy(&attempt->answer, &expected);
     output_tidy(&attempt->output, &actual);
     if (input && (strlen(text_string(&actual)) != actual.length ||
-                  !court->problem->accepts(input, text_string(&expected), text_string(&actual)))) {
+                  !judges->problem->accepts(input, text_string(&expected), text_string(&actual)))) {
         attempt->verdict = VERDICT_WRONG_ANSWER;
     }
     text_free(&expected);
@@ -261,11 +261,11 @@ static bool ask_problem(const jury *court, worker *hands, trial *attempt, failur
     return input != NULL;
 }
 
-static bool compare_tokens(const jury *court, trial *attempt, failure *error) {
-    comparison rules = {.case_sensitive = court->problem != NULL};
-    string_list flags = output_validator_arguments(settings_of(court, attempt));
-    words_append(&flags, &court->compare_flags);
-    bool ok = comparison_parse(&rules, &flags, error);
+static bool compare_tokens(const jury *judges, trial *attempt, failure *error) {
+    match_rules rules = {.case_sensitive = judges->problem != NULL};
+    string_list flags = output_validator_arguments(settings_of(judges, attempt));
+    words_append(&flags, &judges->compare_flags);
+    bool ok = match_rules_parse(&rules, &flags, error);
     if (ok && !outputs_agree(&rules, &attempt->answer, &attempt->output, &attempt->detail)) {
         attempt->verdict = VERDICT_WRONG_ANSWER;
     }
@@ -273,54 +273,55 @@ static bool compare_tokens(const jury *court, trial *attempt, failure *error) {
     return ok;
 }
 
-static bool judge_output(const jury *court, worker *hands, trial *attempt, failure *error) {
-    if (court->checkers.count == 0) {
-        bool has_own_way = court->problem && court->problem->accepts && !court->compare_flags.count;
-        return has_own_way ? ask_problem(court, hands, attempt, error)
-                           : compare_tokens(court, attempt, error);
+static bool judge_output(const jury *judges, worker *self, trial *attempt, failure *error) {
+    if (judges->checkers.count == 0) {
+        bool has_own_way =
+            judges->problem && judges->problem->accepts && !judges->compare_flags.count;
+        return has_own_way ? ask_problem(judges, self, attempt, error)
+                           : compare_tokens(judges, attempt, error);
     }
-    for (size_t i = 0; i < court->checkers.count && attempt->verdict == VERDICT_OK; i++) {
-        if (!ask_checker(court, hands, &court->checkers.items[i], attempt, error)) {
+    for (size_t i = 0; i < judges->checkers.count && attempt->verdict == VERDICT_OK; i++) {
+        if (!ask_checker(judges, self, &judges->checkers.items[i], attempt, error)) {
             return false;
         }
     }
     return true;
 }
 
-bool jury_judge_once(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
                      failure *error) {
     spar_text objection = {0};
-    if (!jury_answer(court, hands, attempt, &objection, error)) {
+    if (!jury_answer(judges, self, attempt, &objection, error)) {
         return false;
     }
     if (!attempt->has_answer) {
-        return refuse(court, attempt, &objection, error);
+        return refuse(judges, attempt, &objection, error);
     }
-    const run_outcome *outcome = &hands->outcome;
-    if (!runner_run(&hands->runner, &solution->program, NULL, &attempt->input, &solution->limits,
-                    &hands->outcome, error)) {
+    const run_outcome *outcome = &self->outcome;
+    if (!runner_run(&self->runner, &tested->program, NULL, &attempt->input, &tested->limits,
+                    &self->outcome, error)) {
         return false;
     }
     attempt->verdict = outcome->verdict;
     attempt->seconds = outcome->seconds;
     attempt->memory = outcome->memory;
-    take_output(hands, &attempt->output);
+    take_output(self, &attempt->output);
     text_truncate(&attempt->detail, 0);
     if (outcome->verdict != VERDICT_OK) {
-        outcome_describe(outcome, &solution->limits, &attempt->detail);
+        outcome_describe(outcome, &tested->limits, &attempt->detail);
         return true;
     }
-    return judge_output(court, hands, attempt, error);
+    return judge_output(judges, self, attempt, error);
 }
 
-bool jury_judge(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+bool jury_judge(const jury *judges, const solution *tested, worker *self, trial *attempt,
                 failure *error) {
-    bool ok = jury_judge_once(court, solution, hands, attempt, error);
-    if (ok && attempt->verdict == VERDICT_TIMEOUT && hands->crew->count > 1) {
+    bool ok = jury_judge_once(judges, tested, self, attempt, error);
+    if (ok && attempt->verdict == VERDICT_TIMEOUT && self->pool->count > 1) {
         attempt->retried = true;
-        worker_clear_machine(hands);
-        ok = jury_judge_once(court, solution, hands, attempt, error);
-        worker_share_machine(hands);
+        worker_clear_machine(self);
+        ok = jury_judge_once(judges, tested, self, attempt, error);
+        worker_share_machine(self);
     }
     return ok;
 }
@@ -332,10 +333,10 @@ static void program_list_free(program_list *list) {
     free(list->items);
 }
 
-void jury_free(jury *court) {
-    program_free(&court->generator);
-    program_free(&court->reference);
-    program_list_free(&court->checkers);
-    program_list_free(&court->validators);
-    string_list_free(&court->compare_flags);
+void jury_free(jury *judges) {
+    program_free(&judges->generator);
+    program_free(&judges->reference);
+    program_list_free(&judges->checkers);
+    program_list_free(&judges->validators);
+    string_list_free(&judges->compare_flags);
 }

@@ -2,8 +2,8 @@
  * is STATUS_ENVIRONMENT with the program's name, and never a verdict. */
 #pragma once
 
-#include "compare.h"
-#include "crew.h"
+#include "check/pool.h"
+#include "judge/compare.h"
 
 typedef struct program_list {
     program *items;
@@ -21,35 +21,35 @@ typedef struct jury {
     const char *out;                     /* where an input that breaks the jury is saved */
 } jury;
 
-typedef struct entrant {
+typedef struct solution {
     program program;
     run_limits limits;
-} entrant;
+} solution;
 
 /* Fills the input from the generator and the trial's seed. It is validated if it can be. */
-bool jury_generate(const jury *court, worker *hands, trial *attempt, failure *error);
+bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error);
 
 /* Adds the reason to `objection` if a validator refuses the input. */
-bool jury_validate(const jury *court, worker *hands, const trial *attempt, spar_text *objection,
+bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_text *objection,
                    failure *error);
 
 /* Fails if a validator refuses the input. */
-bool jury_require_valid(const jury *court, worker *hands, const trial *attempt, failure *error);
+bool jury_require_valid(const jury *judges, worker *self, const trial *attempt, failure *error);
 
 /* Rewrites an input of `problem` in the judge's layout; refuses one outside the judge's bounds. */
 bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *name,
                   spar_context *context, failure *error);
 
 /* Finds the answer, unless the trial has it. If the reference fails, `objection` says how. */
-bool jury_answer(const jury *court, worker *hands, trial *attempt, spar_text *objection,
+bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                  failure *error);
 
 /* Runs the solution once and sets the verdict. */
-bool jury_judge_once(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
                      failure *error);
 
 /* The same, but a timeout stands only if it happens again with nothing else running. */
-bool jury_judge(const jury *court, const entrant *solution, worker *hands, trial *attempt,
+bool jury_judge(const jury *judges, const solution *tested, worker *self, trial *attempt,
                 failure *error);
 
-void jury_free(jury *court);
+void jury_free(jury *judges);

@@ -1,9 +1,9 @@
 /* From the first failure to a small one that can be relied on to fail again. */
-#include "interrupt.h"
-#include "machine.h"
-#include "progress.h"
-#include "session.h"
-#include "token_shrink.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "check/session.h"
+#include "output/progress.h"
+#include "shrink/token_shrink.h"
 
 #include <inttypes.h>
 
@@ -35,7 +35,7 @@ typedef struct failure_rate {
 typedef struct reducer {
     session *check;
     trial best;
-    entrant strained;     /* the solution, under the limits that a candidate must break */
+    solution strained;    /* the solution, under the limits that a candidate must break */
     double hasty_seconds; /* if not 0, the time limit for small candidates */
     uint64_t tries;       /* a candidate gets this many runs; of several, two must fail */
     const shrink_candidate *candidates;
@@ -65,9 +65,9 @@ static bool next_repeat(void *data, trial *fresh) {
     return !is_slow && fresh->number < (has_time ? wanted : FEWEST_REPEATS);
 }
 
-static bool examine_repeat(void *data, worker *hands, trial *attempt, failure *error) {
+static bool examine_repeat(void *data, worker *self, trial *attempt, failure *error) {
     const session *check = ((repetition *)data)->check;
-    return jury_judge_once(&check->jury, &check->solution, hands, attempt, error);
+    return jury_judge_once(&check->jury, &check->tested, self, attempt, error);
 }
 
 static bool record_repeat(void *data, trial *done) {
@@ -80,8 +80,8 @@ static bool record_repeat(void *data, trial *done) {
 /* Counts the run that has already failed. */
 static bool measure_rate(session *check, const trial *fault, failure_rate *rate, failure *error) {
     repetition state = {check, fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
-    bool ok = crew_sweep(&check->crew, &(sweep){&state, next_repeat, examine_repeat, record_repeat},
-                         NULL, error);
+    bool ok = pool_run(
+        &check->pool, &(pool_job){&state, next_repeat, examine_repeat, record_repeat}, NULL, error);
     *rate = state.rate;
     return ok;
 }
@@ -102,20 +102,20 @@ static bool next_candidate(void *data, trial *fresh) {
 }
 
 /* A candidate that the reference fails on is invalid in a way that the validator missed. */
-static bool examine_candidate(void *data, worker *hands, trial *attempt, failure *error) {
+static bool examine_candidate(void *data, worker *self, trial *attempt, failure *error) {
     const reducer *state = data;
-    const jury *court = &state->check->jury;
+    const jury *judges = &state->check->jury;
     spar_text objection = {0};
-    bool ok = jury_validate(court, hands, attempt, &objection, error) &&
-              (objection.length || jury_answer(court, hands, attempt, &objection, error));
+    bool ok = jury_validate(judges, self, attempt, &objection, error) &&
+              (objection.length || jury_answer(judges, self, attempt, &objection, error));
     text_free(&objection);
-    entrant solution = state->strained;
+    solution tested = state->strained;
     if (state->hasty_seconds > 0 && attempt->input.length <= LARGEST_HASTY_INPUT) {
-        solution.limits.seconds = state->hasty_seconds;
+        tested.limits.seconds = state->hasty_seconds;
     }
     uint64_t needed = state->tries > 1 ? 2 : 1;
     for (uint64_t i = 0; ok && attempt->has_answer && i < state->tries && needed > 0; i++) {
-        ok = jury_judge_once(court, &solution, hands, attempt, error);
+        ok = jury_judge_once(judges, &tested, self, attempt, error);
         needed -= attempt->verdict == state->best.verdict;
     }
     attempt->skipped = needed > 0;
@@ -139,8 +139,8 @@ static size_t first_failing(void *data, const shrink_candidate *candidates, size
     state->offered = 0;
     state->positions = heap_zeroed(count + 1, sizeof *state->positions);
     trial hit = {0};
-    sweep plan = {state, next_candidate, examine_candidate, record_candidate, deadline};
-    state->broken |= !crew_sweep(&state->check->crew, &plan, &hit, state->error);
+    pool_job plan = {state, next_candidate, examine_candidate, record_candidate, deadline};
+    state->broken |= !pool_run(&state->check->pool, &plan, &hit, state->error);
     size_t position = hit.verdict ? state->positions[hit.number] : count;
     if (hit.verdict) {
         trial_move(&state->best, &hit);
@@ -162,8 +162,8 @@ static bool any_trial(void *data, trial *done) {
 /* What broke other limits than the user's is run again, alone, under theirs. */
 static bool confirm(session *check, trial *candidate, failure *error) {
     trial rerun = {0};
-    sweep plan = {&(repetition){check, candidate}, next_confirmation, examine_repeat, any_trial};
-    bool ok = crew_sweep(&check->crew, &plan, &rerun, error);
+    pool_job plan = {&(repetition){check, candidate}, next_confirmation, examine_repeat, any_trial};
+    bool ok = pool_run(&check->pool, &plan, &rerun, error);
     trial_move(candidate, &rerun);
     return ok;
 }
@@ -172,13 +172,13 @@ static bool breaks_a_limit(const trial *fault) {
     return fault->verdict == VERDICT_TIMEOUT || fault->verdict == VERDICT_MEMORY_LIMIT;
 }
 
-static entrant strain(entrant solution, const trial *fault) {
+static solution strain(solution tested, const trial *fault) {
     if (fault->verdict == VERDICT_TIMEOUT) {
-        solution.limits.seconds *= LIMIT_MARGIN;
+        tested.limits.seconds *= LIMIT_MARGIN;
     } else if (fault->verdict == VERDICT_MEMORY_LIMIT) {
-        solution.limits.memory = (uint64_t)((double)solution.limits.memory * LIMIT_MARGIN);
+        tested.limits.memory = (uint64_t)((double)tested.limits.memory * LIMIT_MARGIN);
     }
-    return solution;
+    return tested;
 }
 
 /* Replaces `fault` unless the result does not hold up, in which case `held` is false. */
@@ -192,7 +192,7 @@ static bool shrink(reducer *state, double seconds, trial *fault, shrink_outcome 
     shrink_job job = {check->jury.problem,
                       fault->recipe.family ? &fault->recipe : NULL,
                       seconds,
-                      16 * check->crew.count,
+                      16 * check->pool.count,
                       first_failing,
                       state};
     *outcome = job.problem ? shrink_input(&job, &input) : shrink_tokens(&job, &input);
@@ -215,7 +215,7 @@ static bool shrink(reducer *state, double seconds, trial *fault, shrink_outcome 
 
 static bool shrink_until(session *check, double deadline, failure_rate rate, trial *fault,
                          shrink_outcome *outcome, failure *error) {
-    reducer state = {check, .strained = strain(check->solution, fault), .tries = 1, .error = error};
+    reducer state = {check, .strained = strain(check->tested, fault), .tries = 1, .error = error};
     if (rate.failures < rate.runs) {
         uint64_t tries = 5 * rate.runs / rate.failures;
         state.tries = tries < MOST_TRIES ? tries : MOST_TRIES;
@@ -223,7 +223,7 @@ static bool shrink_until(session *check, double deadline, failure_rate rate, tri
     double hasty = SHORTEST_HASTY_LIMIT + HASTY_FACTOR * check->quickest_seconds;
     bool held = false;
     bool ok = true;
-    if (fault->verdict == VERDICT_TIMEOUT && hasty < check->solution.limits.seconds) {
+    if (fault->verdict == VERDICT_TIMEOUT && hasty < check->tested.limits.seconds) {
         state.hasty_seconds = hasty;
         ok = shrink(&state, deadline - clock_seconds(), fault, outcome, &held);
         state.hasty_seconds = 0;

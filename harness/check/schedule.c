@@ -1,12 +1,12 @@
-#include "schedule.h"
+#include "check/schedule.h"
 
-#include "cases.h"
-#include "files.h"
-#include "hash.h"
-#include "input.h"
-#include "jury.h"
-#include "problem.h"
-#include "words.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "check/jury.h"
+#include "judge/words.h"
+#include "problem/cases.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <string.h>
 

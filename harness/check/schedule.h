@@ -6,9 +6,9 @@
  * each family at the largest size. No input comes twice. */
 #pragma once
 
-#include "context.h"
-#include "seen.h"
-#include "trial.h"
+#include "base/context.h"
+#include "base/seen.h"
+#include "check/trial.h"
 
 typedef struct known_input known_input;
 

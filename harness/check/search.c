@@ -1,11 +1,11 @@
 /* Fresh inputs, from the problem's schedule or from the user's generator. */
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
-#include "progress.h"
-#include "session.h"
-#include "style.h"
-#include "units.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/units.h"
+#include "check/session.h"
+#include "output/progress.h"
+#include "output/style.h"
+#include "problem/problem.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -77,7 +77,7 @@ static uint32_t next_seed(session *check) {
 static bool has_time_for_large(const search *state) {
     return state->seconds == INFINITY ||
            (state->large_seconds < state->small_seconds + LARGE_HEAD_START &&
-            (state->large_under_way == 0 || state->large_under_way + 1 < state->check->crew.count));
+            (state->large_under_way == 0 || state->large_under_way + 1 < state->check->pool.count));
 }
 
 static bool next_fresh(void *data, trial *fresh) {
@@ -96,10 +96,10 @@ static bool next_fresh(void *data, trial *fresh) {
     return !state->exhausted;
 }
 
-static bool examine_fresh(void *data, worker *hands, trial *attempt, failure *error) {
+static bool examine_fresh(void *data, worker *self, trial *attempt, failure *error) {
     const session *check = ((search *)data)->check;
-    return (!check->jury.generator.name || jury_generate(&check->jury, hands, attempt, error)) &&
-           jury_judge(&check->jury, &check->solution, hands, attempt, error);
+    return (!check->jury.generator.name || jury_generate(&check->jury, self, attempt, error)) &&
+           jury_judge(&check->jury, &check->tested, self, attempt, error);
 }
 
 static bool record_fresh(void *data, trial *done) {
@@ -146,10 +146,10 @@ bool search_fresh(session *check, trial *fault, failure *error) {
     double seconds = request->seconds > 0 ? request->seconds : DEFAULT_SECONDS;
     search state = {check, clock_seconds(), request->cases ? INFINITY : seconds,
                     request->cases ? request->cases : UINT64_MAX,
-                    .line = progress_start(check->solution.program.name, "cases")};
+                    .line = progress_start(check->tested.program.name, "cases")};
     uint64_t before = check->result->cases;
-    bool ok = crew_sweep(&check->crew, &(sweep){&state, next_fresh, examine_fresh, record_fresh},
-                         fault, error);
+    bool ok = pool_run(&check->pool, &(pool_job){&state, next_fresh, examine_fresh, record_fresh},
+                       fault, error);
     progress_clear(&state.line);
     if (ok && fault->verdict == VERDICT_OK && !interrupted()) {
         note_coverage(&state, check->result->cases - before);
@@ -183,16 +183,16 @@ static bool next_smaller(void *data, trial *fresh) {
     return false;
 }
 
-static bool examine_smaller(void *data, worker *hands, trial *attempt, failure *error) {
+static bool examine_smaller(void *data, worker *self, trial *attempt, failure *error) {
     const smaller_search *state = data;
     const session *check = state->check;
     if (check->jury.generator.name) {
-        if (!jury_generate(&check->jury, hands, attempt, error)) {
+        if (!jury_generate(&check->jury, self, attempt, error)) {
             return false;
         }
         attempt->skipped = attempt->input.length >= state->size;
     }
-    return attempt->skipped || jury_judge(&check->jury, &check->solution, hands, attempt, error);
+    return attempt->skipped || jury_judge(&check->jury, &check->tested, self, attempt, error);
 }
 
 static bool record_smaller(void *data, trial *done) {
@@ -212,12 +212,13 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
     } else if (!check->jury.problem) {
         return true;
     }
-    sweep plan = {&state, next_smaller, examine_smaller, record_smaller, clock_seconds() + seconds};
+    pool_job plan = {&state, next_smaller, examine_smaller, record_smaller,
+                     clock_seconds() + seconds};
     for (;;) {
         trial smaller = {0};
         state.size =
             by_generator ? fault->input.length : schedule_measure(&check->schedule, &fault->input);
-        bool ok = crew_sweep(&check->crew, &plan, &smaller, error);
+        bool ok = pool_run(&check->pool, &plan, &smaller, error);
         if (smaller.verdict == VERDICT_OK) {
             return ok;
         }

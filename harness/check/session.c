@@ -1,9 +1,9 @@
-#include "session.h"
+#include "check/session.h"
 
-#include "cache.h"
-#include "hash.h"
-#include "locate.h"
-#include "words.h"
+#include "base/hash.h"
+#include "base/locate.h"
+#include "judge/cache.h"
+#include "judge/words.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -33,18 +33,17 @@ static run_limits greater(run_limits a, run_limits b) {
                         a.output > b.output ? a.output : b.output};
 }
 
-bool session_enter(const session *check, const char *given, entrant *solution, failure *error) {
+bool session_enter(const session *check, const char *given, solution *tested, failure *error) {
     const check_request *request = check->request;
     build_options options = {check->cache, request->sanitize, request->compile_flags};
-    if (!program_prepare(&solution->program, given, &options, error)) {
+    if (!program_prepare(&tested->program, given, &options, error)) {
         return false;
     }
-    if (request->sanitize && request->solution && !solution->program.sanitized) {
+    if (request->sanitize && request->solution && !tested->program.sanitized) {
         session_note(check, "--sanitize applies only to C and C++ sources");
     }
-    run_limits usual = {program_default_seconds(&solution->program), DEFAULT_MEMORY,
-                        DEFAULT_OUTPUT};
-    solution->limits = first_set(request->limits, first_set(check->package.limits, usual));
+    run_limits usual = {program_default_seconds(&tested->program), DEFAULT_MEMORY, DEFAULT_OUTPUT};
+    tested->limits = first_set(request->limits, first_set(check->package.limits, usual));
     return true;
 }
 
@@ -70,23 +69,23 @@ static bool add_tool(const session *check, const char *role, const char *given, 
 }
 
 static bool prepare_package_tools(session *check, failure *error) {
-    jury *court = &check->jury;
+    jury *judges = &check->jury;
     const string_list *validators = &check->package.input_validators;
     const string_list *checkers = &check->package.output_validators;
-    court->icpc_validators = !check->request->validator;
-    court->icpc_checkers = !check->request->checker && check->request->compare_flags.count == 0;
+    judges->icpc_validators = !check->request->validator;
+    judges->icpc_checkers = !check->request->checker && check->request->compare_flags.count == 0;
     bool ok = true;
-    for (size_t i = 0; ok && court->icpc_validators && i < validators->count; i++) {
+    for (size_t i = 0; ok && judges->icpc_validators && i < validators->count; i++) {
         if (program_is_known(validators->items[i])) {
-            ok =
-                add_tool(check, "input validator", validators->items[i], &court->validators, error);
+            ok = add_tool(check, "input validator", validators->items[i], &judges->validators,
+                          error);
         } else {
             session_note(check, "%s is left out: spar cannot run it", validators->items[i]);
             check->validates_in_full = false;
         }
     }
-    for (size_t i = 0; ok && court->icpc_checkers && i < checkers->count; i++) {
-        ok = add_tool(check, "output validator", checkers->items[i], &court->checkers, error);
+    for (size_t i = 0; ok && judges->icpc_checkers && i < checkers->count; i++) {
+        ok = add_tool(check, "output validator", checkers->items[i], &judges->checkers, error);
     }
     return ok;
 }
@@ -110,20 +109,20 @@ bool session_find_reference(session *check, failure *error) {
 
 static bool prepare_jury(session *check, failure *error) {
     const check_request *request = check->request;
-    jury *court = &check->jury;
-    *court =
+    jury *judges = &check->jury;
+    *judges =
         (jury){request->problem, .settings = &check->package.fresh_settings, .out = request->out};
-    words_append(&court->compare_flags, &request->compare_flags);
+    words_append(&judges->compare_flags, &request->compare_flags);
     run_limits asked = first_set(request->limits, check->package.limits);
     asked.seconds *= 5;
-    court->limits = first_set((run_limits){request->jury_seconds}, greater(JURY_LIMITS, asked));
+    judges->limits = first_set((run_limits){request->jury_seconds}, greater(JURY_LIMITS, asked));
     check->validates_in_full = true;
-    bool ok = prepare_tool(check, "generator", request->generator, &court->generator, error) &&
-              prepare_tool(check, "reference", request->reference, &court->reference, error) &&
-              add_tool(check, "validator", request->validator, &court->validators, error) &&
-              add_tool(check, "checker", request->checker, &court->checkers, error) &&
+    bool ok = prepare_tool(check, "generator", request->generator, &judges->generator, error) &&
+              prepare_tool(check, "reference", request->reference, &judges->reference, error) &&
+              add_tool(check, "validator", request->validator, &judges->validators, error) &&
+              add_tool(check, "checker", request->checker, &judges->checkers, error) &&
               (!request->package || prepare_package_tools(check, error));
-    check->validates_in_full &= court->validators.count > 0;
+    check->validates_in_full &= judges->validators.count > 0;
     return ok;
 }
 
@@ -162,12 +161,12 @@ static void start_schedule(session *check) {
 
 bool session_open(session *check, failure *error) {
     const check_request *request = check->request;
-    if (!crew_start(&check->crew, (size_t)request->jobs, error) ||
+    if (!pool_start(&check->pool, (size_t)request->jobs, error) ||
         (request->package && !package_load(&check->package, request->package, error))) {
         return false;
     }
-    check->cache = cache_folder(check->crew.workers[0].runner.folder);
-    if ((request->solution && !session_enter(check, request->solution, &check->solution, error)) ||
+    check->cache = cache_folder(check->pool.workers[0].runner.folder);
+    if ((request->solution && !session_enter(check, request->solution, &check->tested, error)) ||
         !prepare_jury(check, error)) {
         return false;
     }
@@ -179,9 +178,9 @@ bool session_open(session *check, failure *error) {
 }
 
 void session_close(session *check) {
-    crew_stop(&check->crew);
+    pool_stop(&check->pool);
     jury_free(&check->jury);
-    program_free(&check->solution.program);
+    program_free(&check->tested.program);
     package_free(&check->package);
     schedule_free(&check->schedule);
     seen_free(&check->passed);

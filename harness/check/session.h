@@ -1,19 +1,19 @@
 /* What the stages of one check share. */
 #pragma once
 
-#include "check.h"
-#include "jury.h"
-#include "package.h"
-#include "schedule.h"
+#include "check/check.h"
+#include "check/jury.h"
+#include "check/schedule.h"
+#include "judge/package.h"
 
 typedef struct session {
     const check_request *request;
     check_report *report;
     problem_result *result;
-    crew crew;
+    pool pool;
     char *cache;
     jury jury;
-    entrant solution;
+    solution tested;
     package package;        /* empty unless one was named */
     bool validates_in_full; /* so a smaller input that the validators pass is really valid */
     char *findings;         /* the folder of saved counterexamples */
@@ -24,10 +24,10 @@ typedef struct session {
     double quickest_seconds; /* of any pass: what the program takes just to start */
 } session;
 
-/* session.c: starts the crew and builds the programs. Close it even if this fails. */
+/* session.c: starts the pool and builds the programs. Close it even if this fails. */
 bool session_open(session *check, failure *error);
 void session_close(session *check);
-bool session_enter(const session *check, const char *given, entrant *solution, failure *error);
+bool session_enter(const session *check, const char *given, solution *tested, failure *error);
 /* Makes a package's accepted solution the reference, unless there is one or it has none. */
 bool session_find_reference(session *check, failure *error);
 void session_note(const session *check, const char *format, ...) SPAR_PRINTF(2, 3);
@@ -38,7 +38,7 @@ bool replay_saved(session *check, trial *fault, failure *error);
 bool validate_tests(session *check, failure *error);
 /* Stops at the first test whose verdict is in `wanted`, a set of bits by verdict; `other` receives
  * the first failure of another kind. */
-bool run_package_tests(session *check, const entrant *solution, unsigned wanted, trial *fault,
+bool run_package_tests(session *check, const solution *tested, unsigned wanted, trial *fault,
                        trial *other, failure *error);
 
 /* search.c: fresh inputs. */
@@ -56,7 +56,7 @@ bool derive_time_limit(session *check, failure *error);
 bool audit_submissions(session *check, failure *error);
 
 /* check.c: saves the input and adds the finding. */
-bool session_report(session *check, const entrant *solution, const trial *fault,
+bool session_report(session *check, const solution *tested, const trial *fault,
                     shrink_outcome outcome, failure *error);
 
 enum {

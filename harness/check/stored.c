@@ -1,20 +1,20 @@
 /* Inputs that lie in files: the one asked for, saved counterexamples, and a package's tests. */
-#include "files.h"
-#include "progress.h"
-#include "session.h"
+#include "base/files.h"
+#include "check/session.h"
+#include "output/progress.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct file_sweep {
+typedef struct file_run {
     session *check;
-    const entrant *solution;
+    const solution *tested;
     const string_list *paths; /* or NULL for the package's tests */
     size_t count;
     unsigned wanted;
     trial *other;
     progress line;
-} file_sweep;
+} file_run;
 
 static off_t size_of(const char *path) {
     struct stat status = {0};
@@ -23,7 +23,7 @@ static off_t size_of(const char *path) {
 }
 
 static bool next_file(void *data, trial *fresh) {
-    const file_sweep *files = data;
+    const file_run *files = data;
     return fresh->number < files->count;
 }
 
@@ -32,7 +32,7 @@ static bool read_answer(const char *path, trial *attempt, failure *error) {
     return file_read(path, &attempt->answer, error);
 }
 
-static bool load_test(const file_sweep *files, trial *attempt, failure *error) {
+static bool load_test(const file_run *files, trial *attempt, failure *error) {
     const package_test *test = &files->check->package.tests[attempt->number];
     spar_printf(&attempt->origin, "test %s", test->input_path);
     attempt->settings = &test->settings;
@@ -59,19 +59,19 @@ static bool adopt_test(const package *tests, trial *attempt, failure *error) {
 }
 
 /* What cannot be judged is STATUS_USAGE. */
-static bool load_file(const session *check, worker *hands, const char *path, trial *attempt,
+static bool load_file(const session *check, worker *self, const char *path, trial *attempt,
                       failure *error) {
-    const jury *court = &check->jury;
+    const jury *judges = &check->jury;
     text_add(&attempt->origin, path);
     spar_text objection = {0};
     bool ok = file_read(path, &attempt->input, error) &&
-              (!court->problem ||
-               jury_lay_out(court->problem, &attempt->input, path, &hands->context, error)) &&
+              (!judges->problem ||
+               jury_lay_out(judges->problem, &attempt->input, path, &self->context, error)) &&
               adopt_test(&check->package, attempt, error) &&
-              jury_validate(court, hands, attempt, &objection, error) &&
+              jury_validate(judges, self, attempt, &objection, error) &&
               (!objection.length || FAIL(error, STATUS_USAGE, "%s: %s", path, objection.data));
     text_free(&objection);
-    if (!ok || attempt->has_answer || court->problem || court->reference.name) {
+    if (!ok || attempt->has_answer || judges->problem || judges->reference.name) {
         return ok;
     }
     char *answer = answer_file_for(path);
@@ -83,15 +83,15 @@ static bool load_file(const session *check, worker *hands, const char *path, tri
     return ok;
 }
 
-static bool examine_file(void *data, worker *hands, trial *attempt, failure *error) {
-    const file_sweep *files = data;
+static bool examine_file(void *data, worker *self, trial *attempt, failure *error) {
+    const file_run *files = data;
     const session *check = files->check;
     if (!files->paths) {
         return load_test(files, attempt, error) &&
-               jury_judge(&check->jury, files->solution, hands, attempt, error);
+               jury_judge(&check->jury, files->tested, self, attempt, error);
     }
-    if (load_file(check, hands, files->paths->items[attempt->number], attempt, error)) {
-        return jury_judge(&check->jury, files->solution, hands, attempt, error);
+    if (load_file(check, self, files->paths->items[attempt->number], attempt, error)) {
+        return jury_judge(&check->jury, files->tested, self, attempt, error);
     }
     /* verify saves inputs past the judge's bounds in the same folder. */
     attempt->skipped = !check->request->input && error->status == STATUS_USAGE;
@@ -99,7 +99,7 @@ static bool examine_file(void *data, worker *hands, trial *attempt, failure *err
 }
 
 static bool record_file(void *data, trial *done) {
-    file_sweep *files = data;
+    file_run *files = data;
     session *check = files->check;
     if (files->paths && !check->request->input) {
         check->report->replayed += !done->skipped;
@@ -116,18 +116,18 @@ static bool record_file(void *data, trial *done) {
     return false;
 }
 
-static bool sweep_files(file_sweep files, trial *fault, failure *error) {
-    files.line = progress_start(files.solution->program.name, "cases");
-    bool ok = crew_sweep(&files.check->crew, &(sweep){&files, next_file, examine_file, record_file},
-                         fault, error);
+static bool run_files(file_run files, trial *fault, failure *error) {
+    files.line = progress_start(files.tested->program.name, "cases");
+    bool ok = pool_run(&files.check->pool,
+                       &(pool_job){&files, next_file, examine_file, record_file}, fault, error);
     progress_clear(&files.line);
     return ok;
 }
 
 static bool replay(session *check, string_list *paths, trial *fault, failure *error) {
-    file_sweep files = {check, &check->solution, paths, paths->count, ANY_FAILURE};
+    file_run files = {check, &check->tested, paths, paths->count, ANY_FAILURE};
     bool ok = paths->count == 0 ||
-              (session_find_reference(check, error) && sweep_files(files, fault, error));
+              (session_find_reference(check, error) && run_files(files, fault, error));
     string_list_free(paths);
     return ok;
 }
@@ -157,20 +157,19 @@ bool replay_saved(session *check, trial *fault, failure *error) {
     return replay(check, &paths, fault, error);
 }
 
-bool run_package_tests(session *check, const entrant *solution, unsigned wanted, trial *fault,
+bool run_package_tests(session *check, const solution *tested, unsigned wanted, trial *fault,
                        trial *other, failure *error) {
-    file_sweep files = {check, solution, NULL, check->package.test_count, wanted, other};
-    return sweep_files(files, fault, error);
+    file_run files = {check, tested, NULL, check->package.test_count, wanted, other};
+    return run_files(files, fault, error);
 }
 
-static bool validate_test(void *data, worker *hands, trial *attempt, failure *error) {
-    const file_sweep *files = data;
+static bool validate_test(void *data, worker *self, trial *attempt, failure *error) {
+    const file_run *files = data;
     return load_test(files, attempt, error) &&
-           jury_require_valid(&files->check->jury, hands, attempt, error);
+           jury_require_valid(&files->check->jury, self, attempt, error);
 }
 
 bool validate_tests(session *check, failure *error) {
-    file_sweep files = {check,
-                        .count = check->jury.validators.count ? check->package.test_count : 0};
-    return crew_sweep(&check->crew, &(sweep){&files, next_file, validate_test}, NULL, error);
+    file_run files = {check, .count = check->jury.validators.count ? check->package.test_count : 0};
+    return pool_run(&check->pool, &(pool_job){&files, next_file, validate_test}, NULL, error);
 }

@@ -1,4 +1,4 @@
-#include "trial.h"
+#include "check/trial.h"
 
 void trial_repeat(trial *copy, const trial *original) {
     spar_write(&copy->input, text_string(&original->input), original->input.length);

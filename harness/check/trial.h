@@ -1,12 +1,12 @@
 /* One input, and what a solution made of it. Start from {0}. */
 #pragma once
 
-#include "cases.h"
-#include "finding.h"
-#include "settings.h"
+#include "findings/finding.h"
+#include "judge/settings.h"
+#include "problem/cases.h"
 
 typedef struct trial {
-    uint64_t number; /* its place in a sweep */
+    uint64_t number; /* its place in a job */
     spar_text input;
     spar_text origin;         /* where it came from, for a person */
     const settings *settings; /* a package's flags for it, if it is one of the tests */

@@ -6,5 +6,5 @@ foreach(file IN LISTS command_files)
 endforeach()
 configure_file(commands.c.in commands.c @ONLY)
 
-get_property(rooms GLOBAL PROPERTY SPAR_ROOMS)
-spar_room(cli USES ${rooms} EXTRA_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
+get_property(libraries GLOBAL PROPERTY SPAR_HARNESS_LIBRARIES)
+spar_harness_library(cli USES ${libraries} EXTRA_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/commands.c)

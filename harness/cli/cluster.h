@@ -1,7 +1,7 @@
 /* The other processes of a run under spar-mpi. Plain spar has none, and links no MPI. */
 #pragma once
 
-#include "heap.h"
+#include "base/heap.h"
 
 typedef struct cluster {
     int rank, size;

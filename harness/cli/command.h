@@ -2,9 +2,9 @@
  * lists them, and parsing, --help and suggestions all come from that one description. */
 #pragma once
 
-#include "cluster.h"
-#include "failure.h"
-#include "heap.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "cli/cluster.h"
 
 typedef enum option_kind {
     OPTION_FLAG,

@@ -1,7 +1,7 @@
 /* --help, made from the commands' descriptions. */
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 

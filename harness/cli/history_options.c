@@ -1,7 +1,7 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "report.h"
-#include "verdict_table.h"
+#include "report/report.h"
+#include "report/verdict_table.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The options that the commands around the history share. */
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
-#include "review.h"
-#include "timings.h"
+#include "history/review.h"
+#include "timings/timings.h"
 
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}

@@ -1,6 +1,6 @@
-#include "mix_options.h"
+#include "cli/mix_options.h"
 
-#include "problem.h"
+#include "problem/problem.h"
 
 bool mix_apply_options(const invocation *call, case_mix *mix, failure *error) {
     const char *name = mix->problem->name;

@@ -1,8 +1,8 @@
 /* The options that narrow the mix of generated cases. */
 #pragma once
 
-#include "cases.h"
-#include "command.h"
+#include "cli/command.h"
+#include "problem/cases.h"
 
 /* clang-format off */
 #define FAMILY_OPTION {"family", OPTION_TEXT, "NAME", "only inputs of this family (see list)"}

@@ -1,9 +1,9 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "machine.h"
-#include "problem.h"
-#include "suggest.h"
-#include "units.h"
+#include "base/machine.h"
+#include "base/suggest.h"
+#include "base/units.h"
+#include "problem/problem.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* Picks the command, runs it, and turns the outcome into an exit status. */
-#include "command.h"
-#include "help.h"
-#include "json.h"
-#include "machine.h"
-#include "problem.h"
-#include "style.h"
-#include "suggest.h"
+#include "base/machine.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+#include "cli/help.h"
+#include "output/style.h"
+#include "problem/problem.h"
+#include "json/json.h"
 
 #include <errno.h>
 #include <signal.h>

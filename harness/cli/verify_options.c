@@ -1,10 +1,10 @@
-#include "verify_options.h"
+#include "cli/verify_options.h"
 
-#include "files.h"
-#include "locate.h"
-#include "mix_options.h"
-#include "problem.h"
-#include "units.h"
+#include "base/files.h"
+#include "base/locate.h"
+#include "base/units.h"
+#include "cli/mix_options.h"
+#include "problem/problem.h"
 
 #include <inttypes.h>
 #include <math.h>

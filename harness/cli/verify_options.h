@@ -1,9 +1,9 @@
 /* From verify's arguments to what each problem is to be checked on. */
 #pragma once
 
-#include "command.h"
-#include "shard_json.h"
-#include "verify.h"
+#include "cli/command.h"
+#include "output/shard_json.h"
+#include "verify/verify.h"
 
 typedef struct verify_task {
     verify_job job;

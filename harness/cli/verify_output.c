@@ -1,7 +1,7 @@
-#include "verify_output.h"
+#include "cli/verify_output.h"
 
-#include "junit.h"
-#include "verify_table.h"
+#include "output/junit.h"
+#include "output/verify_table.h"
 
 /* A shard may get none of a problem that has few cases, so it needs only to have checked some. */
 static bool checked_enough(const run_result *run, bool is_shard, failure *error) {

@@ -1,8 +1,8 @@
 /* How verify and merge end. */
 #pragma once
 
-#include "command.h"
-#include "shard_json.h"
+#include "cli/command.h"
+#include "output/shard_json.h"
 
 /* Prints the result, as a shard if `shard` is set, and writes --junit. `error` may already hold a
  * failure, which then decides the status. */

@@ -1,6 +1,6 @@
-#include "verify_ranks.h"
+#include "cli/verify_ranks.h"
 
-#include "shard_json.h"
+#include "output/shard_json.h"
 
 /* Each rank reports as a shard would, so the same code joins both. */
 static char *report_of(const cluster *ranks, const run_result *run, const failure *error) {

@@ -1,6 +1,6 @@
-#include "blame.h"
+#include "history/blame.h"
 
-#include "heap.h"
+#include "base/heap.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* PELT (Killick, Fearnhead and Eckley, 2012) proposes cuts generously, and then those that are too
  * small or too doubtful are removed, weakest first. A search that only ever halves the series would
  * miss a short slow spell in a long history. */
-#include "change_points.h"
+#include "history/change_points.h"
 
-#include "heap.h"
+#include "base/heap.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Cutting a series of log times into stretches that each hold one level. */
 #pragma once
 
-#include "stats.h"
+#include "timings/stats.h"
 
 typedef struct stretch {
     size_t first, end;

@@ -1,6 +1,6 @@
-#include "database.h"
+#include "history/database.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
-#include "history.h"
+#include "history/history.h"
 
-#include "heap.h"
-#include "judgement.h"
-#include "text.h"
+#include "base/heap.h"
+#include "base/text.h"
+#include "timings/judgement.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The stored timings, in memory. */
 #pragma once
 
-#include "database.h"
+#include "history/database.h"
 
 typedef struct stored_run {
     int64_t id, machine;

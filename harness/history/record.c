@@ -1,7 +1,7 @@
-#include "record.h"
+#include "history/record.h"
 
-#include "date.h"
-#include "hash.h"
+#include "base/hash.h"
+#include "timings/date.h"
 
 static const char *or_else(const char *text, const char *fallback) {
     return text ? text : fallback;

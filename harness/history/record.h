@@ -1,8 +1,8 @@
 /* Adding a run and its timings to the history. */
 #pragma once
 
-#include "database.h"
-#include "timings.h"
+#include "history/database.h"
+#include "timings/timings.h"
 
 /* What the user says of a run; where it is given, it overrides what the sweep says of itself. */
 typedef struct run_origin {

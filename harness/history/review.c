@@ -1,8 +1,8 @@
-#include "review.h"
+#include "history/review.h"
 
-#include "blame.h"
-#include "heap.h"
-#include "standing.h"
+#include "base/heap.h"
+#include "history/blame.h"
+#include "history/standing.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* What the history says of each benchmark: its changes, their causes, and its verdict today. */
 #pragma once
 
-#include "change_points.h"
-#include "history.h"
-#include "judgement.h"
+#include "history/change_points.h"
+#include "history/history.h"
+#include "timings/judgement.h"
 
 typedef enum change_kind {
     CHANGE_REGRESSION, /* still there, and not accepted */

@@ -1,4 +1,4 @@
-#include "standing.h"
+#include "history/standing.h"
 
 #include <math.h>
 

@@ -1,2 +1,2 @@
 spar_find_library(yaml HEADER yaml.h PACKAGE libyaml-dev)
-spar_room(judge USES spar_core spar_lib_yaml)
+spar_harness_library(judge USES spar_findings spar_lib_yaml)

@@ -1,13 +1,13 @@
-#include "build.h"
+#include "judge/build.h"
 
-#include "cache.h"
-#include "depfile.h"
-#include "files.h"
-#include "hash.h"
-#include "java_source.h"
-#include "locate.h"
-#include "process.h"
-#include "words.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/locate.h"
+#include "base/process.h"
+#include "judge/cache.h"
+#include "judge/depfile.h"
+#include "judge/java_source.h"
+#include "judge/words.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
 /* From source files to a command that runs them. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
-#include "language.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "judge/language.h"
 
 typedef struct build_options {
     const char *cache;

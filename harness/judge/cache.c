@@ -1,7 +1,7 @@
-#include "cache.h"
+#include "judge/cache.h"
 
-#include "files.h"
-#include "hash.h"
+#include "base/files.h"
+#include "base/hash.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -5,8 +5,8 @@
  * recipe and those files. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
+#include "base/failure.h"
+#include "base/heap.h"
 
 /* The cache's folder, or a copy of `fallback` if that cannot be written. The caller frees it. */
 char *cache_folder(const char *fallback);

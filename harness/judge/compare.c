@@ -1,7 +1,7 @@
-#include "compare.h"
+#include "judge/compare.h"
 
-#include "units.h"
-#include "words.h"
+#include "base/units.h"
+#include "judge/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,7 +20,7 @@ typedef struct scanner {
     size_t line;
 } scanner;
 
-static bool parse_tolerance(comparison *rules, const char *flag, const char *value,
+static bool parse_tolerance(match_rules *rules, const char *flag, const char *value,
                             failure *error) {
     bool both = strcmp(flag, "float_tolerance") == 0;
     bool absolute = both || strcmp(flag, "float_absolute_tolerance") == 0;
@@ -43,7 +43,7 @@ static bool parse_tolerance(comparison *rules, const char *flag, const char *val
     return true;
 }
 
-bool comparison_parse(comparison *rules, const string_list *flags, failure *error) {
+bool match_rules_parse(match_rules *rules, const string_list *flags, failure *error) {
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         if (strcmp(flag, "case_sensitive") == 0) {
@@ -94,7 +94,7 @@ static bool read_number(span token, double *value) {
     return end == token.bytes + token.length && isfinite(*value);
 }
 
-static bool tokens_agree(const comparison *rules, span expected, span actual) {
+static bool tokens_agree(const match_rules *rules, span expected, span actual) {
     double wanted = 0;
     double given = 0;
     if (rules->has_tolerance && read_number(expected, &wanted) && read_number(actual, &given)) {
@@ -142,7 +142,7 @@ static bool differ(spar_text *why, size_t line, span expected, span actual, cons
     return false;
 }
 
-bool outputs_agree(const comparison *rules, const spar_text *expected, const spar_text *actual,
+bool outputs_agree(const match_rules *rules, const spar_text *expected, const spar_text *actual,
                    spar_text *why) {
     scanner answer = scan(expected);
     scanner output = scan(actual);

@@ -1,23 +1,23 @@
 /* Comparing a program's output with the answer, as the ICPC default output validator does. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
-#include "text.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "base/text.h"
 
 /* {0} compares tokens, ignoring ASCII case. */
-typedef struct comparison {
+typedef struct match_rules {
     bool case_sensitive, space_sensitive;
     bool has_tolerance;
     double absolute, relative; /* a number within either is accepted */
-} comparison;
+} match_rules;
 
 /* Applies flags such as `float_tolerance 1e-6` on top of `rules`. */
-bool comparison_parse(comparison *rules, const string_list *flags, failure *error);
+bool match_rules_parse(match_rules *rules, const string_list *flags, failure *error);
 
 /* Whether they agree. If not, the first difference is described in `why`, with white space and
  * invisible characters spelled out. */
-bool outputs_agree(const comparison *rules, const spar_text *expected, const spar_text *actual,
+bool outputs_agree(const match_rules *rules, const spar_text *expected, const spar_text *actual,
                    spar_text *why);
 
 /* Replaces `tidy` with the text less carriage returns and the white space that ends each line and

@@ -1,6 +1,6 @@
-#include "depfile.h"
+#include "judge/depfile.h"
 
-#include "text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "java_source.h"
+#include "judge/java_source.h"
 
-#include "heap.h"
-#include "text.h"
+#include "base/heap.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

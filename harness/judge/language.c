@@ -1,7 +1,7 @@
-#include "language.h"
+#include "judge/language.h"
 
-#include "text.h"
-#include "words.h"
+#include "base/text.h"
+#include "judge/words.h"
 
 typedef struct spelling {
     const char *text;

@@ -1,9 +1,9 @@
-#include "package.h"
+#include "judge/package.h"
 
-#include "compare.h"
-#include "files.h"
-#include "units.h"
-#include "words.h"
+#include "base/files.h"
+#include "base/units.h"
+#include "judge/compare.h"
+#include "judge/words.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -75,7 +75,7 @@ static bool check_flags(const package *loaded, const settings *known, const char
     string_list flags = output_validator_arguments(known);
     failure cause;
     bool ok = loaded->output_validators.count > 0 ||
-              comparison_parse(&(comparison){0}, &flags, &cause) ||
+              match_rules_parse(&(match_rules){0}, &flags, &cause) ||
               FAIL(error, STATUS_USAGE, "the validator flags for %s: %s", owner, cause.message);
     string_list_free(&flags);
     return ok;

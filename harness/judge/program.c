@@ -1,10 +1,10 @@
-#include "program.h"
+#include "judge/program.h"
 
-#include "cache.h"
-#include "files.h"
-#include "hash.h"
-#include "locate.h"
-#include "words.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/locate.h"
+#include "judge/cache.h"
+#include "judge/words.h"
 
 #include <inttypes.h>
 #include <string.h>

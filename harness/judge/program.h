@@ -1,7 +1,7 @@
 /* Somebody else's program, ready to run. */
 #pragma once
 
-#include "build.h"
+#include "judge/build.h"
 
 typedef struct run_limits {
     double seconds; /* of CPU time */

@@ -1,10 +1,10 @@
-#include "runner.h"
+#include "judge/runner.h"
 
-#include "files.h"
-#include "interrupt.h"
-#include "process.h"
-#include "units.h"
-#include "words.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/process.h"
+#include "base/units.h"
+#include "judge/words.h"
 
 #include <errno.h>
 #include <math.h>
@@ -29,15 +29,15 @@ static double wall_limit(const run_limits *limits) {
 
 static bool open_link(warden_link *link, int *far_end) {
     int ends[2] = {-1, -1};
-    void *desk =
-        mmap(NULL, sizeof *link->desk, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    link->desk = desk == MAP_FAILED ? NULL : desk;
+    void *page =
+        mmap(NULL, sizeof *link->page, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    link->page = page == MAP_FAILED ? NULL : page;
     link->input = memfd_create("spar-input", MFD_CLOEXEC);
     link->output = memfd_create("spar-output", MFD_CLOEXEC);
     bool paired = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
     link->socket = ends[0];
     *far_end = ends[1];
-    return link->desk && link->input >= 0 && link->output >= 0 && paired;
+    return link->page && link->input >= 0 && link->output >= 0 && paired;
 }
 
 bool runner_start(runner *self, failure *error) {
@@ -73,8 +73,8 @@ void runner_stop(runner *self) {
     if (self->warden > 0) {
         TEMP_FAILURE_RETRY(waitpid(self->warden, NULL, 0));
     }
-    if (self->link.desk) {
-        munmap(self->link.desk, sizeof *self->link.desk);
+    if (self->link.page) {
+        munmap(self->link.page, sizeof *self->link.page);
     }
     close(self->link.socket);
     close(self->link.input);
@@ -84,12 +84,12 @@ void runner_stop(runner *self) {
 }
 
 void runner_abandon(runner *self) {
-    atomic_store(&self->link.desk->abandon, true);
+    atomic_store(&self->link.page->abandon, true);
 }
 
 void runner_resume(runner *self, double deadline) {
-    self->link.desk->deadline = deadline;
-    atomic_store(&self->link.desk->abandon, false);
+    self->link.page->deadline = deadline;
+    atomic_store(&self->link.page->abandon, false);
 }
 
 /* Judges do not mind leaks. Java cannot name files outside ASCII in the C locale. */
@@ -162,7 +162,7 @@ static bool ran_out_of_memory(const spar_text *errors) {
 }
 
 static bool read_report(const runner *self, run_outcome *outcome) {
-    const warden_report *report = &self->link.desk->report;
+    const warden_report *report = &self->link.page->report;
     text_truncate(&outcome->errors, 0);
     spar_write(&outcome->errors, report->errors, report->error_length);
     outcome->wait_status = report->wait_status;
@@ -185,18 +185,18 @@ static bool read_report(const runner *self, run_outcome *outcome) {
 bool runner_run(runner *self, const program *target, const string_list *arguments,
                 const spar_text *input, const run_limits *limits, run_outcome *outcome,
                 failure *error) {
-    warden_desk *desk = self->link.desk;
-    if (interrupted() || atomic_load(&desk->abandon)) {
+    warden_page *page = self->link.page;
+    if (interrupted() || atomic_load(&page->abandon)) {
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");
     }
-    if (!fill_request(&desk->request, target, arguments, limits) ||
+    if (!fill_request(&page->request, target, arguments, limits) ||
         !fill_file(self->link.input, text_string(input), input->length) ||
         !fill_file(self->link.output, "", 0) || !await_report(self) ||
         !read_report(self, outcome)) {
         return FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot run %s (%s)", target->name,
                           target->words.items[0]);
     }
-    return !desk->report.abandoned || FAIL(error, STATUS_INTERRUPTED, "interrupted");
+    return !page->report.abandoned || FAIL(error, STATUS_INTERRUPTED, "interrupted");
 }
 
 int outcome_exit_status(const run_outcome *outcome) {

@@ -1,8 +1,8 @@
 /* Runs programs under limits, one at a time. This limits resources; it is no sandbox. */
 #pragma once
 
-#include "program.h"
-#include "warden.h"
+#include "judge/program.h"
+#include "judge/warden.h"
 
 #include <sys/types.h>
 

@@ -1,7 +1,7 @@
-#include "settings.h"
+#include "judge/settings.h"
 
-#include "files.h"
-#include "words.h"
+#include "base/files.h"
+#include "judge/words.h"
 
 #include <string.h>
 #include <yaml.h>

@@ -1,8 +1,8 @@
 /* A YAML file as a flat list of keys such as `limits.memory`. Start from {0}. */
 #pragma once
 
-#include "failure.h"
-#include "heap.h"
+#include "base/failure.h"
+#include "base/heap.h"
 
 typedef struct setting {
     char *key;

@@ -1,8 +1,8 @@
-#include "warden.h"
+#include "judge/warden.h"
 
-#include "descendants.h"
-#include "files.h"
-#include "machine.h"
+#include "base/descendants.h"
+#include "base/files.h"
+#include "base/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -176,8 +176,8 @@ static void look(run *now) {
     note_resident(now->report, usage.resident);
     now->report->stalled = now->idle_seconds > now->request->wall_seconds;
     apply_limits(now, now->report->cpu_seconds + usage.seconds);
-    const warden_desk *desk = now->link->desk;
-    now->report->abandoned = atomic_load(&desk->abandon) || time > desk->deadline;
+    const warden_page *page = now->link->page;
+    now->report->abandoned = atomic_load(&page->abandon) || time > page->deadline;
 }
 
 static void watch(run *now) {
@@ -222,7 +222,7 @@ static int open_pipe(struct pollfd *reader) {
 }
 
 static void run_once(const warden_link *link, int children) {
-    run now = {link, &link->desk->request, &link->desk->report};
+    run now = {link, &link->page->request, &link->page->report};
     memset(now.report, 0, offsetof(warden_report, errors));
     now.report->error_length = 0;
     now.watched[WATCH_CHILDREN] = (struct pollfd){children, POLLIN};

@@ -5,7 +5,7 @@
  * AddressSanitizer do not start under RLIMIT_AS, and a failed allocation looks like any crash. */
 #pragma once
 
-#include "finding.h"
+#include "findings/finding.h"
 
 #include <stdatomic.h>
 
@@ -34,15 +34,15 @@ typedef struct warden_report {
 } warden_report;
 
 /* Memory that spar and the warden share. A byte on the socket hands it to the other. */
-typedef struct warden_desk {
+typedef struct warden_page {
     warden_request request;
     warden_report report;
     atomic_bool abandon;
     double deadline; /* on clock_seconds, when any run is abandoned */
-} warden_desk;
+} warden_page;
 
 typedef struct warden_link {
-    warden_desk *desk;
+    warden_page *page;
     int socket;
     int input, output; /* files in memory */
 } warden_link;

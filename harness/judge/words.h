@@ -1,7 +1,7 @@
 /* Splitting a command line, or a list of flags, into words. */
 #pragma once
 
-#include "heap.h"
+#include "base/heap.h"
 
 typedef enum command_shape {
     COMMAND_PLAIN,       /* words and quotes alone */

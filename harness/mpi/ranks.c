@@ -1,11 +1,11 @@
 /* verify, with the cases dealt out to MPI ranks. Rank 0 keeps the counters and works as
  * well; its supervisor is idle while its worker runs, and answers the others from there. */
-#include "ranks.h"
+#include "mpi/ranks.h"
 
-#include "cluster.h"
-#include "failure.h"
-#include "machine.h"
-#include "style.h"
+#include "base/failure.h"
+#include "base/machine.h"
+#include "cli/cluster.h"
+#include "output/style.h"
 
 #include <mpi.h>
 #include <string.h>

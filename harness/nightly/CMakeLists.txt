@@ -1,1 +1,1 @@
-spar_room(nightly USES spar_history)
+spar_harness_library(nightly USES spar_history spar_output)

@@ -1,9 +1,9 @@
-#include "steps.h"
+#include "nightly/steps.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
-#include "units.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/units.h"
+#include "problem/problem.h"
 
 #include <math.h>
 #include <stdio.h>

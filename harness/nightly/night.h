@@ -1,8 +1,8 @@
 /* One night: its stages, run within a budget, and what they brought. */
 #pragma once
 
-#include "record.h"
-#include "stage.h"
+#include "history/record.h"
+#include "nightly/stage.h"
 
 typedef struct night_plan {
     const spar_problem *const *problems; /* ended by NULL */

@@ -1,7 +1,7 @@
-#include "steps.h"
+#include "nightly/steps.h"
 
-#include "files.h"
-#include "lenient_json.h"
+#include "base/files.h"
+#include "json/lenient_json.h"
 
 static void record_stage(database *store, int64_t run, const stage *part) {
     spar_text notes = {0};

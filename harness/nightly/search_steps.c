@@ -1,9 +1,9 @@
-#include "steps.h"
+#include "nightly/steps.h"
 
-#include "files.h"
-#include "hash.h"
-#include "interrupt.h"
-#include "lenient_json.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/interrupt.h"
+#include "json/lenient_json.h"
 
 #include <math.h>
 #include <string.h>

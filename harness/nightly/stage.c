@@ -1,12 +1,12 @@
-#include "stage.h"
+#include "nightly/stage.h"
 
-#include "interrupt.h"
-#include "lenient_json.h"
-#include "locate.h"
-#include "machine.h"
-#include "process.h"
-#include "progress.h"
-#include "units.h"
+#include "base/interrupt.h"
+#include "base/locate.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/units.h"
+#include "output/progress.h"
+#include "json/lenient_json.h"
 
 #include <math.h>
 #include <stdarg.h>

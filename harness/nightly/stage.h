@@ -2,8 +2,8 @@
  * night goes on. */
 #pragma once
 
-#include "heap.h"
-#include "json.h"
+#include "base/heap.h"
+#include "json/json.h"
 
 typedef enum stage_outcome {
     STAGE_SKIPPED,

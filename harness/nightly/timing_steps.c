@@ -1,8 +1,8 @@
-#include "steps.h"
+#include "nightly/steps.h"
 
-#include "interrupt.h"
-#include "review.h"
-#include "text.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "history/review.h"
 
 #include <math.h>
 #include <string.h>

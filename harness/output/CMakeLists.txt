@@ -1,2 +1,1 @@
-spar_find_library(jansson HEADER jansson.h PACKAGE libjansson-dev)
-spar_room(output USES spar_core spar_lib_jansson)
+spar_harness_library(output USES spar_findings spar_json)

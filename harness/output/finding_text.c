@@ -1,7 +1,7 @@
-#include "finding_text.h"
+#include "output/finding_text.h"
 
-#include "style.h"
-#include "units.h"
+#include "base/units.h"
+#include "output/style.h"
 
 #include <string.h>
 

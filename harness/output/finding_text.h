@@ -1,7 +1,7 @@
 /* A finding as a person reads it. */
 #pragma once
 
-#include "finding.h"
+#include "findings/finding.h"
 
 void finding_describe(const finding *found, const char *problem, bool colour, spar_text *text);
 

@@ -1,7 +1,7 @@
-#include "junit.h"
+#include "output/junit.h"
 
-#include "files.h"
-#include "finding_text.h"
+#include "base/files.h"
+#include "output/finding_text.h"
 
 #include <string.h>
 

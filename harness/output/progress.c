@@ -1,8 +1,8 @@
-#include "progress.h"
+#include "output/progress.h"
 
-#include "machine.h"
-#include "style.h"
-#include "units.h"
+#include "base/machine.h"
+#include "base/units.h"
+#include "output/style.h"
 
 static const double REDRAW_SECONDS = 0.2;
 static const double FIRST_LOG_SECONDS = 5;

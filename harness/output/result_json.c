@@ -1,6 +1,6 @@
-#include "result_json.h"
+#include "output/result_json.h"
 
-#include "hash.h"
+#include "base/hash.h"
 
 /* A larger input is left to its file. */
 enum {

@@ -1,8 +1,8 @@
 /* A run's result as the JSON of docs/cli.md. */
 #pragma once
 
-#include "json.h"
-#include "result.h"
+#include "findings/result.h"
+#include "json/json.h"
 
 /* "problems" keeps the run's order, so a command can add fields of its own to each. */
 json_t *result_to_json(const run_result *run);

@@ -1,6 +1,6 @@
-#include "shard_json.h"
+#include "output/shard_json.h"
 
-#include "units.h"
+#include "base/units.h"
 
 #include <string.h>
 

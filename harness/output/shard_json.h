@@ -1,7 +1,7 @@
 /* Part of a verify run as JSON: the usual result, and what it takes to join it to the others. */
 #pragma once
 
-#include "result_json.h"
+#include "output/result_json.h"
 
 enum {
     SHARD_FORMAT = 1

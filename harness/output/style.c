@@ -1,4 +1,4 @@
-#include "style.h"
+#include "output/style.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

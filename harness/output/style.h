@@ -1,8 +1,8 @@
 /* Colour, where it is welcome. */
 #pragma once
 
-#include "failure.h"
-#include "text.h"
+#include "base/failure.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

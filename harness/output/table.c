@@ -1,6 +1,6 @@
-#include "table.h"
+#include "output/table.h"
 
-#include "heap.h"
+#include "base/heap.h"
 
 #include <stdarg.h>
 #include <string.h>

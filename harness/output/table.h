@@ -1,7 +1,7 @@
 /* Aligned columns on standard output. */
 #pragma once
 
-#include "style.h"
+#include "output/style.h"
 
 typedef struct table_cell table_cell;
 

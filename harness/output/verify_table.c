@@ -1,8 +1,8 @@
-#include "verify_table.h"
+#include "output/verify_table.h"
 
-#include "finding_text.h"
-#include "hash.h"
-#include "table.h"
+#include "base/hash.h"
+#include "output/finding_text.h"
+#include "output/table.h"
 
 #include <inttypes.h>
 

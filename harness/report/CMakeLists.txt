@@ -1,4 +1,4 @@
-spar_room(report USES spar_history)
+spar_harness_library(report USES spar_history spar_output)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 spar_embed(spar_report page_html page/page.html)

@@ -1,8 +1,8 @@
 /* A row for each benchmark, as RFC 4180 has it. */
-#include "report.h"
+#include "report/report.h"
 
-#include "heap.h"
-#include "text.h"
+#include "base/heap.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A summary short enough for a comment on a pull request. */
-#include "report.h"
+#include "report/report.h"
 
-#include "lenient_json.h"
-#include "verdict_table.h"
+#include "report/verdict_table.h"
+#include "json/lenient_json.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Fills the slots of page/page.html. The page's script draws everything from the data. */
-#include "report.h"
+#include "report/report.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <math.h>
 #include <string.h>

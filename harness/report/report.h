@@ -1,7 +1,7 @@
 /* The report. One JSON summary, which docs/report.md describes, is behind every form of it. */
 #pragma once
 
-#include "review.h"
+#include "history/review.h"
 
 /* `program` is how this program is called in the commands that the report suggests. */
 json_t *report_summary(database *store, const review *reviewed, const char *program);

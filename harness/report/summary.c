@@ -1,8 +1,8 @@
-#include "report.h"
+#include "report/report.h"
 
-#include "lenient_json.h"
-#include "trend_json.h"
-#include "verdict_table.h"
+#include "report/trend_json.h"
+#include "report/verdict_table.h"
+#include "json/lenient_json.h"
 
 #define LATEST_RUN "(SELECT id FROM runs ORDER BY date DESC, id DESC LIMIT 1)"
 

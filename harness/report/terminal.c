@@ -1,10 +1,10 @@
 /* The summary as a person reads it at the end of a night. */
-#include "report.h"
+#include "report/report.h"
 
-#include "heap.h"
-#include "lenient_json.h"
-#include "table.h"
-#include "verdict_table.h"
+#include "base/heap.h"
+#include "output/table.h"
+#include "report/verdict_table.h"
+#include "json/lenient_json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "trend_json.h"
+#include "report/trend_json.h"
 
-#include "locate.h"
-#include "text.h"
+#include "base/locate.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>

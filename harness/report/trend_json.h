@@ -1,7 +1,7 @@
 /* One benchmark's entry in the summary. */
 #pragma once
 
-#include "review.h"
+#include "history/review.h"
 
 json_t *trend_json(const database *store, const review *reviewed, const trend *benchmark,
                    const char *program);

@@ -1,6 +1,6 @@
-#include "verdict_table.h"
+#include "report/verdict_table.h"
 
-#include "table.h"
+#include "output/table.h"
 
 #include <math.h>
 

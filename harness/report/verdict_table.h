@@ -1,9 +1,9 @@
 /* Verdicts on speed, for a terminal and for scripts. */
 #pragma once
 
-#include "comparison.h"
-#include "style.h"
-#include "units.h"
+#include "base/units.h"
+#include "output/style.h"
+#include "timings/comparison.h"
 
 /* The table, worst first, and a line of totals, on standard output. */
 void comparison_print(const comparison *compared);

@@ -1,1 +1,1 @@
-spar_room(verify USES spar_core OpenMP::OpenMP_C)
+spar_harness_library(verify USES spar_findings OpenMP::OpenMP_C)

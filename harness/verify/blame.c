@@ -1,7 +1,7 @@
 /* When a worker dies, all its threads do. This works out which solver and case did it. */
-#include "search.h"
+#include "verify/search.h"
 
-#include "units.h"
+#include "base/units.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
  * ends that, the board says what each thread was doing and what had been found. */
 #pragma once
 
-#include "failure.h"
-#include "sketch.h"
-#include "tally.h"
+#include "base/failure.h"
+#include "subject/sketch.h"
+#include "subject/tally.h"
 
 #include <stdatomic.h>
 

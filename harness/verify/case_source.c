@@ -1,8 +1,8 @@
-#include "case_source.h"
+#include "verify/case_source.h"
 
-#include "answer_file.h"
-#include "files.h"
-#include "input.h"
+#include "base/files.h"
+#include "read/answer_file.h"
+#include "read/input.h"
 
 uint64_t source_length(const case_source *source) {
     if (source->shards == 0) {

@@ -1,10 +1,10 @@
 /* Numbered cases to check, wherever they come from. */
 #pragma once
 
-#include "cases.h"
-#include "failure.h"
-#include "heap.h"
-#include "shrink.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "problem/cases.h"
+#include "shrink/shrink.h"
 
 typedef enum source_kind {
     SOURCE_GENERATED,

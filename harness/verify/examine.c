@@ -1,9 +1,9 @@
-#include "examine.h"
+#include "verify/examine.h"
 
-#include "hash.h"
-#include "input.h"
-#include "machine.h"
-#include "problem.h"
+#include "base/hash.h"
+#include "base/machine.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <stdio.h>
 #include <string.h>

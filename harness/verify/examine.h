@@ -1,7 +1,7 @@
 /* One thread's checking of cases, a batch at a time. */
 #pragma once
 
-#include "round.h"
+#include "verify/round.h"
 
 enum {
     BATCH_CASES = 64

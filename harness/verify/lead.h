@@ -1,7 +1,7 @@
 /* A lead is a failure as it was first seen. Following it up gives a finding. */
 #pragma once
 
-#include "round.h"
+#include "verify/round.h"
 
 typedef struct lead {
     finding seen; /* its verdict is VERDICT_OK while there is none */

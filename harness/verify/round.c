@@ -1,10 +1,10 @@
-#include "round.h"
+#include "verify/round.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
-#include "process.h"
-#include "units.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/units.h"
+#include "problem/problem.h"
 
 #include <errno.h>
 #include <fcntl.h>

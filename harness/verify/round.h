@@ -5,9 +5,9 @@
  * supervisor never runs a solver and never starts a thread. */
 #pragma once
 
-#include "board.h"
-#include "case_source.h"
-#include "finding.h"
+#include "findings/finding.h"
+#include "verify/board.h"
+#include "verify/case_source.h"
 
 /* Called every few milliseconds, with the cases checked so far and how far the range has got. */
 typedef struct round_watcher {

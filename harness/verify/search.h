@@ -1,8 +1,8 @@
 /* The state of one problem's run. */
 #pragma once
 
-#include "lead.h"
-#include "verify.h"
+#include "verify/lead.h"
+#include "verify/verify.h"
 
 typedef struct search {
     const verify_job *job;

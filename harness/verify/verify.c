@@ -1,11 +1,11 @@
 /* The search goes in rounds. One that dies counts for nothing: the solver to blame is retired and
  * the round is run again, so the digest is still that of every case. */
-#include "search.h"
+#include "verify/search.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
-#include "units.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/units.h"
+#include "problem/problem.h"
 
 #include <math.h>
 #include <string.h>

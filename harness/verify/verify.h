@@ -1,8 +1,8 @@
 /* Checks one problem's solvers against its references. */
 #pragma once
 
-#include "case_source.h"
-#include "result.h"
+#include "findings/result.h"
+#include "verify/case_source.h"
 
 /* Deals out the cases of a run that several processes share. */
 typedef struct case_dealer {

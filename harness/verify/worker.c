@@ -1,6 +1,6 @@
 /* Threads take the range in order, a few cases at a time. So when they are told to stop, what has
  * been checked is the range up to some case, with no holes. */
-#include "examine.h"
+#include "verify/examine.h"
 
 #include <omp.h>
 

@@ -1,4 +1,4 @@
-#include "deadend.h"
+#include "solvers/deadend/deadend.h"
 
 #include <arm_neon.h>
 

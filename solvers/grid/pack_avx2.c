@@ -1,4 +1,4 @@
-#include "pack.h"
+#include "solvers/grid/pack.h"
 
 #include <immintrin.h>
 

@@ -1,6 +1,6 @@
-#include "heads.h"
+#include "solvers/hexant/heads.h"
 
-#include "hexant.h"
+#include "solvers/hexant/hexant.h"
 
 #include <string.h>
 

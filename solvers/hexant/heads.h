@@ -1,8 +1,8 @@
 /* A block is all the heads that leave the joint along one stem. Each gets a bit. */
 #pragma once
 
-#include "lattice.h"
-#include "workspace.h"
+#include "solvers/hexant/lattice.h"
+#include "solvers/workspace.h"
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* A walk is a head and a tail that meet at a joint. The obvious code tries every pair. Here a mask
  * says which heads a tail has not yet run into, so one AND tries hundreds of pairs. */
-#include "hexant.h"
+#include "solvers/hexant/hexant.h"
 
-#include "heads.h"
-#include "tails.h"
+#include "solvers/hexant/heads.h"
+#include "solvers/hexant/tails.h"
 
 #include <stdatomic.h>
 

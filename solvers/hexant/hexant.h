@@ -1,7 +1,7 @@
 /* Counts the honeycomb walks that first meet themselves after a given number of turns. */
 #pragma once
 
-#include "workspace.h"
+#include "solvers/workspace.h"
 
 #include <stdbool.h>
 

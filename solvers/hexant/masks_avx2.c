@@ -1,4 +1,4 @@
-#include "hexant.h"
+#include "solvers/hexant/hexant.h"
 
 #include <immintrin.h>
 

@@ -1,5 +1,5 @@
-#include "hexant.h"
-#include "popcount.h"
+#include "solvers/hexant/hexant.h"
+#include "solvers/popcount.h"
 
 static bool subtract(uint64_t *result, const uint64_t *a, const uint64_t *b, size_t words) {
     uint64_t any = 0;

@@ -1,6 +1,6 @@
-#include "tails.h"
+#include "solvers/hexant/tails.h"
 
-#include "lattice.h"
+#include "solvers/hexant/lattice.h"
 
 /* Writes the subtree at `node`, and returns the place after it. */
 static tail_node *grow(tail_node *node, bool *visited, int vertex, int colour, int steps_left) {

@@ -1,7 +1,7 @@
 /* Every tail, as one tree in depth-first order. */
 #pragma once
 
-#include "workspace.h"
+#include "solvers/workspace.h"
 
 #include <stdbool.h>
 

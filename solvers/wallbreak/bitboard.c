@@ -1,6 +1,6 @@
 /* A grid that fits 128 bits needs no memory at all: each step of the search moves every walk at
  * once, by shifting the whole board. */
-#include "wallbreak.h"
+#include "solvers/wallbreak/wallbreak.h"
 
 typedef unsigned __int128 board;
 

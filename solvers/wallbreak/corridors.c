@@ -3,7 +3,7 @@
  *
  * Two cells may run past each other in one corridor. That does no harm: the corridor has no way
  * out, so both end there, as they would have on meeting. */
-#include "fronts.h"
+#include "solvers/wallbreak/fronts.h"
 
 enum {
     LONGEST_SKIP = 1024

@@ -1,7 +1,7 @@
 /* The state of the breadth-first search. A cell is the number of its bit in a layer. */
 #pragma once
 
-#include "search.h"
+#include "solvers/wallbreak/search.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Breadth-first search over bit sets. In a maze the obvious search spends most of its time on
  * mispredicted branches, so this one expands a wide front without any. */
-#include "fronts.h"
+#include "solvers/wallbreak/fronts.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* What the two searches share. */
 #pragma once
 
-#include "wallbreak.h"
+#include "solvers/wallbreak/wallbreak.h"
 
 /* A bit for each cell, laid out as the grid is from its first guard row on, with a spare word at
  * either end. One is for walks that have broken no wall, and one for all walks. */

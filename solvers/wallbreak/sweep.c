@@ -4,7 +4,7 @@
  * A pass updates words in reading order and in place. The words above and to the left are then
  * already this pass's, which makes steps down and right free, while those below and to the right
  * are still the last pass's, which makes a step up or left cost one. */
-#include "search.h"
+#include "solvers/wallbreak/search.h"
 
 #include <string.h>
 

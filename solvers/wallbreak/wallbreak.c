@@ -1,4 +1,4 @@
-#include "search.h"
+#include "solvers/wallbreak/search.h"
 
 static layers allocate_layers(const bit_grid *grid, const workspace *space) {
     size_t words = grid_word_count(grid);

@@ -2,8 +2,8 @@
  * docs/solvers.md explains the searches. Both corners must be open. */
 #pragma once
 
-#include "grid/bit_grid.h"
-#include "workspace.h"
+#include "solvers/grid/bit_grid.h"
+#include "solvers/workspace.h"
 
 /* Sweeps while that pays, and otherwise starts again with the queue. */
 int wallbreak_hybrid(const bit_grid *grid, const workspace *space);

@@ -5,8 +5,8 @@
  * waypoint shows as its leg's label. A piece with both ends on the frontier shows as a pair of
  * brackets, which nest because paths cannot cross. At the cell in column c, plug c is the edge from
  * its left and plug c + 1 the edge from above; afterwards they are the edges down and right. */
-#include "states.h"
-#include "waypoints.h"
+#include "solvers/waypoints/states.h"
+#include "solvers/waypoints/waypoints.h"
 
 enum {
     NO_PLUG,

@@ -2,7 +2,7 @@
  * pass each waypoint after the one before? With a bit a route, each of those is one AND. */
 #pragma once
 
-#include "waypoints.h"
+#include "solvers/waypoints/waypoints.h"
 
 void route_table_fill(route_table *table, unsigned start, unsigned end);
 

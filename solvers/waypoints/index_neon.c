@@ -1,4 +1,4 @@
-#include "index.h"
+#include "solvers/waypoints/index.h"
 
 #include <arm_neon.h>
 

@@ -1,5 +1,5 @@
-#include "index.h"
-#include "popcount.h"
+#include "solvers/popcount.h"
+#include "solvers/waypoints/index.h"
 
 enum {
     USED_WORDS = 3

@@ -1,4 +1,4 @@
-#include "states.h"
+#include "solvers/waypoints/states.h"
 
 #include <string.h>
 

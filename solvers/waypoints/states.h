@@ -1,7 +1,7 @@
 /* The states of the frontier programme, each with the number of ways to reach it. */
 #pragma once
 
-#include "workspace.h"
+#include "solvers/workspace.h"
 
 typedef unsigned __int128 uint128;
 

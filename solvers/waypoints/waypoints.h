@@ -1,7 +1,7 @@
 /* Counts the routes that pass some cells in order and never enter a cell twice. */
 #pragma once
 
-#include "workspace.h"
+#include "solvers/workspace.h"
 
 #include <stdbool.h>
 

@@ -1,10 +1,10 @@
 /* The parsers, and the shrinker of foreign inputs on the formats that contests use. */
 #include "unit.h"
 
-#include "depfile.h"
-#include "java_source.h"
-#include "token_shrink.h"
-#include "words.h"
+#include "judge/depfile.h"
+#include "judge/java_source.h"
+#include "judge/words.h"
+#include "shrink/token_shrink.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,7 +5,6 @@ spar_add_fuzz_target(fuzz-planted)
 spar_program_test(test_fuzz.py)
 
 set(checks ${PROJECT_SOURCE_DIR}/fuzz/target)
-spar_unit_test(test_seeds.c spar_problems spar_core)
+spar_unit_test(test_seeds.c spar_problems spar_problem)
 target_sources(test_seeds PRIVATE ${checks}/check_parser.c ${checks}/check_solvers.c ${checks}/run.c)
-target_include_directories(test_seeds PRIVATE ${checks})
 target_compile_definitions(test_seeds PRIVATE CORPORA="${PROJECT_SOURCE_DIR}/corpora")

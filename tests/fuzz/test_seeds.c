@@ -2,9 +2,9 @@
  * hold aborts, which cmocka reports. */
 #include "unit.h"
 
-#include "checks.h"
-#include "files.h"
-#include "problems.h"
+#include "base/files.h"
+#include "fuzz/target/checks.h"
+#include "problems/problems.h"
 
 static const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};
 

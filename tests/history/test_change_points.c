@@ -1,6 +1,6 @@
-#include "change_points.h"
-#include "hash.h"
-#include "heap.h"
+#include "base/hash.h"
+#include "base/heap.h"
+#include "history/change_points.h"
 #include "unit.h"
 
 #include <math.h>

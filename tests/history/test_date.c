@@ -1,5 +1,5 @@
-#include "date.h"
-#include "heap.h"
+#include "base/heap.h"
+#include "timings/date.h"
 #include "unit.h"
 
 #include <string.h>

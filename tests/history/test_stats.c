@@ -1,6 +1,6 @@
 /* The expected figures are SciPy 1.10's, or from printed tables where it says so. */
-#include "heap.h"
-#include "stats.h"
+#include "base/heap.h"
+#include "timings/stats.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,11 +1,11 @@
 /* What every problem promises the harness. A new problem is covered by being in the list. */
 #include "unit.h"
 
-#include "cases.h"
-#include "heap.h"
-#include "input.h"
-#include "problem.h"
-#include "problems.h"
+#include "base/heap.h"
+#include "problem/cases.h"
+#include "problem/problem.h"
+#include "problems/problems.h"
+#include "read/input.h"
 #include "runs_problem.h"
 
 enum {

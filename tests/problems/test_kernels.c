@@ -1,14 +1,14 @@
 /* The corners of the kernels that generated cases seldom reach. */
 #include "unit.h"
 
-#include "context.h"
-#include "grid/pack.h"
-#include "grid_random.h"
-#include "hexant/hexant.h"
-#include "kernels.h"
-#include "problem.h"
-#include "problems.h"
-#include "reference.h"
+#include "base/context.h"
+#include "problem/problem.h"
+#include "problems/grid/grid_random.h"
+#include "problems/grid/kernels.h"
+#include "problems/problems.h"
+#include "reference/reference.h"
+#include "solvers/grid/pack.h"
+#include "solvers/hexant/hexant.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

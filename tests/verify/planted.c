@@ -1,6 +1,6 @@
 /* spar with one fault planted, chosen by the environment variable PLANT. */
-#include "grid.h"
-#include "problems.h"
+#include "problems/grid/grid.h"
+#include "problems/problems.h"
 #include "runs_problem.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "review.h"
-#include "suggest.h"
-#include "verdict_table.h"
+#include "base/suggest.h"
+#include "history/review.h"
+#include "report/verdict_table.h"
 
 #include <fnmatch.h>
 #include <string.h>

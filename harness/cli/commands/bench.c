@@ -1,14 +1,14 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "against.h"
-#include "budget.h"
-#include "files.h"
-#include "finding_text.h"
-#include "interrupt.h"
-#include "locate.h"
-#include "machine.h"
-#include "sweep.h"
-#include "sweep_table.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/locate.h"
+#include "base/machine.h"
+#include "bench/against.h"
+#include "bench/budget.h"
+#include "bench/sweep.h"
+#include "bench/sweep_table.h"
+#include "output/finding_text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,12 +1,12 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "check.h"
-#include "check_output.h"
-#include "compare.h"
-#include "files.h"
-#include "junit.h"
-#include "problem.h"
-#include "words.h"
+#include "base/files.h"
+#include "check/check.h"
+#include "check/check_output.h"
+#include "judge/compare.h"
+#include "judge/words.h"
+#include "output/junit.h"
+#include "problem/problem.h"
 
 #include <string.h>
 
@@ -57,7 +57,7 @@ static bool read_flags(const invocation *call, check_request *request, failure *
     return options_exclusive(call, (const char *[]){"cases", "time", "input", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "float-tolerance", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "compare", NULL}, error) &&
-           comparison_parse(&(comparison){0}, &request->compare_flags, error) &&
+           match_rules_parse(&(match_rules){0}, &request->compare_flags, error) &&
            (split_command(flags, strlen(flags), &request->compile_flags) != COMMAND_UNBALANCED ||
             FAIL(error, STATUS_USAGE, "--compile-flags: a quote is never closed"));
 }

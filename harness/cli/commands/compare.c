@@ -1,6 +1,6 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "style.h"
+#include "output/style.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "afl.h"
-#include "files.h"
-#include "finding_text.h"
-#include "fuzz_summary.h"
-#include "interrupt.h"
-#include "machine.h"
-#include "problem.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "fuzz/driver/afl.h"
+#include "fuzz/driver/fuzz_summary.h"
+#include "output/finding_text.h"
+#include "problem/problem.h"
 
 #include <stdio.h>
 #include <string.h>

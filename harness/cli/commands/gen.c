@@ -1,11 +1,11 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "files.h"
-#include "input.h"
-#include "interrupt.h"
-#include "mix_options.h"
-#include "problem.h"
-#include "progress.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "cli/mix_options.h"
+#include "output/progress.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <inttypes.h>
 #include <stdio.h>

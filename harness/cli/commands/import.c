@@ -1,8 +1,8 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "date.h"
-#include "record.h"
-#include "style.h"
+#include "history/record.h"
+#include "output/style.h"
+#include "timings/date.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "json.h"
-#include "machine.h"
-#include "problem.h"
-#include "table.h"
+#include "base/machine.h"
+#include "output/table.h"
+#include "problem/problem.h"
+#include "json/json.h"
 
 static spar_isa parser_isa(const spar_problem *problem) {
     return isa_available(problem->parser_isa) ? problem->parser_isa : SPAR_SCALAR;

@@ -1,6 +1,6 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "verify_output.h"
+#include "cli/verify_output.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "interrupt.h"
-#include "night.h"
-#include "report.h"
-#include "style.h"
+#include "base/interrupt.h"
+#include "nightly/night.h"
+#include "output/style.h"
+#include "report/report.h"
 
 #include <string.h>
 #include <time.h>

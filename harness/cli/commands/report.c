@@ -1,7 +1,7 @@
-#include "history_options.h"
+#include "cli/history_options.h"
 
-#include "report.h"
-#include "suggest.h"
+#include "base/suggest.h"
+#include "report/report.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "input.h"
-#include "machine.h"
-#include "problem.h"
-#include "progress.h"
+#include "base/machine.h"
+#include "output/progress.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "input.h"
-#include "problem.h"
-#include "style.h"
+#include "output/style.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 static exit_status validate_file(const spar_problem *problem, const char *path, read_mode mode,
                                  spar_context *context) {

@@ -1,12 +1,12 @@
-#include "command.h"
+#include "cli/command.h"
 
-#include "interrupt.h"
-#include "machine.h"
-#include "mix_options.h"
-#include "progress.h"
-#include "verify_options.h"
-#include "verify_output.h"
-#include "verify_ranks.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "cli/mix_options.h"
+#include "cli/verify_options.h"
+#include "cli/verify_output.h"
+#include "cli/verify_ranks.h"
+#include "output/progress.h"
 
 typedef struct task_link {
     const cluster *ranks;

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.21)
 project(spar_cross LANGUAGES C)
 
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
-include(${root}/cmake/Rooms.cmake)
+include(${root}/cmake/Libraries.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_library(spar_header INTERFACE)
@@ -15,8 +15,9 @@ find_file(host_xxhash xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIR
 set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash CACHE PATH "")
 configure_file(${host_xxhash} xxhash/xxhash.h COPYONLY)
 
-foreach(room harness/core harness/verify solvers reference harness/problems)
-  add_subdirectory(${root}/${room} ${room})
+foreach(folder harness/base harness/read harness/problem harness/shrink harness/findings
+               harness/verify solvers reference problems)
+  add_subdirectory(${root}/${folder} ${folder})
 endforeach()
 
 add_executable(digests digests.c)

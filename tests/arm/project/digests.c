@@ -1,8 +1,8 @@
 /* `digests SEED CASES` is verify without its command line: a line for each problem. */
-#include "hash.h"
-#include "problems.h"
-#include "units.h"
-#include "verify.h"
+#include "base/hash.h"
+#include "base/units.h"
+#include "problems/problems.h"
+#include "verify/verify.h"
 
 #include <math.h>
 #include <stdio.h>

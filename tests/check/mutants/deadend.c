@@ -1,7 +1,7 @@
 #include "mutant.h"
 
-#include "deadend/deadend_problem.h"
-#include "problems.h"
+#include "problems/deadend/deadend_problem.h"
+#include "problems/problems.h"
 
 /* A variant is a side of the town, or a direction. */
 /* clang-format off */

@@ -3,10 +3,10 @@
  *                           mutant in the runs that a Java program gets through */
 #include "mutant.h"
 
-#include "files.h"
-#include "input.h"
-#include "problem.h"
-#include "schedule.h"
+#include "base/files.h"
+#include "check/schedule.h"
+#include "problem/problem.h"
+#include "read/input.h"
 
 #include <inttypes.h>
 #include <math.h>

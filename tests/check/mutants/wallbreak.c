@@ -1,7 +1,7 @@
 #include "mutant.h"
 
-#include "grid.h"
-#include "problems.h"
+#include "problems/grid/grid.h"
+#include "problems/problems.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "mutant.h"
 
-#include "problems.h"
-#include "waypoints/waypoints_problem.h"
+#include "problems/problems.h"
+#include "problems/waypoints/waypoints_problem.h"
 
 /* A variant is a direction, or how few waypoints fit. */
 /* clang-format off */

@@ -1,0 +1,185 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_FILE_BYTES = 1 << 30,
+    MAX_FOLDER_DEPTH = 32,
+};
+
+static bool read_to_end(int descriptor, spar_text *text) {
+    char block[1 << 16];
+    for (size_t total = 0; total <= MAX_FILE_BYTES;) {
+        ssize_t got = read(descriptor, block, sizeof block);
+        if (got == 0 || (got < 0 && errno != EINTR)) {
+            return got == 0;
+        }
+        if (got > 0) {
+            spar_write(text, block, (size_t)got);
+            total += (size_t)got;
+        }
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, spar_text *text, failure *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return FAIL_ERRNO(error, STATUS_USAGE, "cannot read %s", path);
+    }
+    bool ok =
+        read_to_end(descriptor, text) || FAIL_ERRNO(error, STATUS_USAGE, "cannot read %s", path);
+    close(descriptor);
+    return ok;
+}
+
+bool write_fully(int descriptor, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+static bool write_file(const char *path, const void *bytes, size_t length) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool written = write_fully(descriptor, bytes, length);
+    return close(descriptor) == 0 && written;
+}
+
+static bool make_parent(const char *path, failure *error) {
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path) {
+        return true;
+    }
+    char *parent = heap_format("%.*s", (int)(slash - path), path);
+    bool ok = folder_make(parent, error);
+    free(parent);
+    return ok;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, failure *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        /* Renaming over /dev/null or a pipe would destroy it. */
+        return write_file(path, bytes, length) ||
+               FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot write %s", path);
+    }
+    if (!make_parent(path, error)) {
+        return false;
+    }
+    char *resolved = realpath(path, NULL); /* a link stays a link */
+    const char *target = resolved ? resolved : path;
+    char *draft = heap_format("%s.%ld.tmp", target, (long)gettid());
+    bool ok = write_file(draft, bytes, length) && rename(draft, target) == 0;
+    if (!ok) {
+        failure_set_errno(error, STATUS_ENVIRONMENT, "cannot write %s", path);
+        unlink(draft);
+    }
+    free(draft);
+    free(resolved);
+    return ok;
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool folder_make(const char *path, failure *error) {
+    if (is_folder(path)) {
+        return true;
+    }
+    if (!make_parent(path, error)) {
+        return false;
+    }
+    return mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)) ||
+           FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot make the folder %s", path);
+}
+
+static bool find_below(const char *folder, const char *suffix, int depth, string_list *paths,
+                       failure *error) {
+    if (depth > MAX_FOLDER_DEPTH) {
+        return FAIL(error, STATUS_USAGE, "%s: folders nest too deeply; is a link circular?",
+                    folder);
+    }
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return FAIL_ERRNO(error, STATUS_USAGE, "cannot read the folder %s", folder);
+    }
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.') {
+            continue;
+        }
+        char *path =
+            heap_format("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", entry->d_name);
+        if (is_folder(path)) {
+            ok = find_below(path, suffix, depth + 1, paths, error);
+        } else if (ends_with(path, suffix)) {
+            string_list_add(paths, path);
+        }
+        free(path);
+    }
+    closedir(listing);
+    return ok;
+}
+
+bool folder_find(const char *folder, const char *suffix, string_list *paths, failure *error) {
+    bool ok = find_below(folder, suffix, 0, paths, error);
+    string_list_sort(paths);
+    return ok;
+}
+
+char *folder_make_temporary(failure *error) {
+    const char *root = getenv("TMPDIR");
+    root = root && root[0] ? root : P_tmpdir;
+    char *path = heap_format("%s/spar-XXXXXX", root);
+    if (!mkdtemp(path)) {
+        failure_set_errno(error, STATUS_ENVIRONMENT, "cannot make a temporary folder in %s", root);
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, MAX_FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS);
+}
+
+char *answer_file_for(const char *input_path) {
+    static const char *const endings[] = {"ans", "out"};
+    for (size_t i = 0; i < COUNT_OF(endings) && ends_with(input_path, ".in"); i++) {
+        char *path = heap_format("%.*s%s", (int)strlen(input_path) - 2, input_path, endings[i]);
+        if (is_file(path)) {
+            return path;
+        }
+        free(path);
+    }
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* Whole files and folders. Failing to read is STATUS_USAGE; failing to write, STATUS_ENVIRONMENT.
+ */
+#pragma once
+
+#include "base/failure.h"
+#include "base/heap.h"
+#include "base/text.h"
+
+/* Appends the file to `text`. One over 1 GiB, such as an endless device, is refused. */
+bool file_read(const char *path, spar_text *text, failure *error);
+
+/* Creates or replaces the file atomically, and makes the folders above it. */
+bool file_replace(const char *path, const void *bytes, size_t length, failure *error);
+
+/* Writes all the bytes, or returns false with errno set. */
+bool write_fully(int descriptor, const void *bytes, size_t length);
+
+bool is_file(const char *path);
+bool is_folder(const char *path);
+
+/* Like mkdir -p. */
+bool folder_make(const char *path, failure *error);
+
+/* Adds the paths of the files below `folder`, at any depth, whose names end in `suffix`, and sorts
+ * the list. Hidden files and folders are left out. */
+bool folder_find(const char *folder, const char *suffix, string_list *paths, failure *error);
+
+/* A new folder under $TMPDIR, whose path the caller frees; NULL on failure. */
+char *folder_make_temporary(failure *error);
+
+/* Like rm -rf. */
+void folder_remove(const char *path);
+
+/* NAME.ans or NAME.out beside NAME.in, which the caller frees; NULL if there is neither. */
+char *answer_file_for(const char *input_path);

@@ -1,0 +1,88 @@
+#include "base/heap.h"
+
+#include "base/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void out_of_memory(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("spar: out of memory: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _Exit(STATUS_ENVIRONMENT);
+}
+
+void *heap_checked(void *block) {
+    if (!block) {
+        out_of_memory("the system refused an allocation");
+    }
+    return block;
+}
+
+void *heap_zeroed(size_t count, size_t size) {
+    return heap_checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *heap_resize(void *block, size_t count, size_t size) {
+    return heap_checked(reallocarray(block, count ? count : 1, size ? size : 1));
+}
+
+char *heap_copy(const char *string) {
+    return heap_checked(strdup(string));
+}
+
+char *heap_format(const char *format, ...) {
+    char *string = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    return heap_checked(length < 0 ? NULL : string);
+}
+
+void *heap_grow(void *array, size_t count, size_t size) {
+    /* The capacity is the next power of two, so it need not be stored. */
+    bool full = (count & (count - 1)) == 0;
+    return full || !array ? heap_resize(array, count ? 2 * count : 1, size) : array;
+}
+
+void string_list_take(string_list *list, char *string) {
+    list->items = heap_grow(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = string;
+    list->items[list->count] = NULL;
+}
+
+void string_list_add(string_list *list, const char *string) {
+    string_list_take(list, heap_copy(string));
+}
+
+bool string_list_has(const string_list *list, const char *string) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i], string) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void string_list_sort(string_list *list) {
+    if (list->count > 1) {
+        qsort(list->items, list->count, sizeof *list->items, compare_strings);
+    }
+}
+
+void string_list_free(string_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (string_list){0};
+}

@@ -1,0 +1,190 @@
+#include "base/process.h"
+
+#include "base/heap.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/units.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MOST_CAPTURED = 1 << 28,
+    LONGEST_NAP_US = 5000,
+};
+
+static bool is_overridden(const char *setting, char *const *additions) {
+    size_t name_length = strcspn(setting, "=") + 1;
+    for (; additions && *additions; additions++) {
+        if (strncmp(setting, *additions, name_length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static string_list environment_with(char *const *additions) {
+    string_list settings = {0};
+    for (char **setting = environ; *setting; setting++) {
+        if (!is_overridden(*setting, additions)) {
+            string_list_add(&settings, *setting);
+        }
+    }
+    for (; additions && *additions; additions++) {
+        string_list_add(&settings, *additions);
+    }
+    return settings;
+}
+
+/* Runs between fork and exec, so it allocates nothing. errno goes back through `report`. */
+static _Noreturn void become(const process_spec *spec, char *const *settings, int output,
+                             int errors, int report) {
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGTTOU, SIG_IGN);
+    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 &&
+        dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        dup2(errors, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0)) {
+        execvpe(spec->argv[0], spec->argv, settings ? settings : environ);
+    }
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+/* Returns 0, or the errno that kept the program from starting. */
+static int launch(process *child, const process_spec *spec, int output, int errors) {
+    int report[2];
+    if (output < 0 || errors < 0 || pipe2(report, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    string_list settings = environment_with(spec->environment);
+    child->pid = fork();
+    if (child->pid == 0) {
+        become(spec, settings.items, output, errors, report[1]);
+    }
+    int cause = child->pid < 0 ? errno : 0;
+    close(report[1]);
+    if (TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0) {
+        TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+    }
+    close(report[0]);
+    string_list_free(&settings);
+    return cause;
+}
+
+static int capture(process *child, int stream, spar_text *text) {
+    if (!text) {
+        return STDERR_FILENO;
+    }
+    child->texts[stream] = text;
+    child->captures[stream] = memfd_create("spar-capture", MFD_CLOEXEC);
+    return child->captures[stream];
+}
+
+static void collect_captures(process *child) {
+    for (int stream = 0; stream < 2; stream++) {
+        if (child->captures[stream] >= 0) {
+            read_capture(child->captures[stream], MOST_CAPTURED, child->texts[stream]);
+            close(child->captures[stream]);
+        }
+    }
+}
+
+bool process_start(process *child, const process_spec *spec, failure *error) {
+    *child = (process){.captures = {-1, -1}};
+    int output = capture(child, 0, spec->output);
+    int errors = spec->errors == spec->output ? output : capture(child, 1, spec->errors);
+    int cause = launch(child, spec, output, errors);
+    if (cause != 0) {
+        collect_captures(child);
+        return FAIL(error, STATUS_ENVIRONMENT, "cannot run %s: %s", spec->argv[0], strerror(cause));
+    }
+    child->running = true;
+    return true;
+}
+
+static bool has_exited(const process *child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+}
+
+/* The group is killed before its leader is reaped, while its number cannot have been reused. */
+static void reap(process *child) {
+    kill(-child->pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(child->pid, &child->wait_status, 0));
+    child->running = false;
+    collect_captures(child);
+}
+
+static bool await_exit(const process *child, double seconds, bool heed_interrupt) {
+    double deadline = clock_seconds() + seconds;
+    for (useconds_t nap = 50; !has_exited(child); nap += nap < LONGEST_NAP_US ? nap / 2 : 0) {
+        if (clock_seconds() >= deadline || (heed_interrupt && interrupted())) {
+            return false;
+        }
+        usleep(nap);
+    }
+    return true;
+}
+
+bool process_wait(process *child, double seconds) {
+    if (child->running && await_exit(child, seconds, true)) {
+        reap(child);
+    }
+    return !child->running;
+}
+
+void process_stop(process *child, double grace) {
+    if (child->running) {
+        kill(child->pid, SIGINT);
+        await_exit(child, grace, false);
+        reap(child);
+    }
+}
+
+int process_exit_code(const process *child) {
+    int status = child->wait_status;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+bool process_run(const process_spec *spec, double seconds, int *exit_code, failure *error) {
+    process child;
+    if (!process_start(&child, spec, error)) {
+        return false;
+    }
+    bool ended = process_wait(&child, seconds);
+    process_stop(&child, 1);
+    *exit_code = process_exit_code(&child);
+    if (!ended && interrupted()) {
+        return FAIL(error, STATUS_INTERRUPTED, "interrupted");
+    }
+    return ended || FAIL(error, STATUS_ENVIRONMENT, "%s did not finish in %s", spec->argv[0],
+                         format_duration(seconds).text);
+}
+
+char *describe_wait_status(int wait_status) {
+    if (WIFSIGNALED(wait_status)) {
+        int number = WTERMSIG(wait_status);
+        const char *name = sigabbrev_np(number);
+        return heap_format("signal %d (SIG%s, %s)", number, name ? name : "RT", strsignal(number));
+    }
+    return heap_format("exit status %d", WEXITSTATUS(wait_status));
+}
+
+void read_capture(int descriptor, size_t most, spar_text *text) {
+    off_t end = lseek(descriptor, 0, SEEK_END);
+    if (end <= 0) {
+        return;
+    }
+    size_t wanted = (size_t)end < most ? (size_t)end : most;
+    size_t before = text->length;
+    ssize_t got = pread(descriptor, text_extend(text, wanted), wanted, end - (off_t)wanted);
+    text_truncate(text, before + (got > 0 ? (size_t)got : 0));
+}

@@ -1,0 +1,2 @@
+spar_find_library(jansson HEADER jansson.h PACKAGE libjansson-dev)
+spar_harness_library(json USES spar_base spar_lib_jansson)

@@ -1,0 +1,70 @@
+#include "json/json.h"
+
+#include "base/files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void *allocate(size_t bytes) {
+    return heap_resize(NULL, bytes, 1);
+}
+
+void json_check_allocations(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
+json_t *json_bytes(const char *bytes, size_t length) {
+    if (!bytes) {
+        return json_null();
+    }
+    spar_text clean = {0};
+    for (size_t at = 0; at < length;) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(bytes + at, length - at, &character);
+        if (size > 0) {
+            spar_write(&clean, bytes + at, size);
+        } else {
+            text_add(&clean, "\uFFFD");
+        }
+        at += size ? size : 1;
+    }
+    json_t *string = json_stringn(text_string(&clean), clean.length);
+    text_free(&clean);
+    return string;
+}
+
+json_t *json_text(const char *string) {
+    return json_bytes(string, string ? strlen(string) : 0);
+}
+
+json_t *json_unsigned_text(uint64_t value) {
+    return json_sprintf("%" PRIu64, value);
+}
+
+json_t *json_document(void) {
+    return json_pack("{si}", "schema", 1);
+}
+
+void json_print(json_t *document) {
+    /* A failed write leaves its mark on the stream, which is checked when the command ends. */
+    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+    putchar('\n');
+    json_decref(document);
+}
+
+json_t *json_read(const char *path, failure *error) {
+    spar_text text = {0};
+    json_t *document = NULL;
+    if (file_read(path, &text, error)) {
+        json_error_t cause;
+        size_t mark = starts_with(text_string(&text), "\uFEFF") ? strlen("\uFEFF") : 0;
+        document =
+            json_loadb(text_string(&text) + mark, text.length - mark, JSON_ALLOW_NUL, &cause);
+        if (!document) {
+            failure_set(error, STATUS_USAGE, "%s:%d:%d: not JSON: %s", path, cause.line,
+                        cause.column, cause.text);
+        }
+    }
+    text_free(&text);
+    return document;
+}

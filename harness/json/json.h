@@ -1,0 +1,26 @@
+/* Jansson, made safe to build documents with. */
+#pragma once
+
+#include "base/failure.h"
+
+#include <jansson.h>
+
+/* Routes Jansson's allocations through heap.h, so that its constructors cannot return NULL for
+ * want of memory. The command line calls this first. */
+void json_check_allocations(void);
+
+/* A string from any bytes: what is not UTF-8 becomes U+FFFD. NULL gives JSON's null. */
+json_t *json_bytes(const char *bytes, size_t length);
+json_t *json_text(const char *string);
+
+/* Seeds and the like outgrow a double, so they are strings. */
+json_t *json_unsigned_text(uint64_t value);
+
+/* A new object that holds "schema": 1. */
+json_t *json_document(void);
+
+/* Prints the document on standard output and releases it. */
+void json_print(json_t *document);
+
+/* NULL, with "path:line:column: cause" as STATUS_USAGE, if the file is not JSON. */
+json_t *json_read(const char *path, failure *error);

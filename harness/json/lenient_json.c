@@ -1,0 +1,110 @@
+#include "json/lenient_json.h"
+
+#include "base/heap.h"
+#include "base/text.h"
+
+#include <iconv.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static bool add_from_utf16(spar_text *text, const char *bytes, size_t length) {
+    if (length < 2 || (memcmp(bytes, "\xFF\xFE", 2) != 0 && memcmp(bytes, "\xFE\xFF", 2) != 0)) {
+        return false;
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return false;
+    }
+    size_t room = 2 * length;
+    char *from = (char *)bytes;
+    char *to = text_extend(text, room);
+    /* What cannot be converted ends the text there, which the parser then points out. */
+    iconv(converter, &from, &length, &to, &room);
+    iconv_close(converter);
+    text_truncate(text, text->length - room);
+    return true;
+}
+
+static void add_from_utf8(spar_text *text, const char *bytes, size_t length) {
+    size_t copied = length >= 3 && memcmp(bytes, "\uFEFF", 3) == 0 ? 3 : 0;
+    for (size_t at = copied; at < length;) {
+        uint32_t character = 0;
+        size_t size =
+            (uint8_t)bytes[at] < 0x80 ? 1 : utf8_decode(bytes + at, length - at, &character);
+        if (size == 0) {
+            spar_write(text, bytes + copied, at - copied);
+            text_add(text, "\uFFFD");
+            copied = at + 1;
+        }
+        at += size ? size : 1;
+    }
+    spar_write(text, bytes + copied, length - copied);
+}
+
+static size_t non_finite_length(const char *text) {
+    static const char *const spellings[] = {"infinity", "inf", "nan"};
+    size_t sign = text[0] == '-';
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (strncasecmp(text + sign, spellings[i], strlen(spellings[i])) == 0) {
+            return sign + strlen(spellings[i]);
+        }
+    }
+    return 0;
+}
+
+/* Each becomes an empty array of the same width, so that errors keep their columns. */
+static void blank_non_finite(spar_text *text) {
+    bool in_string = false;
+    for (size_t at = 0; at < text->length; at++) {
+        char *here = &text->data[at];
+        if (*here == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            at += *here == '\\';
+        } else if (*here > ' ') {
+            size_t width = non_finite_length(here);
+            if (width > 0) {
+                memset(here, ' ', width);
+                here[0] = '[';
+                here[1] = ']';
+            }
+        }
+    }
+}
+
+json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error) {
+    spar_text text = {0};
+    if (!add_from_utf16(&text, bytes, length)) {
+        add_from_utf8(&text, bytes, length);
+    }
+    blank_non_finite(&text);
+    json_error_t cause;
+    json_t *document = json_loadb(text_string(&text), text.length,
+                                  JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &cause);
+    if (!document) {
+        failure_set(error, STATUS_USAGE, "%s:%d:%d: not JSON: %s", source, cause.line, cause.column,
+                    text.length ? cause.text : "it is empty");
+    }
+    text_free(&text);
+    return document;
+}
+
+const char *member_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && text[0] ? text : NULL;
+}
+
+double member_number(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_number(member) ? json_number_value(member) : NAN;
+}
+
+const char *member_or_empty(const json_t *object, const char *key) {
+    const char *text = member_text(object, key);
+    return text ? text : "";
+}
+
+bool member_is(const json_t *object, const char *key, const char *text) {
+    return strcmp(member_or_empty(object, key), text) == 0;
+}

@@ -1,0 +1,20 @@
+/* JSON as benchmark tools and shells really write it. */
+#pragma once
+
+#include "json/json.h"
+
+/* Also takes NaN and Infinity (which become something other than a number), bytes that are not
+ * UTF-8, a byte order mark, and UTF-16 as PowerShell's `>` writes it. Every number is a real.
+ * NULL, with "source:line:column: cause", if it is still not JSON. */
+json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error);
+
+/* The member if it is a string and not empty, else NULL. */
+const char *member_text(const json_t *object, const char *key);
+
+/* The member if it is a number, else NAN. */
+double member_number(const json_t *object, const char *key);
+
+/* The member if it is a string, else "". */
+const char *member_or_empty(const json_t *object, const char *key);
+
+bool member_is(const json_t *object, const char *key, const char *text);

@@ -1,0 +1,1 @@
+spar_harness_library(problem USES spar_read)

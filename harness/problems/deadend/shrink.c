@@ -1,8 +1,0 @@
-#include "deadend_problem.h"
-
-#include "grid_moves.h"
-
-const void *deadend_shrink(const void *input, uint64_t move, spar_context *context) {
-    const bit_grid *candidate = grid_shrink(((const town *)input)->roads, move, context);
-    return candidate ? town_of(context, candidate) : NULL;
-}

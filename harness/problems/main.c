@@ -1,3 +1,0 @@
-#include "problems.h"
-
-SPAR_MAIN(BUILT_IN_PROBLEMS)

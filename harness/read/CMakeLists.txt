@@ -1,0 +1,1 @@
+spar_harness_library(read USES spar_base)

@@ -1,0 +1,35 @@
+/* From text to a problem's input and back. */
+#pragma once
+
+#include "base/context.h"
+#include "base/failure.h"
+#include "base/text.h"
+
+typedef enum read_mode {
+    READ_TOLERANT,
+    READ_STRICT,
+    READ_TOLERANT_SLOWLY, /* the same with every fast path off, to check those against */
+} read_mode;
+
+typedef struct parse_error {
+    uint64_t line, column; /* from 1; a column counts characters */
+    bool unreadable;       /* the file could not be read, so there is no position */
+    char message[240];
+} parse_error;
+
+/* These return NULL and fill `error` if the input is refused. The result lives in `context`. */
+const void *input_parse(const spar_problem *problem, const char *bytes, size_t length,
+                        read_mode mode, spar_context *context, parse_error *error);
+
+/* Reads only as far as it must, in constant memory. A `path` of NULL or "-" is standard input. */
+const void *input_load(const spar_problem *problem, const char *path, read_mode mode,
+                       spar_context *context, parse_error *error);
+
+/* "path:line:column: message", as STATUS_USAGE. */
+void failure_set_parse(failure *error, const char *path, const parse_error *cause);
+
+/* Replaces `text` with the input in the judge's exact layout. */
+void input_print(const spar_problem *problem, const void *input, spar_text *text);
+
+/* The problem's own measure of the input, or else the length of its `text`. */
+uint64_t input_measure(const spar_problem *problem, const void *input, const spar_text *text);

@@ -1,0 +1,1 @@
+spar_harness_library(shrink USES spar_problem)

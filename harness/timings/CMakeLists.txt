@@ -1,0 +1,1 @@
+spar_harness_library(timings USES spar_json m)

@@ -1,0 +1,24 @@
+/* Judging one sweep against another.
+ *
+ * To compare two builds, add each of their processes' output to one `timings` a side. A benchmark
+ * that three or more processes timed on both sides is judged by the scatter between them. With
+ * fewer, the noise between runs is inferred from the other benchmarks. */
+#pragma once
+
+#include "timings/judgement.h"
+#include "timings/timings.h"
+
+typedef struct comparison {
+    judgement *items; /* in the new sweep's order, then what is missing from it */
+    size_t count;
+    size_t totals[SPEED_VERDICTS];
+    double threshold_percent;
+} comparison;
+
+/* The result borrows its names from the sweeps. */
+comparison compare_timings(const timings *before, const timings *after, double threshold_percent);
+
+/* STATUS_FINDING for a regression; an error if no benchmark could be compared. */
+exit_status comparison_status(const comparison *compared, failure *error);
+
+void comparison_free(comparison *compared);

@@ -1,0 +1,3 @@
+#include "problems/problems.h"
+
+SPAR_MAIN(BUILT_IN_PROBLEMS)

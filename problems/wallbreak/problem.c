@@ -1,0 +1,50 @@
+#include "problems/wallbreak/wallbreak_problem.h"
+
+#include "problems/grid/kernels.h"
+#include "problems/problems.h"
+
+const grid_format wallbreak_format = {.open = '0', .closed = '1', .open_corners = true};
+
+static const void *parse(spar_reader *reader, spar_context *context) {
+    int most = spar_strict(reader) ? WALLBREAK_JUDGE_SIDE : WALLBREAK_MAX_SIDE;
+    return grid_read_with_header(reader, &wallbreak_format, 1, most, context);
+}
+
+static void print(const void *input, spar_text *text) {
+    grid_print_with_header(input, &wallbreak_format, text);
+}
+
+static uint64_t measure(const void *input) {
+    return grid_cells(input);
+}
+
+static const void *transpose(const void *input, spar_context *context) {
+    return grid_transposed(context, input);
+}
+
+static const void *reverse(const void *input, spar_context *context) {
+    return grid_flipped(context, input, true, true);
+}
+
+const spar_problem wallbreak_problem = {
+    .name = "wallbreak",
+    .summary = "the shortest walk across a grid that may break one wall (Baekjoon 2206)",
+    .version = 1,
+    .parse = parse,
+    .parser_isa = VECTOR_ISA,
+    .print = print,
+    .families = wallbreak_families,
+    .references = wallbreak_references,
+    .solvers = wallbreak_solvers,
+    .sizes = {.min = 1,
+              .max = WALLBREAK_JUDGE_SIDE,
+              .limit = WALLBREAK_MAX_SIDE,
+              .stretch = 2000,
+              .stretch_every = 262139},
+    .measure = measure,
+    .shrink = wallbreak_shrink,
+    .explain = wallbreak_explain,
+    .enumerate = wallbreak_enumerate,
+    .enumeration_length = wallbreak_enumeration_length,
+    .relations = (const spar_relation[]){{"transposed", transpose}, {"reversed", reverse}, {0}},
+};

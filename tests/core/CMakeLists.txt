@@ -1,1 +1,0 @@
-spar_unit_test(test_core.c spar_core)
