@@ -24,5 +24,5 @@ add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
 set_source_files_properties(shim_load.c PROPERTIES OBJECT_DEPENDS ${module}
                             COMPILE_DEFINITIONS "SHIM_MODULE=\"${module}\"")
 
-spar_harness_library(bench USES spar_timings spar_output m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
+spar_harness_library(bench USES spar_timings spar_output spar_problem m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
 spar_stamp(spar_bench)

@@ -1,9 +1,7 @@
 #include "bench/inputs.h"
 
 #include "base/hash.h"
-#include "problem/cases.h"
-#include "problem/problem.h"
-#include "read/input.h"
+#include "problem/oracle.h"
 
 #include <time.h>
 
@@ -16,7 +14,7 @@ enum {
     MOST_INPUTS = 4096,
 };
 
-static size_t wanted_count(const trial *job, size_t length) {
+static size_t wanted_count(const timing_job *job, size_t length) {
     const workload *work = job->work;
     if (!work->family || work->problem->sizes.one_each) {
         return work->family ? 1 : (size_t)work->size;
@@ -38,7 +36,7 @@ static double cpu_seconds(void) {
 
 /* A short input can still be slow. Then the count stops at 1, 8, 64 or 512: steps so far apart that
  * noise seldom changes it, and with it the digest. */
-static bool is_too_slow(const trial *job, size_t done, size_t wanted, double started) {
+static bool is_too_slow(const timing_job *job, size_t done, size_t wanted, double started) {
     bool at_step = done == 1 || done == 8 || done == 64 || done == 512;
     if (!at_step || job->settings.inputs || !job->work->family) {
         return false;
@@ -47,21 +45,20 @@ static bool is_too_slow(const trial *job, size_t done, size_t wanted, double sta
     return (cpu_seconds() - started) * (double)next / (double)done > (done == 1 ? 2 : 0.5);
 }
 
-static void write_text(const workload *work, size_t index, spar_context *scratch, spar_text *text) {
-    if (!work->family) {
-        text_add(text, work->problem->samples[index]);
-        return;
-    }
+case_recipe workload_recipe(const workload *work, size_t index) {
     uint64_t seed = hash_string(work->family->name, (uint64_t)work->size);
-    case_recipe recipe = {work->family, work->size, .exact = true, .seed = seed_for(seed, index)};
-    work->problem->print(case_generate(&recipe, scratch), text);
-    context_clear(scratch);
+    return (case_recipe){work->family, work->size, .exact = true, .seed = seed_for(seed, index)};
 }
 
-void workload_text(const workload *work, size_t index, spar_text *text) {
-    spar_context scratch = {0};
-    write_text(work, index, &scratch, text);
-    context_free(&scratch);
+static void write_text(const timing_job *job, size_t index, spar_context *scratch,
+                       spar_text *text) {
+    if (!job->work->family) {
+        text_add(text, job->work->problem->samples[index]);
+        return;
+    }
+    case_recipe recipe = workload_recipe(job->work, index);
+    subject_print(job->tested, case_generate(job->tested, &recipe, NULL, NULL, scratch), text);
+    context_clear(scratch);
 }
 
 /* Past the judge's sizes a case is costly, and copies of one input teach nothing. */
@@ -76,14 +73,14 @@ static void drop_copies(input_set *set) {
     }
 }
 
-static void generate_texts(input_set *set, const trial *job) {
+static void generate_texts(input_set *set, const timing_job *job) {
     spar_context scratch = {.memory.limit = job->settings.memory};
     double started = cpu_seconds();
     size_t wanted = 1;
     while (set->count < wanted && !is_too_slow(job, set->count, wanted, started)) {
-        trial_announce(job, STAGE_HARNESS, set->count, 1);
+        timing_announce(job, set->count, 1);
         spar_text text = {0};
-        write_text(job->work, set->count, &scratch, &text);
+        write_text(job, set->count, &scratch, &text);
         text_extend(&text, 0); /* so that even an empty text has `data` */
         set->texts = heap_grow(set->texts, set->count, sizeof *set->texts);
         set->texts[set->count++] = text;
@@ -92,57 +89,81 @@ static void generate_texts(input_set *set, const trial *job) {
     context_free(&scratch);
 }
 
+/* A generated text is in the exact layout, so what the parser makes of it must print the same. */
+static bool parse_text(input_set *set, const timing_job *job, size_t index, spar_text *again) {
+    const spar_text *text = &set->texts[index];
+    parse_error refusal;
+    timing_announce(job, index, 1);
+    const void *input = subject_read(job->tested, text, READ_TOLERANT, &set->store, &refusal);
+    set->parsed[index] = input;
+    if (!job->work->family && !input) {
+        failure cause;
+        char *place = heap_format("input %zu", index + 1);
+        failure_set_parse(&cause, place, &refusal);
+        cause.status = STATUS_ENVIRONMENT;
+        free(place);
+        return timing_report_broken(job, &cause);
+    }
+    if (job->work->family && input) {
+        subject_print(job->tested, input, again);
+    }
+    return !job->work->family || (input && text_equal(again, text)) ||
+           timing_report_wrong(job, &(mismatch){CULPRIT_PARSER, text_string(text),
+                                                input ? text_string(again) : refusal.message,
+                                                ROUND_TRIP_FAULT, .number = index});
+}
+
 /* Solvers get parsed inputs, as under `solve`, and not ones strewn among a generator's scratch. */
-bool inputs_make(input_set *set, const trial *job) {
+bool inputs_make(input_set *set, const timing_job *job) {
     generate_texts(set, job);
-    if (job->work->size > problem_sizes(job->work->problem).max) {
+    if (job->work->size > job->tested->sizes.max) {
         drop_copies(set);
     }
     set->parsed = heap_zeroed(set->count, sizeof *set->parsed);
-    for (size_t i = 0; i < set->count; i++) {
-        trial_announce(job, STAGE_PARSER, i, 1);
-        parse_error cause;
-        set->parsed[i] = input_parse(job->work->problem, text_string(&set->texts[i]),
-                                     set->texts[i].length, READ_TOLERANT, &set->store, &cause);
-        if (!set->parsed[i]) {
-            char *place = heap_format("input %zu", i + 1);
-            failure_set_parse(&job->watch->error, place, &cause);
-            free(place);
-            return false;
-        }
+    spar_text again = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->count; i++) {
+        ok = parse_text(set, job, i, &again);
     }
-    return true;
+    text_free(&again);
+    return ok;
 }
 
-/* The trusted reference, or past its reach the fastest solver that has not been found wrong. */
-static const spar_solver *arbiter_for(const trial *job, const void *input) {
-    const spar_problem *problem = job->work->problem;
-    if (solver_fits(problem->references, input)) {
-        return problem->references;
-    }
-    for (const spar_solver *solver = problem->solvers; solver && solver->name; solver++) {
-        if (solver_fits(solver, input) && !string_list_has(job->barred, solver->name)) {
+/* The reference, or past its reach the fastest solver. How long this one takes decides how many
+ * inputs are solved, and with that a benchmark's digest, which must stay the same for its history.
+ */
+static int pacemaker(const timing_job *job, const void *input, int trusted) {
+    for (int solver = job->tested->reference_count; trusted > 0 && solver < trusted; solver++) {
+        if (!(job->barred & culprit_bit(solver)) && oracle_fits(job->tested, solver, input)) {
             return solver;
         }
     }
-    return NULL;
+    return trusted;
 }
 
-void inputs_solve(input_set *set, const trial *job) {
+void inputs_solve(input_set *set, const timing_job *job) {
     set->answers = heap_zeroed(set->count, sizeof *set->answers);
-    set->arbiters = heap_zeroed(set->count, sizeof(const spar_solver *));
+    set->trusted = heap_zeroed(set->count, sizeof *set->trusted);
     spar_context scratch = {.memory.limit = job->settings.memory};
     double started = cpu_seconds();
     for (size_t i = 0; i < set->count && !is_too_slow(job, i, set->count, started); i++) {
-        job->watch->solver = set->arbiters[i] = arbiter_for(job, set->parsed[i]);
-        if (!set->arbiters[i]) {
+        timing_announce(job, i, 1);
+        int trusted = set->trusted[i] = oracle_trusted(job->tested, set->parsed[i], job->barred);
+        if (trusted == NO_CULPRIT) {
             break;
         }
-        trial_announce(job, STAGE_SOLVER, i, 1);
-        spar_answer answer = solver_run(set->arbiters[i], set->parsed[i], &scratch);
+        status_own->at.unreferenced = trusted > 0;
+        int pacing = pacemaker(job, set->parsed[i], trusted);
+        double before = pacing != trusted ? cpu_seconds() : 0;
+        spar_answer answer = oracle_solve(job->tested, trusted, set->parsed[i], &scratch);
         set->answers[set->solved++] =
             answer.text ? spar_string(&set->store, "%s", answer.text) : answer;
         context_clear(&scratch);
+        if (pacing != trusted) {
+            started += cpu_seconds() - before;
+            oracle_solve(job->tested, pacing, set->parsed[i], &scratch);
+            context_clear(&scratch);
+        }
     }
     context_free(&scratch);
 }
@@ -170,6 +191,6 @@ void inputs_free(input_set *set) {
     free(set->texts);
     free(set->parsed);
     free(set->answers);
-    free(set->arbiters);
+    free(set->trusted);
     context_free(&set->store);
 }

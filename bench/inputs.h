@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
-#include "bench/trial.h"
+#include "bench/timing.h"
 
 typedef struct input_set {
     spar_text *texts;
@@ -12,20 +12,20 @@ typedef struct input_set {
 
     /* For the first `solved` inputs. Slow problems are solved on fewer than are parsed. */
     spar_answer *answers;
-    const spar_solver **arbiters; /* which solver gave each answer */
+    int *trusted; /* which solver gave each answer */
     size_t solved;
 
     spar_context store;
 } input_set;
 
-/* Appends the text of input number `index`. */
-void workload_text(const workload *work, size_t index, spar_text *text);
+/* What makes input number `index` of a family's workload. */
+case_recipe workload_recipe(const workload *work, size_t index);
 
-/* Generates and parses them. False, with the watch's error set, if the parser refuses one. */
-bool inputs_make(input_set *set, const trial *job);
+/* Generates and parses them. False, with the reply written, if the parser is at fault. */
+bool inputs_make(input_set *set, const timing_job *job);
 
 /* Works out the answers to expect. `solved` stays 0 if no solver is left to give them. */
-void inputs_solve(input_set *set, const trial *job);
+void inputs_solve(input_set *set, const timing_job *job);
 
 /* The digest of the first `count` texts, and their total length. */
 uint64_t inputs_digest(const input_set *set, size_t count);

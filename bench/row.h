@@ -6,13 +6,14 @@
 /* The inputs that go to one solver. Only `best` can have more than one share. */
 typedef struct row_share {
     const spar_solver *solver;
+    int position;        /* among the subject's solvers */
     const void **inputs; /* converted */
     size_t *positions;   /* in the input set */
     size_t count;
 } row_share;
 
 typedef struct timed_row {
-    const trial *job;
+    const timing_job *job;
     const input_set *set;
     void (*run)(void *row, uint64_t passes);
     size_t cases;        /* in one pass; 0 if the row does not apply to these inputs */
@@ -26,7 +27,7 @@ typedef struct timed_row {
 } timed_row;
 
 /* These fill in the rest of a row that has its `job` and `set`, and run each case once. On a wrong
- * result they return false, and the watch has the details. */
+ * result they return false, and the reply has the details. */
 bool row_prepare_solver(timed_row *row, const spar_solver *solver); /* NULL for `best` */
 bool row_prepare_parse(timed_row *row);
 bool row_prepare_memcpy(timed_row *row);

@@ -1,20 +1,22 @@
 #include "bench/row.h"
 
 #include "base/machine.h"
+#include "problem/oracle.h"
 #include "problem/problem.h"
+#include "subject/arrangements.h"
 
 #include <stdio.h>
 
-enum {
-    BATCH = 256
-};
+/* A second check of a row is worth this much, a small part of the time that the row is given. */
+static const double POISONED_SECONDS = 0.02;
 
 static size_t batch_at(const row_share *share, size_t first) {
-    return share->count - first < BATCH ? share->count - first : BATCH;
+    return share->count - first < LARGEST_BATCH ? share->count - first : LARGEST_BATCH;
 }
 
 static void enter_share(timed_row *row, const row_share *share) {
-    row->job->watch->solver = row->context.solver = share->solver;
+    row->context.solver = share->solver;
+    status_enter_solver(share->position, share->position < row->job->tested->reference_count);
 }
 
 static void run_singly(timed_row *row, const row_share *share, uint64_t passes) {
@@ -29,9 +31,9 @@ static void run_singly(timed_row *row, const row_share *share, uint64_t passes) 
 }
 
 static void run_in_batches(timed_row *row, const row_share *share, uint64_t passes) {
-    spar_answer answers[BATCH];
+    spar_answer answers[LARGEST_BATCH];
     while (passes-- > 0) {
-        for (size_t first = 0; first < share->count; first += BATCH) {
+        for (size_t first = 0; first < share->count; first += LARGEST_BATCH) {
             share->solver->solve_batch(share->inputs + first, batch_at(share, first), answers,
                                        &row->context);
             row_rewind(row);
@@ -41,35 +43,56 @@ static void run_in_batches(timed_row *row, const row_share *share, uint64_t pass
 
 static void run_solver(void *data, uint64_t passes) {
     timed_row *row = data;
-    trial_announce(row->job, STAGE_SOLVER, 0, passes * row->cases + 1);
+    timing_announce(row->job, 0, passes * row->cases + 1);
     for (const row_share *share = row->shares; share < row->shares + row->share_count; share++) {
         enter_share(row, share);
         (share->solver->solve_batch ? run_in_batches : run_singly)(row, share, passes);
     }
 }
 
-static row_share *share_of(timed_row *row, const spar_solver *solver) {
+static row_share *share_of(timed_row *row, int position) {
     for (size_t i = 0; i < row->share_count; i++) {
-        if (row->shares[i].solver == solver) {
+        if (row->shares[i].position == position) {
             return &row->shares[i];
         }
     }
     row->shares = heap_grow(row->shares, row->share_count, sizeof *row->shares);
     row->shares[row->share_count] =
-        (row_share){solver, heap_zeroed(row->set->solved, sizeof(void *)),
+        (row_share){subject_solver(row->job->tested, position), position,
+                    heap_zeroed(row->set->solved, sizeof(void *)),
                     heap_zeroed(row->set->solved, sizeof(size_t))};
     return &row->shares[row->share_count++];
 }
 
+/* What `solve` would use; NO_CULPRIT if that may be one of the `barred`, whose `fits` is not asked.
+ */
+static int best_solver(const subject *tested, const void *input, culprit_set barred) {
+    for (int position = tested->reference_count; position < tested->solver_count; position++) {
+        if (barred & culprit_bit(position)) {
+            return NO_CULPRIT;
+        }
+        if (oracle_fits(tested, position, input)) {
+            return position;
+        }
+    }
+    return 0;
+}
+
 /* False unless every input has a solver that takes it and is not known to be wrong. */
 static bool deal_inputs(timed_row *row, const spar_solver *only) {
+    const subject *tested = row->job->tested;
+    int named = only ? culprit_find(tested, only->name) : NO_CULPRIT;
+    if (row->job->barred & (only ? culprit_bit(named) : 0)) {
+        return false;
+    }
     for (size_t i = 0; i < row->set->solved; i++) {
         const void *input = row->set->parsed[i];
-        const spar_solver *solver = only ? only : solver_best(row->job->work->problem, input);
-        if (!solver_fits(solver, input) || string_list_has(row->job->barred, solver->name)) {
+        timing_announce(row->job, i, 1);
+        int position = only ? named : best_solver(tested, input, row->job->barred);
+        if (position == NO_CULPRIT || !oracle_fits(tested, position, input)) {
             return false;
         }
-        row_share *share = share_of(row, solver);
+        row_share *share = share_of(row, position);
         share->inputs[share->count] = input;
         share->positions[share->count++] = i;
     }
@@ -77,39 +100,46 @@ static bool deal_inputs(timed_row *row, const spar_solver *only) {
 }
 
 static void convert_share(timed_row *row, row_share *share) {
-    enter_share(row, share);
     for (size_t i = 0; share->solver->convert && i < share->count; i++) {
-        trial_announce(row->job, STAGE_SOLVER, share->positions[i], 1);
+        timing_announce(row->job, share->positions[i], 1);
+        enter_share(row, share);
         share->inputs[i] = share->solver->convert(share->inputs[i], &row->context);
     }
 }
 
-static bool check_answer(timed_row *row, size_t position, spar_answer actual) {
-    spar_answer expected = row->set->answers[position];
-    if (answer_accepted(row->job->work->problem, row->set->parsed[position], expected, actual,
-                        &row->context)) {
+static bool check_answer(timed_row *row, const row_share *share, size_t number,
+                         spar_answer actual) {
+    spar_answer expected = row->set->answers[number];
+    spar_context *context = &row->context;
+    const subject *tested = row->job->tested;
+    enter_share(row, share);
+    if (oracle_accepts(tested, row->set->parsed[number], expected, actual, context)) {
         return true;
     }
-    trial_watch *watch = row->job->watch;
-    watch->input = position;
-    watch->arbiter = row->set->arbiters[position];
-    snprintf(watch->expected, sizeof watch->expected, "%s", answer_text(expected, &row->context));
-    snprintf(watch->actual, sizeof watch->actual, "%s", answer_text(actual, &row->context));
-    return false;
+    spar_answer note = spar_string(context, "the expected answer is that of %s",
+                                   culprit_name(tested, row->set->trusted[number]));
+    return timing_report_wrong(
+        row->job, &(mismatch){share->position, answer_text(expected, context),
+                              answer_text(actual, context), note.text, .number = number});
 }
 
 /* Checks the very function that will be timed, on `count` inputs at once. */
 static bool check_call(timed_row *row, const row_share *share, size_t first, size_t count) {
-    spar_answer answers[BATCH];
-    trial_announce(row->job, STAGE_SOLVER, share->positions[first], count);
+    spar_answer answers[LARGEST_BATCH];
+    timing_announce(row->job, share->positions[first], count);
+    status_own->at.unreferenced = row->set->trusted[share->positions[first]] > 0;
+    enter_share(row, share);
     if (share->solver->solve_batch) {
+        for (size_t i = 0; i < count; i++) {
+            answers[i] = UNWRITTEN_ANSWER;
+        }
         share->solver->solve_batch(share->inputs + first, count, answers, &row->context);
     } else {
         answers[0] = share->solver->solve(share->inputs[first], &row->context);
         count = 1;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!check_answer(row, share->positions[first + i], answers[i])) {
+        if (!check_answer(row, share, share->positions[first + i], answers[i])) {
             return false;
         }
     }
@@ -119,17 +149,26 @@ static bool check_call(timed_row *row, const row_share *share, size_t first, siz
 
 /* One at a time first, so that a crash is pinned on one input. */
 static bool check_share(timed_row *row, const row_share *share) {
-    enter_share(row, share);
     bool right = true;
     double started = clock_seconds();
     for (size_t i = 0; right && i < share->count; i++) {
         right = check_call(row, share, i, 1);
     }
     row->pass_seconds += clock_seconds() - started;
+    /* Again with poisoned memory, which would have spoilt that timing, unless it is slow. */
+    row->context.memory.poisons = true;
+    row->context.memory.poison = poisons[0];
+    double deadline = clock_seconds() + POISONED_SECONDS;
+    for (size_t i = 0; right && row->pass_seconds < POISONED_SECONDS && i < share->count &&
+                       clock_seconds() < deadline;
+         i++) {
+        right = check_call(row, share, i, 1);
+    }
     bool batched = share->solver->solve_batch && share->count > 1;
-    for (size_t first = 0; right && batched && first < share->count; first += BATCH) {
+    for (size_t first = 0; right && batched && first < share->count; first += LARGEST_BATCH) {
         right = check_call(row, share, first, batch_at(share, first));
     }
+    row->context.memory.poisons = false;
     return right;
 }
 

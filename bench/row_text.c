@@ -11,7 +11,8 @@ static void run_parse(void *data, uint64_t passes) {
     const spar_problem *problem = row->job->work->problem;
     const spar_text *end = row->set->texts + row->cases;
     parse_error unused; /* every text was accepted when the inputs were made */
-    trial_announce(row->job, STAGE_PARSER, 0, passes * row->cases + 1);
+    timing_announce(row->job, 0, passes * row->cases + 1);
+    status_enter(CALLBACK_PARSE);
     while (passes-- > 0) {
         for (const spar_text *text = row->set->texts; text < end; text++) {
             input_parse(problem, text->data, text->length, READ_TOLERANT, &row->context, &unused);
@@ -23,7 +24,7 @@ static void run_parse(void *data, uint64_t passes) {
 static void run_memcpy(void *data, uint64_t passes) {
     timed_row *row = data;
     const spar_text *end = row->set->texts + row->cases;
-    trial_announce(row->job, STAGE_HARNESS, 0, passes * row->cases + 1);
+    status_enter(CALLBACK_NONE);
     while (passes-- > 0) {
         for (const spar_text *text = row->set->texts; text < end; text++) {
             memcpy(row->copy, text->data, text->length);
@@ -40,23 +41,7 @@ static void warm_up(timed_row *row, void (*run)(void *, uint64_t)) {
     row->pass_seconds = clock_seconds() - started;
 }
 
-/* A generated text is in the exact layout, so what the parser made of it must print the same. */
-static bool parser_is_right(const timed_row *row) {
-    spar_text again = {0};
-    bool right = true;
-    for (size_t i = 0; right && row->job->work->family && i < row->set->count; i++) {
-        trial_announce(row->job, STAGE_PARSER, i, 1);
-        input_print(row->job->work->problem, row->set->parsed[i], &again);
-        right = text_equal(&again, &row->set->texts[i]);
-    }
-    text_free(&again);
-    return right;
-}
-
 bool row_prepare_parse(timed_row *row) {
-    if (!parser_is_right(row)) {
-        return false;
-    }
     warm_up(row, run_parse);
     return true;
 }

@@ -5,15 +5,18 @@
 #include "bench/provenance.h"
 #include "bench/shim_load.h"
 #include "bench/supervise.h"
+#include "findings/probe.h"
 #include "output/progress.h"
 #include "output/result_json.h"
 #include "output/style.h"
+#include "problem/problem_subject.h"
 
 #include <string.h>
 
 /* Under a budget, timing gets this much of a row's share. Preparing and slow rows need the rest. */
 static const double TIMING_SHARE = 0.45;
 static const double SHORTEST_ROW = 0.02;
+static const double SHRINK_SECONDS = 10;
 
 typedef struct sweep {
     sweep_plan *plan;
@@ -47,49 +50,81 @@ static void note_error(sweep *run, const workload *work, const failure *cause) {
     }
 }
 
-static char *replay_command(const char *program, const spar_problem *problem,
-                            const finding *found) {
-    bool by_parser = strcmp(found->solver, "parse") == 0;
-    const char *const parsing[] = {program, "validate", problem->name, found->file, NULL};
-    const char *const solving[] = {program,     "verify",   problem->name, "--input",
-                                   found->file, "--solver", found->solver, NULL};
+/* A problem that is only a parser cannot be verified. */
+static char *replay_command(const char *program, const subject *tested) {
+    const char *const parsing[] = {program, "validate", tested->name, NULL};
+    const char *const solving[] = {program, "verify", tested->name, "--input", NULL};
+    return shell_line(tested->solver_count > 0 ? solving : parsing);
+}
+
+static char *replay_options(const timing_job *job, const finding *found) {
     spar_text line = {0};
-    text_add_shell_words(&line, by_parser ? parsing : solving);
+    if (strcmp(found->solver, PARSER_NAME) != 0) {
+        text_add(&line, " --solver ");
+        text_add_shell_word(&line, found->solver);
+    }
+    if (found->verdict == VERDICT_TIMEOUT && job->tested->solver_count > 0) {
+        spar_printf(&line, " --time-limit %gs", job->settings.time_limit);
+    }
     return text_release(&line);
 }
 
-static void keep_finding(sweep *run, const workload *work, finding *found) {
-    /* Later runs parse every .in file there, so an input that breaks the parser is not one. */
-    const char *suffix = strcmp(found->solver, "parse") == 0 ? ".txt" : ".in";
-    char *folder = findings_folder(run->options->out, work->problem->name);
-    failure cause;
-    if (finding_save(found, folder, suffix, &cause)) {
-        found->replay = replay_command(run->options->program, work->problem, found);
-    } else {
+static bool follow_finding(sweep *run, const timing_job *job, finding *found, failure *error) {
+    const subject *tested = job->tested;
+    problem_result *result = result_for(run, job->work->problem);
+    char *culprit = heap_copy(found->solver);
+    char *folder = findings_folder(run->options->out, tested->name);
+    char *command = replay_command(run->options->program, tested);
+    char *options = replay_options(job, found);
+    probe retest = {tested, job->settings.time_limit, job->barred};
+    double seconds = (job->settings.deadline - clock_seconds()) / 2;
+    pipeline line = {tested,
+                     {folder, command, options},
+                     probe_tester(&retest),
+                     seconds < SHRINK_SECONDS ? seconds : SHRINK_SECONDS,
+                     .result = result};
+    size_t before = result->finding_count;
+    bool ok = pipeline_follow(&line, found, error);
+    if (!ok && result->finding_count > before) { /* it could not be saved, and is still shown */
         progress_clear(&run->line);
-        print_warning("%s", cause.message);
+        print_warning("%s", error->message);
+        ok = true;
     }
+    if (ok) {
+        string_list_add(&result->solvers, culprit);
+    }
+    probe_close(&retest);
+    free(options);
+    free(command);
     free(folder);
-    problem_result *result = result_for(run, work->problem);
-    string_list_add(&result->solvers, found->solver);
-    result_add_finding(result, found);
+    free(culprit);
+    return ok;
+}
+
+static culprit_set barred_in(const subject *tested, const problem_result *result) {
+    culprit_set barred = 0;
+    for (size_t i = 0; i < result->solvers.count; i++) {
+        barred |= culprit_bit(culprit_find(tested, result->solvers.items[i]));
+    }
+    return barred;
 }
 
 /* After each finding the workload starts again without the culprit. So one bug is one finding, and
  * a wrong solver is timed no more. */
-static void run_workload(sweep *run, workload *work, trial_settings settings, json_t *rows) {
-    trial_outcome outcome = OUTCOME_FINDING;
+static void run_workload(sweep *run, workload *work, timing_settings settings, json_t *rows) {
+    subject tested = problem_subject(work->problem);
+    workload_outcome outcome = OUTCOME_FINDING;
     failure cause;
     while (outcome == OUTCOME_FINDING) {
-        const string_list *barred = &result_for(run, work->problem)->solvers;
-        if (string_list_has(barred, "parse")) {
+        timing_job job = {work, &tested, settings,
+                          barred_in(&tested, result_for(run, work->problem)), run->timer};
+        if (job.barred & culprit_bit(CULPRIT_PARSER)) {
             return;
         }
-        finding found;
-        outcome =
-            supervise_trial((trial){work, settings, barred, run->timer}, rows, &found, &cause);
-        if (outcome == OUTCOME_FINDING) {
-            keep_finding(run, work, &found);
+        finding found = {0};
+        outcome = supervise_workload(job, rows, &found, &cause);
+        if (outcome == OUTCOME_FINDING && !follow_finding(run, &job, &found, &cause)) {
+            outcome = OUTCOME_FAILED;
         }
     }
     if (outcome == OUTCOME_FAILED) {
@@ -101,9 +136,9 @@ static void run_workload(sweep *run, workload *work, trial_settings settings, js
 }
 
 /* What is left of the budget is shared anew before each workload, so an overrun is made up for. */
-static trial_settings settings_for(const workload *work, const sweep_options *options,
-                                   double cost_left) {
-    trial_settings settings = options->settings;
+static timing_settings settings_for(const workload *work, const sweep_options *options,
+                                    double cost_left) {
+    timing_settings settings = options->settings;
     settings.each /= options->favour_headline && !workload_is_headline(work) ? 4 : 1;
     double share = TIMING_SHARE * (settings.deadline - clock_seconds()) * ROW_COST / cost_left;
     share = share > SHORTEST_ROW ? share : SHORTEST_ROW;
@@ -189,12 +224,10 @@ bool sweep_run(sweep_plan *plan, const sweep_options *options, sweep_result *res
     run_workloads(&run, rows_by_workload);
     json_object_set_new(context, "spar_left_out", left_out_names(plan));
 
-    json_t *findings = result_to_json(&result->findings);
     result->document = json_document();
     json_object_set_new(result->document, "context", context);
     json_object_set_new(result->document, "benchmarks", join_rows(rows_by_workload));
-    json_object_set(result->document, "problems", json_object_get(findings, "problems"));
-    json_decref(findings);
+    json_object_set_new(result->document, "problems", problems_to_json(&result->findings));
     json_decref(rows_by_workload);
     return true;
 }

@@ -1,14 +1,14 @@
 /* Runs a plan's workloads, the most important first, and gathers one document. */
 #pragma once
 
-#include "bench/trial.h"
+#include "bench/timing.h"
 #include "findings/result.h"
 #include "json/json.h"
 
 typedef struct sweep_options {
-    trial_settings settings; /* with a deadline, `each` is the most that a row gets */
-    bool favour_headline;    /* the other sizes get a quarter of `each` */
-    const char *program;     /* for replay commands */
+    timing_settings settings; /* with a deadline, `each` is the most that a row gets */
+    bool favour_headline;     /* the other sizes get a quarter of `each` */
+    const char *program;      /* for replay commands */
     const char *out;
 } sweep_options;
 

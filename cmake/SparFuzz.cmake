@@ -27,9 +27,13 @@ endfunction()
 # Those sources: the target's own, and the parts of the engine that run inside it.
 function(_spar_fuzz_runtime_files variable)
   _spar_fuzz_runtime_root(root)
-  file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" "${root}/harness/base/*.[ch]"
-       "${root}/harness/read/*.[ch]" "${root}/harness/problem/*.[ch]")
-  list(FILTER files EXCLUDE REGEX "/(hash|seen|process|locate|descendants|cases)\\.[ch]$")
+  set(patterns base read run subject problem)
+  list(TRANSFORM patterns REPLACE "(.+)" "${root}/harness/\\1/*.[ch]")
+  file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" ${patterns})
+  set(supervising hash seen process locate descendants child child_life hang work_clock mix remote
+                  case_file sketch)
+  list(JOIN supervising "|" supervising)
+  list(FILTER files EXCLUDE REGEX "/(${supervising})\\.[ch]$")
   set(${variable} "${files}" PARENT_SCOPE)
 endfunction()
 
@@ -171,6 +175,7 @@ function(_spar_fuzz_complete program)
   foreach(name LINK_OPTIONS LINK_DIRECTORIES)
     set_property(TARGET ${target} PROPERTY ${name} $<TARGET_PROPERTY:${program},${name}>)
   endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS -Wl,--wrap=_exit) # see entry.c
   get_property(optional TARGET ${program} PROPERTY EXCLUDE_FROM_ALL)
   if(optional)
     set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL TRUE)

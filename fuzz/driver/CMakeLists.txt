@@ -1,1 +1,1 @@
-spar_harness_library(fuzz USES spar_output)
+spar_harness_library(fuzz USES spar_output spar_problem)

@@ -47,7 +47,9 @@ static double share(const agenda_item *items, size_t count, double left) {
 /* First, so that a fault that is met again keeps its file, and no budget is too short to see it. */
 static bool replay_saved(const agenda_item *items, size_t count, failure *error) {
     for (size_t i = 0; i < count; i++) {
-        if (!triage_saved(items[i].turn.sorter, &items[i].turn.target, error)) {
+        const fuzz_turn *turn = &items[i].turn;
+        if (turn->target.kind == TARGET_PARSER &&
+            !triage_saved(turn->sorter, &turn->target, error)) {
             return false;
         }
     }

@@ -5,9 +5,10 @@
 #include "base/hash.h"
 #include "base/locate.h"
 #include "base/machine.h"
-#include "fuzz/driver/fuzz_replay.h"
-#include "fuzz/target/protocol.h"
+#include "findings/store.h"
 #include "problem/problem.h"
+#include "problem/problem_subject.h"
+#include "subject/remote.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -80,14 +81,18 @@ static spar_text random_draws(size_t family, uint8_t size, size_t length) {
     return text;
 }
 
-/* The generator runs in the target, so that one that crashes is a finding and not our end. */
+/* A generator that fails gives no seed. The solver target will find out why. */
 static bool add_generated_text(const corpus *inputs, const spar_text *draws, failure *error) {
-    fuzz_target generator = *inputs->target;
-    generator.kind = TARGET_SOLVER;
-    replay outcome;
-    bool ok = replay_run(&generator, draws, FOR_REPLAY, GENERATING_SECONDS, &outcome, error) &&
-              corpus_add(inputs, outcome.printed.data, outcome.printed.length, error);
-    replay_free(&outcome);
+    subject tested = problem_subject(inputs->target->problem);
+    test_case made = {CASE_DRAWS};
+    text_assign(&made.text, draws);
+    remote printer;
+    remote_open(&printer, &tested, time_limits_all(GENERATING_SECONDS));
+    bool is_made =
+        remote_render(&printer, &made, 1, NULL, &(failure){0}) && made.form == CASE_PRINTED;
+    bool ok = !is_made || corpus_add(inputs, made.text.data, made.text.length, error);
+    remote_close(&printer);
+    case_free(&made);
     return ok;
 }
 

@@ -31,13 +31,15 @@ static json_t *targets_json(const problem_tally *tally) {
 }
 
 void fuzz_print_json(const run_result *run, const problem_tally *tallies) {
-    json_t *document = result_to_json(run);
+    json_t *problems = json_array();
     for (size_t i = 0; i < run->problem_count; i++) {
-        json_t *problem = json_array_get(json_object_get(document, "problems"), i);
+        json_t *problem =
+            problem_to_json(&run->problems[i], (finding_style){.parser_name = "parser"});
         json_object_update_new(problem, tally_json(&tallies[i].all));
         json_object_set_new(problem, "targets", targets_json(&tallies[i]));
+        json_array_append_new(problems, problem);
     }
-    json_print(document);
+    json_print(run_to_json(run, problems));
 }
 
 static void add_row(table *rows, const problem_result *result, const fuzz_tally *tally) {

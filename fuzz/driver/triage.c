@@ -4,44 +4,70 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "fuzz/driver/minimise.h"
+#include "findings/probe.h"
 #include "fuzz/target/protocol.h"
+#include "problem/problem_subject.h"
+#include "subject/case_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_SLOW_REFERENCES = 2
 };
-
-static const double GLANCE_SECONDS = 0.1; /* enough to see where an input hangs */
-static const double EXPLAINING_SECONDS = 30;
-static const double MINIMISING_SECONDS = 30;
-/* What is found in the last moment of a run is still confirmed and minimised, briefly. */
+static const double SHRINK_SECONDS = 10;
+/* What is found in the last moment of a run is still confirmed and shrunk, briefly. */
 static const double OVERTIME_SECONDS = 0.75;
+
+/* What it takes to run a target's cases again and to save its findings. It must not move. */
+typedef struct workbench {
+    triage *sorter;
+    subject tested;
+    string_list quick_settings, explaining_settings;
+    char *folder, *replay_command, *replay_options;
+    probe retest;
+    pipeline line;
+} workbench;
+
+static void workbench_open(workbench *self, triage *sorter, const fuzz_target *target) {
+    const char *name = target->problem->name;
+    *self = (workbench){.sorter = sorter,
+                        .tested = problem_subject(target->problem),
+                        .quick_settings = target_environment(target, FOR_REPLAY),
+                        .explaining_settings = target_environment(target, FOR_EXPLAINING),
+                        .folder = findings_folder(sorter->out, name),
+                        .replay_command = shell_line(
+                            (const char *[]){sorter->program, "fuzz", name, "--replay", NULL}),
+                        .replay_options = heap_format(" --time-limit %gs", sorter->time_limit)};
+    self->retest = (probe){&self->tested,
+                           sorter->time_limit,
+                           .memory = FUZZ_MEMORY,
+                           .program = target->binary,
+                           .quick_settings = self->quick_settings.items,
+                           .explaining_settings = self->explaining_settings.items};
+    self->line = (pipeline){&self->tested,
+                            {self->folder, self->replay_command},
+                            probe_tester(&self->retest),
+                            .result = sorter->result};
+}
+
+static void workbench_close(workbench *self) {
+    probe_close(&self->retest);
+    string_list_free(&self->quick_settings);
+    string_list_free(&self->explaining_settings);
+    free(self->folder);
+    free(self->replay_command);
+    free(self->replay_options);
+}
+
+static void choose_replay(workbench *self, const finding *found) {
+    bool needs_limit =
+        found->verdict == VERDICT_TIMEOUT && self->sorter->time_limit != DEFAULT_FUZZ_TIME_LIMIT;
+    self->line.findings.replay_options = needs_limit ? self->replay_options : NULL;
+}
 
 static double time_left(const triage *sorter) {
     return sorter->deadline + OVERTIME_SECONDS - clock_seconds();
-}
-
-static bool is_known(const triage *sorter, const replay *outcome) {
-    return !outcome->cause || string_list_has(&sorter->causes, outcome->cause);
-}
-
-static char *replay_command(const triage *sorter, const fuzz_target *target, const finding *found) {
-    spar_text line = {0};
-    const char *const words[] = {sorter->program, "fuzz",      target->problem->name,
-                                 "--replay",      found->file, NULL};
-    text_add_shell_words(&line, words);
-    if (found->verdict == VERDICT_TIMEOUT && sorter->time_limit != DEFAULT_FUZZ_TIME_LIMIT) {
-        spar_printf(&line, " --time-limit %gs", sorter->time_limit);
-    }
-    return text_release(&line);
-}
-
-/* Other commands parse NAME.in files in their own process, so those must parse without harm. */
-static bool is_sound_input(const fuzz_target *target, const replay *outcome) {
-    return target->kind == TARGET_PARSER && outcome->valid &&
-           strcmp(outcome->stage, STAGE_PARSER) != 0;
 }
 
 static char *report_path(const char *input_path) {
@@ -49,6 +75,7 @@ static char *report_path(const char *input_path) {
     return heap_format("%.*s.txt", (int)(dot ? dot - input_path : 0), input_path);
 }
 
+/* A report for a person lies beside the input, unless a saved input has that very name. */
 static bool save_report(const finding *found, failure *error) {
     spar_text report = {0};
     spar_printf(&report, "%s: %s\nreplay: %s\n", verdict_name(found->verdict), found->solver,
@@ -56,121 +83,63 @@ static bool save_report(const finding *found, failure *error) {
     if (found->expected && found->actual) {
         spar_printf(&report, "expected: %s\nactual: %s\n", found->expected, found->actual);
     }
-    spar_printf(&report, "\n%s\n", found->detail);
+    spar_printf(&report, "\n%s\n", found->detail ? found->detail : "");
     char *path = report_path(found->file);
-    bool ok = file_replace(path, report.data, report.length, error);
+    bool ok = is_case_file(path) || file_replace(path, report.data, report.length, error);
     free(path);
     text_free(&report);
     return ok;
 }
 
-static bool save(triage *sorter, const fuzz_target *target, const replay *outcome, finding *found,
-                 failure *error) {
-    const char *suffix = target->kind == TARGET_SOLVER     ? ".draws"
-                         : is_sound_input(target, outcome) ? ".in"
-                                                           : ".bytes";
-    char *folder = findings_folder(sorter->out, target->problem->name);
-    bool ok = finding_save(found, folder, suffix, error);
-    if (ok) {
-        found->replay = replay_command(sorter, target, found);
-        ok = save_report(found, error);
-    }
-    free(folder);
-    return ok;
-}
-
-/* Runs the input again for a report that a person can read. If that goes otherwise than before, or
- * is interrupted, the outcome stays as it was. */
-static void explain(const fuzz_target *target, const spar_text *input, replay *outcome) {
-    if (outcome->verdict == VERDICT_TIMEOUT) {
-        return;
-    }
-    replay again;
-    failure ignored;
-    bool same = replay_run(target, input, FOR_EXPLAINING, EXPLAINING_SECONDS, &again, &ignored) &&
-                again.verdict == outcome->verdict;
-    replay_free(same ? outcome : &again);
-    if (same) {
-        *outcome = again;
-    }
-}
-
-/* Leaves the target, the finding's input and the outcome as they are for the smaller input. */
-static void make_smaller(const triage *sorter, const char *cause, fuzz_target *target,
-                         finding *found, replay *outcome) {
-    bool hangs = outcome->verdict == VERDICT_TIMEOUT;
-    /* Half is left for other findings, and a hang needs the time limit once more at the end. */
-    double seconds = (time_left(sorter) - (hangs ? sorter->time_limit : 0)) / 2;
-    if (seconds <= 0) {
-        return;
-    }
-    minimise_job job = {*target, cause, GLANCE_SECONDS, clock_seconds()};
-    job.seconds_each = hangs ? GLANCE_SECONDS : sorter->time_limit;
-    job.deadline += seconds < MINIMISING_SECONDS ? seconds : MINIMISING_SECONDS;
-    spar_text input = {0};
-    spar_write(&input, text_string(&found->input), found->input.length);
-    shrink_outcome shrunk = minimise(&job, &input);
-
-    replay last = {0};
-    failure ignored;
-    bool unchanged = job.target.kind == target->kind && text_equal(&input, &found->input);
-    found->shrunk = unchanged ? shrunk : SHRINK_UNFINISHED;
-    if (!unchanged &&
-        replay_run(&job.target, &input, FOR_REPLAY, sorter->time_limit, &last, &ignored) &&
-        replay_has_cause(&last, cause)) {
-        text_free(&found->input);
-        replay_free(outcome);
-        *found = (finding){.input = input, .shrunk = shrunk};
-        *target = job.target;
-        *outcome = last;
-        explain(target, &found->input, outcome);
-    } else {
-        text_free(&input);
-        replay_free(&last);
-    }
-}
-
-/* Addresses tell causes apart cheaply. Several may prove to be one line of the source. */
-static bool report(triage *sorter, fuzz_target target, finding *found, replay *outcome,
-                   failure *error) {
-    string_list_add(&sorter->causes, outcome->cause);
-    const char *cause = sorter->causes.items[sorter->causes.count - 1];
-    explain(&target, &found->input, outcome);
-    if (!replay_has_cause(outcome, cause) && is_known(sorter, outcome)) {
+static bool is_known(const triage *sorter, const finding *found) {
+    if (found->verdict == VERDICT_OK) {
         return true;
     }
-    string_list_add(&sorter->causes, outcome->cause);
-    make_smaller(sorter, cause, &target, found, outcome);
-    replay_describe(outcome, found);
-    bool ok = save(sorter, &target, outcome, found, error);
-    if (found->verdict == VERDICT_WRONG_ANSWER && is_sound_input(&target, outcome)) {
-        finding_draw(found, target.problem);
-    }
-    result_add_finding(sorter->result, found);
-    return ok;
+    char *cause = finding_cause(found);
+    bool known = string_list_has(&sorter->causes, cause);
+    free(cause);
+    return known;
+}
+
+/* Addresses tell causes apart cheaply. The pipeline may yet find that several are one line. */
+static bool follow(workbench *self, finding *found, text_edits edits, failure *error) {
+    triage *sorter = self->sorter;
+    string_list_take(&sorter->causes, finding_cause(found));
+    /* Half is left for other findings, and a hang needs the time limit once more at the end. */
+    double seconds =
+        (time_left(sorter) - (found->verdict == VERDICT_TIMEOUT ? sorter->time_limit : 0)) / 2;
+    self->line.shrink_seconds = seconds < SHRINK_SECONDS ? seconds : SHRINK_SECONDS;
+    self->line.edits = edits;
+    choose_replay(self, found);
+    size_t position = sorter->result->finding_count;
+    return pipeline_follow(&self->line, found, error) &&
+           (sorter->result->finding_count == position ||
+            save_report(&sorter->result->findings[position], error));
 }
 
 /* A glance settles most suspects. Only a hang of a new kind is given the whole time limit. */
-static bool confirm(triage *sorter, const fuzz_target *target, const char *path,
-                    const spar_text *input, replay *outcome, failure *error) {
-    bool ok = replay_run(target, input, FOR_REPLAY, GLANCE_SECONDS, outcome, error);
-    bool settled = outcome->cause ? is_known(sorter, outcome)
-                                  : sorter->slow_references >= MOST_SLOW_REFERENCES;
-    if (!ok || !outcome->cut_short || settled) {
+static bool examine(workbench *self, const char *path, finding *found, failure *error) {
+    triage *sorter = self->sorter;
+    bool slow = false;
+    bool ok = probe_examine(&self->retest, &found->input, PROBE_GLANCE, found, &slow, error);
+    bool is_unsettled = slow ? sorter->slow_references < MOST_SLOW_REFERENCES
+                             : found->verdict == VERDICT_TIMEOUT && !is_known(sorter, found);
+    if (!ok || !is_unsettled) {
         return ok;
     }
-    replay_free(outcome);
     if (time_left(sorter) < sorter->time_limit) {
         string_list_add(&sorter->postponed, path);
+        found->verdict = VERDICT_OK;
         return true;
     }
-    ok = replay_run(target, input, FOR_REPLAY, sorter->time_limit, outcome, error);
-    sorter->slow_references += outcome->cut_short && !outcome->cause;
+    ok = probe_examine(&self->retest, &found->input, PROBE_FULL, found, &slow, error);
+    sorter->slow_references += slow;
     return ok;
 }
 
-static bool is_new(triage *sorter, const fuzz_target *target, const spar_text *input) {
-    label hash = format_hash(hash_bytes(text_string(input), input->length, target->kind));
+static bool is_new(triage *sorter, const test_case *input) {
+    label hash =
+        format_hash(hash_bytes(text_string(&input->text), input->text.length, input->form));
     bool fresh = !string_list_has(&sorter->seen, hash.text);
     if (fresh) {
         string_list_add(&sorter->seen, hash.text);
@@ -178,83 +147,94 @@ static bool is_new(triage *sorter, const fuzz_target *target, const spar_text *i
     return fresh;
 }
 
-static bool triage_file(triage *sorter, const fuzz_target *target, const char *path,
+static bool triage_file(workbench *self, const char *path, case_form form, text_edits edits,
                         failure *error) {
-    finding found = {0};
-    replay outcome = {0};
-    bool ok = file_read(path, &found.input, error);
-    if (ok && is_new(sorter, target, &found.input)) {
+    triage *sorter = self->sorter;
+    finding found = {.input.form = form};
+    bool ok = file_read(path, &found.input.text, error);
+    if (ok && found.input.text.length <= LONGEST_FUZZ_INPUT && is_new(sorter, &found.input)) {
         bool late = interrupted() || time_left(sorter) <= 0;
-        ok = late ||
-             (confirm(sorter, target, path, &found.input, &outcome, error) &&
-              (is_known(sorter, &outcome) || report(sorter, *target, &found, &outcome, error)));
+        ok = late || (examine(self, path, &found, error) &&
+                      (is_known(sorter, &found) || follow(self, &found, edits, error)));
         if (late || !ok) {
             string_list_add(&sorter->postponed, path);
         }
     }
-    replay_free(&outcome);
     finding_free(&found);
     return ok || interrupted();
 }
 
 bool triage_files(triage *sorter, const fuzz_target *target, const string_list *paths,
                   failure *error) {
-    for (size_t i = 0; i < paths->count; i++) {
-        if (!triage_file(sorter, target, paths->items[i], error)) {
-            return false;
-        }
+    workbench bench;
+    workbench_open(&bench, sorter, target);
+    bool is_text = target->kind == TARGET_PARSER;
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        ok = triage_file(&bench, paths->items[i], is_text ? CASE_BYTES : CASE_DRAWS,
+                         is_text ? EDIT_TOKENS_AND_BYTES : EDIT_NOTHING, error);
     }
-    return true;
-}
-
-/* verify and check keep their findings in the same folder, without a report. */
-static bool is_own_finding(const fuzz_target *target, const char *path) {
-    char *report = report_path(path);
-    bool own =
-        target_kind_of_file(path) == target->kind && strcmp(report, path) != 0 && is_file(report);
-    free(report);
-    return own;
-}
-
-bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
-    char *folder = findings_folder(sorter->out, target->problem->name);
-    string_list paths = {0};
-    bool ok = !is_folder(folder) || folder_find(folder, "", &paths, error);
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        ok = !is_own_finding(target, paths.items[i]) ||
-             triage_file(sorter, target, paths.items[i], error);
-    }
-    for (size_t i = 0; i < sorter->postponed.count; i++) {
-        string_list_take(&sorter->result->notes,
-                         heap_format("there was no time to replay %s", sorter->postponed.items[i]));
-    }
-    string_list_free(&sorter->postponed);
-    string_list_free(&paths);
-    free(folder);
+    workbench_close(&bench);
     return ok;
 }
 
+/* Only what a fuzzer found has a report, and may be edited as freely as a fuzzer would. */
+static text_edits edits_for_saved(const char *path) {
+    char *report = report_path(path);
+    bool is_own = is_file(report) && !is_case_file(report);
+    free(report);
+    return is_own ? EDIT_TOKENS_AND_BYTES : EDIT_NOTHING;
+}
+
+bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
+    workbench bench;
+    workbench_open(&bench, sorter, target);
+    string_list paths = {0};
+    bool ok = store_list(bench.folder, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *path = paths.items[i]; /* a provisional one may be gone by its turn */
+        ok = !is_file(path) ||
+             triage_file(&bench, path, case_form_of(path), edits_for_saved(path), error);
+    }
+    for (size_t i = 0; i < sorter->postponed.count; i++) {
+        result_note(sorter->result, "there was no time to replay %s", sorter->postponed.items[i]);
+    }
+    string_list_free(&sorter->postponed);
+    string_list_free(&paths);
+    workbench_close(&bench);
+    return ok;
+}
+
+/* As bytes, a plain input meets every check of the parser too. */
+static case_form form_to_replay(const fuzz_target *target, const char *path) {
+    if (target->kind == TARGET_SOLVER) {
+        return CASE_DRAWS;
+    }
+    return case_form_of(path) == CASE_PRINTED ? CASE_PRINTED : CASE_BYTES;
+}
+
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error) {
-    finding found = {0};
-    replay outcome = {0};
+    workbench bench;
+    workbench_open(&bench, sorter, target);
+    finding found = {.input.form = form_to_replay(target, path)};
+    bool slow = false;
     bool ok =
-        file_read(path, &found.input, error) &&
-        (found.input.length <= LONGEST_FUZZ_INPUT ||
+        file_read(path, &found.input.text, error) &&
+        (found.input.text.length <= LONGEST_FUZZ_INPUT ||
          FAIL(error, STATUS_USAGE, "%s is longer than the 1M that a fuzz target takes", path)) &&
-        replay_run(target, &found.input, FOR_REPLAY, sorter->time_limit, &outcome, error);
+        probe_examine(&bench.retest, &found.input, PROBE_EXPLAINED, &found, &slow, error);
     sorter->result->cases += ok;
-    if (ok && outcome.cause) {
-        explain(target, &found.input, &outcome);
-        replay_describe(&outcome, &found);
+    if (ok && found.verdict != VERDICT_OK) {
         found.file = heap_copy(path);
-        found.replay = replay_command(sorter, target, &found);
-        result_add_finding(sorter->result, &found);
-    } else if (ok && outcome.cut_short) {
+        found.input.form = ends_with(path, ".in") ? CASE_TEXT : found.input.form;
+        choose_replay(&bench, &found);
+        ok = pipeline_keep(&bench.line, &found, error);
+    } else if (ok && slow) {
         ok =
             FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path);
     }
-    replay_free(&outcome);
     finding_free(&found);
+    workbench_close(&bench);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-/* From suspect inputs to findings: confirmed by replay, one for each cause, minimised and saved. */
+/* From suspect inputs to findings: confirmed by replay, one for each cause, shrunk and saved. */
 #pragma once
 
 #include "findings/result.h"
@@ -23,10 +23,10 @@ static const double DEFAULT_FUZZ_TIME_LIMIT = 2;
 bool triage_files(triage *sorter, const fuzz_target *target, const string_list *paths,
                   failure *error);
 
-/* The same for the findings that earlier runs saved for this target. */
+/* The same for all the findings that any command has saved for the target's problem. */
 bool triage_saved(triage *sorter, const fuzz_target *target, failure *error);
 
-/* Runs one file, and adds a finding if it fails. Nothing is minimised or saved. */
+/* Runs one file, and adds a finding if it fails. Nothing is shrunk or saved. */
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error);
 
 /* Which target a finding, a seed or a file of AFL++'s belongs to, going by its path. */

@@ -6,8 +6,8 @@ target_link_libraries(spar-parsers PRIVATE spar_cli)
 # The files that hold the parsers. What they call is linked as it is.
 set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/timings_formats.c
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
-            shrink/token_moves.c shrink/token_sheet.c
-            ../fuzz/driver/afl_output.c ../fuzz/driver/sanitizer_report.c)
+            shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
+            ../fuzz/driver/afl_output.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/harness/)
 spar_add_fuzz_target(spar-parsers SOURCES ${parsers})
 if(TARGET spar-parsers-fuzz)

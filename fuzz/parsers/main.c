@@ -1,8 +1,8 @@
 #include "fuzz/parsers/parsers.h"
 
 #include "base/units.h"
+#include "findings/sanitizer_report.h"
 #include "fuzz/driver/afl_output.h"
-#include "fuzz/driver/sanitizer_report.h"
 #include "timings/date.h"
 #include "timings/timings.h"
 

@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/units.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* Under AddressSanitizer a poisoned gap follows each allocation, so an overflow is still seen. */
@@ -26,6 +27,7 @@ enum {
     SMALLEST_CHUNK = 1 << 16,
     HUGE_PAGE = 1 << 21,
     ALWAYS_AVAILABLE = 1 << 23,
+    MOST_POISONED = 1 << 24, /* of one block: a program may reserve far more than it touches */
 };
 
 struct arena_chunk {
@@ -85,6 +87,13 @@ static arena_chunk *next_chunk(arena *memory, size_t bytes) {
     return *link;
 }
 
+static void *fill_new(const arena *memory, void *start, size_t bytes) {
+    if (__builtin_expect(memory->poisons, false)) {
+        memset(start, memory->poison, bytes < MOST_POISONED ? bytes : MOST_POISONED);
+    }
+    return start;
+}
+
 void *arena_alloc(arena *memory, size_t bytes) {
     check_limit(memory, bytes);
     size_t padded = (bytes + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
@@ -97,7 +106,7 @@ void *arena_alloc(arena *memory, size_t bytes) {
     top->used += padded;
     top->handed_out += padded;
     ASAN_UNPOISON_MEMORY_REGION(block, bytes);
-    return block;
+    return fill_new(memory, block, bytes);
 }
 
 static arena_block *block_record(arena *memory, const void *bytes) {
@@ -116,7 +125,9 @@ void *arena_resize(arena *memory, void *block, size_t bytes) {
     arena_block *record = block_record(memory, block);
     memory->block_bytes -= record->size;
     check_limit(memory, bytes);
+    size_t kept = record->size < bytes ? record->size : bytes;
     *record = (arena_block){heap_resize(block, bytes, 1), bytes};
+    fill_new(memory, (char *)record->bytes + kept, bytes - kept);
     memory->block_bytes += bytes;
     return record->bytes;
 }

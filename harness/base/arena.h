@@ -1,6 +1,7 @@
 /* Memory that is given back all at once. Start from {0}. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,8 @@ typedef struct arena {
     arena_block *blocks; /* what arena_resize manages */
     size_t block_bytes;
     uint64_t limit; /* on what is handed out at one time; 0 for none */
+    bool poisons; /* new memory is filled with `poison`, so that its old contents decide nothing */
+    uint8_t poison;
 } arena;
 
 void *arena_alloc(arena *memory, size_t bytes) __attribute__((returns_nonnull));

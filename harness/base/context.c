@@ -81,12 +81,16 @@ void context_clear(spar_context *context) {
     arena_rewind(&context->memory, (arena_mark){0});
 }
 
-void context_free(spar_context *context) {
+void context_forget_states(spar_context *context) {
     while (context->states) {
         solver_state *state = context->states;
         context->states = state->next;
         free(state->bytes);
         free(state);
     }
+}
+
+void context_free(spar_context *context) {
+    context_forget_states(context);
     arena_free(&context->memory);
 }

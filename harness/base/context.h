@@ -26,4 +26,5 @@ struct spar_context {
 /* Ends the case: everything from spar_alloc is gone. Solvers keep their state. */
 void context_clear(spar_context *context);
 
+void context_forget_states(spar_context *context);
 void context_free(spar_context *context);

@@ -1,17 +1,20 @@
-/* Everything that this process has started, and what those have started in turn. */
+/* A process, everything that it has started, and what those have started in turn. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 typedef struct tree_usage {
     double seconds; /* of CPU time */
     uint64_t resident;
-    bool runnable; /* one of them is running, or waiting only for a CPU */
+    bool runnable; /* one of their threads is running, or waiting only for a CPU */
 } tree_usage;
 
-tree_usage descendants_usage(void);
+tree_usage tree_usage_of(pid_t root);
+void tree_kill(pid_t root);
 
-/* Sends SIGKILL to this process's own children. In a subreaper their children then become its
- * own, so repeating this ends them all, even those that left the process group. */
-void descendants_kill_children(void);
+/* The same for all the children of this process. A subreaper adopts the orphans, so there this
+ * reaches even those that left the process group. */
+tree_usage descendants_usage(void);
+void descendants_kill(void);

@@ -33,8 +33,9 @@ draw_source draws_from_bytes(const uint8_t *bytes, size_t length) {
     return (draw_source){.kind = DRAW_BYTES, .bytes = bytes, .left = length};
 }
 
-draw_source draws_from_tape(const draw_tape *tape) {
-    return (draw_source){.kind = DRAW_TAPE, .values = tape->values, .left = tape->count};
+draw_source draws_from_tape(const draw_tape *tape, size_t zeros, uint64_t seed) {
+    return (draw_source){DRAW_TAPE, seed, .values = tape->values, .left = tape->count,
+                         .zeros = zeros};
 }
 
 static uint64_t next_from_seed(draw_source *source, uint64_t most) {
@@ -53,7 +54,11 @@ static uint64_t next_from_bytes(draw_source *source, uint64_t most) {
 }
 
 static uint64_t next_from_tape(draw_source *source, uint64_t most) {
+    if (source->left == 0 && source->zeros == 0) {
+        return next_from_seed(source, most);
+    }
     if (source->left == 0) {
+        source->zeros--;
         return 0;
     }
     source->left--;

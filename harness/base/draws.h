@@ -1,5 +1,6 @@
 /* Where a generator's choices come from: a seed, a fuzzer's bytes, or a tape of earlier choices.
- * Bytes and tapes that run out give zeros. */
+ * Bytes that run out give zeros. So does a tape for a while, and then it goes on from a seed, which
+ * lets a generator that redraws until two values differ come to an end. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,12 +23,13 @@ typedef struct draw_source {
     const uint8_t *bytes;
     const uint64_t *values;
     size_t left;          /* bytes or values */
+    size_t zeros;         /* to come after a tape's values */
     draw_tape *recording; /* if set, receives every draw */
 } draw_source;
 
 draw_source draws_from_seed(uint64_t seed);
 draw_source draws_from_bytes(const uint8_t *bytes, size_t length);
-draw_source draws_from_tape(const draw_tape *tape);
+draw_source draws_from_tape(const draw_tape *tape, size_t zeros, uint64_t seed);
 
 /* A value from 0 to `most`, both included. */
 uint64_t draws_next(draw_source *source, uint64_t most);

@@ -6,13 +6,19 @@
 #include <stdio.h>
 #include <string.h>
 
+void (*on_out_of_memory)(const char *message);
+
 void out_of_memory(const char *format, ...) {
+    char message[SHORTAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    fputs("spar: out of memory: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (on_out_of_memory) {
+        on_out_of_memory(message);
+    } else {
+        fprintf(stderr, "spar: out of memory: %s\n", message);
+    }
     _Exit(STATUS_ENVIRONMENT);
 }
 
@@ -33,6 +39,12 @@ void *heap_resize(void *block, size_t count, size_t size) {
 
 char *heap_copy(const char *string) {
     return heap_checked(strdup(string));
+}
+
+void heap_replace(char **string, const char *value) {
+    char *copy = value ? heap_copy(value) : NULL;
+    free(*string);
+    *string = copy;
 }
 
 char *heap_format(const char *format, ...) {

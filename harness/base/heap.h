@@ -10,7 +10,13 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
+enum {
+    SHORTAGE_BYTES = 200 /* holds any message of out_of_memory's */
+};
+
 _Noreturn void out_of_memory(const char *format, ...) SPAR_PRINTF(1, 2);
+/* If set, it gets the message in place of standard error. */
+extern void (*on_out_of_memory)(const char *message);
 
 /* Passes on what a library allocated, unless that is NULL. */
 void *heap_checked(void *block) NEVER_NULL;
@@ -18,6 +24,8 @@ void *heap_checked(void *block) NEVER_NULL;
 void *heap_zeroed(size_t count, size_t size) NEVER_NULL;
 void *heap_resize(void *block, size_t count, size_t size) NEVER_NULL;
 char *heap_copy(const char *string) NEVER_NULL;
+/* Frees `*string`, and puts there a copy of `value`, which may be NULL. */
+void heap_replace(char **string, const char *value);
 char *heap_format(const char *format, ...) SPAR_PRINTF(1, 2) NEVER_NULL;
 
 /* Makes room for one more element in an array of `count`, which only this function has sized. */

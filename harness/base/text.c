@@ -53,6 +53,11 @@ void spar_printf(spar_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+void text_assign(spar_text *text, const spar_text *original) {
+    text_truncate(text, 0);
+    spar_write(text, text_string(original), original->length);
+}
+
 void text_add(spar_text *text, const char *string) {
     spar_write(text, string, strlen(string));
 }
@@ -122,6 +127,12 @@ void text_add_printable(spar_text *text, const char *bytes, size_t length) {
             spar_printf(text, "\\x%02X", (uint8_t)bytes[at++]);
         }
     }
+}
+
+char *shell_line(const char *const *words) {
+    spar_text line = {0};
+    text_add_shell_words(&line, words);
+    return text_release(&line);
 }
 
 const char *text_string(const spar_text *text) {

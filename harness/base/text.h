@@ -12,12 +12,17 @@ struct spar_text {
 char *text_extend(spar_text *text, size_t length) __attribute__((returns_nonnull));
 
 void text_add(spar_text *text, const char *string);
+/* Makes `text` a copy of `original`. */
+void text_assign(spar_text *text, const spar_text *original);
 
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 void text_add_shell_word(spar_text *text, const char *word);
 
 /* The same for each of `words`, a list ended by NULL, after a space unless the text is empty. */
 void text_add_shell_words(spar_text *text, const char *const *words);
+
+/* Those words as a new string, for the caller to free. */
+char *shell_line(const char *const *words) __attribute__((returns_nonnull));
 
 /* Appends bytes as UTF-8 that is safe to show: stray bytes and control characters other than tab
  * and newline are spelled \xNN. */

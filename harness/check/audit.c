@@ -58,8 +58,9 @@ bool derive_time_limit(session *check, failure *error) {
         uint64_t steps = (uint64_t)(slowest * given->time_multiplier / given->time_resolution) + 1;
         given->limits.seconds = (double)steps * given->time_resolution;
         check->tested.limits.seconds = given->limits.seconds;
-        session_note(check, "the time limit of %s comes from the slowest accepted submission",
-                     format_duration(given->limits.seconds).text);
+        result_note(check->result,
+                    "the time limit of %s comes from the slowest accepted submission",
+                    format_duration(given->limits.seconds).text);
     }
     session_clear_tally(check);
     return ok;
@@ -90,13 +91,17 @@ static bool record_submission(session *check, const solution *tested, const expe
     if (!as_expected && !fault->verdict) {
         report_missing_verdict(check, tested, wanted);
     }
-    return as_expected || !fault->verdict ||
-           session_report(check, tested, fault, SHRINK_UNFINISHED, error);
+    if (as_expected || !fault->verdict) {
+        return true;
+    }
+    fault_report unexpected;
+    fault_report_open(&unexpected, check, tested, fault);
+    return fault_report_close(&unexpected, check, error);
 }
 
 static bool audit(session *check, const char *path, const expectation *wanted, failure *error) {
     if (!program_is_known(path)) {
-        session_note(check, "%s is left out: spar cannot run it", path);
+        result_note(check->result, "%s is left out: spar cannot run it", path);
         return true;
     }
     solution tested = {0};
@@ -122,7 +127,7 @@ static void note_unknown_folders(const session *check) {
             known |= strcmp(path_name(folders.items[i]), expectations[kind].folder) == 0;
         }
         if (!known) {
-            session_note(check, "%s is left out: its name is no verdict", folders.items[i]);
+            result_note(check->result, "%s is left out: its name is no verdict", folders.items[i]);
         }
     }
     string_list_free(&folders);

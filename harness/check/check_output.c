@@ -88,8 +88,7 @@ static void set_record(json_t *object, const char *key, const char *unit, json_t
 }
 
 void check_print_json(const check_report *report) {
-    json_t *document = result_to_json(&report->run);
-    json_t *problem = json_array_get(json_object_get(document, "problems"), 0);
+    json_t *problem = problem_to_json(report->run.problems, (finding_style){0});
     json_object_set_new(problem, "replayed", json_integer((json_int_t)report->replayed));
     json_object_set_new(problem, "limits",
                         json_pack("{sf sI sI}", "seconds", report->limits.seconds, "memory",
@@ -109,5 +108,5 @@ void check_print_json(const check_report *report) {
                                         json_text(each->test), "ok", each->ok));
     }
     json_object_set_new(problem, "submissions", submissions);
-    json_print(document);
+    json_print(run_to_json(&report->run, json_pack("[o]", problem)));
 }

@@ -1,10 +1,9 @@
 #include "check/jury.h"
 
 #include "base/files.h"
+#include "findings/store.h"
 #include "judge/package.h"
 #include "judge/words.h"
-#include "problem/problem.h"
-#include "read/input.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -38,14 +37,11 @@ static void describe_failure(const jury *judges, const worker *self, const char 
 
 /* Fails with the `objection`, which this frees, and keeps the input for whoever mends the fault. */
 static bool refuse(const jury *judges, const trial *attempt, spar_text *objection, failure *error) {
-    finding evidence = {.input = attempt->input};
-    char *folder = heap_format("%s/jury-failures", judges->out);
-    bool saved = attempt->input.length > 0 && finding_save(&evidence, folder, ".txt", error);
+    char *saved =
+        attempt->input.length > 0 ? store_jury_failure(judges->out, &attempt->input) : NULL;
     failure_set(error, STATUS_ENVIRONMENT, "%s\ninput: %s%s%s", text_string(objection),
-                text_string(&attempt->origin), saved ? ", saved as " : "",
-                saved ? evidence.file : "");
-    free(evidence.file);
-    free(folder);
+                text_string(&attempt->origin), saved ? ", saved as " : "", saved ? saved : "");
+    free(saved);
     text_free(objection);
     return false;
 }
@@ -76,24 +72,17 @@ bool jury_require_valid(const jury *judges, worker *self, const trial *attempt, 
            (objection.length == 0 || refuse(judges, attempt, &objection, error));
 }
 
-bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *name,
-                  spar_context *context, failure *error) {
-    parse_error cause;
-    const void *parsed =
-        input_parse(problem, text_string(input), input->length, READ_TOLERANT, context, &cause);
-    if (parsed) {
-        spar_text exact = {0};
-        input_print(problem, parsed, &exact);
-        text_free(input);
-        *input = exact;
-        parsed =
-            input_parse(problem, text_string(input), input->length, READ_STRICT, context, &cause);
+/* The same for one of the subject's methods, which has left its complaint in `error`. */
+static bool refuse_method(const jury *judges, const trial *attempt, failure *error) {
+    spar_text objection = {0};
+    if (error->status == STATUS_INTERRUPTED) {
+        return false;
     }
-    if (!parsed) {
-        failure_set_parse(error, name, &cause);
+    if (error->status == STATUS_USAGE) {
+        spar_printf(&objection, "the generator %s made an invalid ", judges->generator.name);
     }
-    context_clear(context);
-    return parsed != NULL;
+    text_add(&objection, error->message);
+    return refuse(judges, attempt, &objection, error);
 }
 
 static void take_output(worker *self, spar_text *text) {
@@ -115,25 +104,11 @@ bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *er
         return refuse(judges, attempt, &objection, error);
     }
     take_output(self, &attempt->input);
-    if (judges->problem &&
-        !jury_lay_out(judges->problem, &attempt->input, "input", &self->context, error)) {
-        spar_printf(&objection, "the generator %s made an invalid %s", judges->generator.name,
-                    error->message);
-        return refuse(judges, attempt, &objection, error);
+    if (judges->tested.read &&
+        !remote_lay_out(&self->methods, &attempt->input, "input", NULL, error)) {
+        return refuse_method(judges, attempt, error);
     }
     return jury_require_valid(judges, self, attempt, error);
-}
-
-static const void *parsed_input(const jury *judges, worker *self, const trial *attempt,
-                                failure *error) {
-    parse_error cause;
-    const void *input = input_parse(judges->problem, text_string(&attempt->input),
-                                    attempt->input.length, READ_TOLERANT, &self->context, &cause);
-    if (!input) {
-        failure_set(error, STATUS_ENVIRONMENT, "%s cannot read its own input (%s): %s",
-                    judges->problem->name, text_string(&attempt->origin), cause.message);
-    }
-    return input;
 }
 
 bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
@@ -141,13 +116,12 @@ bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *ob
     if (attempt->has_answer) {
         return true;
     }
-    if (judges->problem) {
-        const void *input = parsed_input(judges, self, attempt, error);
-        if (input) {
-            spar_answer answer = problem_answer(judges->problem, input, &self->context);
-            spar_printf(&attempt->answer, "%s\n", answer_text(answer, &self->context));
-        }
-        return attempt->has_answer = input != NULL;
+    if (judges->tested.answer) {
+        attempt->has_answer =
+            remote_answer(&self->methods, &attempt->input, &attempt->answer, error);
+        text_add(attempt->has_answer ? &attempt->answer : objection,
+                 attempt->has_answer ? "\n" : error->message);
+        return attempt->has_answer || error->status != STATUS_INTERRUPTED;
     }
     if (!run_tool(judges, self, &judges->reference, (string_list){0}, &attempt->input, error)) {
         return false;
@@ -246,23 +220,23 @@ static bool ask_checker(const jury *judges, worker *self, const program *checker
     return refuse(judges, attempt, &objection, error);
 }
 
-static bool ask_problem(const jury *judges, worker *self, trial *attempt, failure *error) {
-    const void *input = parsed_input(judges, self, attempt, error);
+static bool ask_subject(const jury *judges, worker *self, trial *attempt, failure *error) {
     spar_text expected = {0};
     spar_text actual = {0};
     output_tidy(&attempt->answer, &expected);
     output_tidy(&attempt->output, &actual);
-    if (input && (strlen(text_string(&actual)) != actual.length ||
-                  !judges->problem->accepts(input, text_string(&expected), text_string(&actual)))) {
-        attempt->verdict = VERDICT_WRONG_ANSWER;
-    }
+    bool accepted = false;
+    bool has_nul = strlen(text_string(&actual)) != actual.length;
+    bool ok = has_nul || remote_accepts(&self->methods, &attempt->input, text_string(&expected),
+                                        text_string(&actual), &accepted, error);
+    attempt->verdict = ok && !accepted ? VERDICT_WRONG_ANSWER : VERDICT_OK;
     text_free(&expected);
     text_free(&actual);
-    return input != NULL;
+    return ok || refuse_method(judges, attempt, error);
 }
 
 static bool compare_tokens(const jury *judges, trial *attempt, failure *error) {
-    match_rules rules = {.case_sensitive = judges->problem != NULL};
+    match_rules rules = {.case_sensitive = judges->tested.answer != NULL};
     string_list flags = output_validator_arguments(settings_of(judges, attempt));
     words_append(&flags, &judges->compare_flags);
     bool ok = match_rules_parse(&rules, &flags, error);
@@ -275,9 +249,8 @@ static bool compare_tokens(const jury *judges, trial *attempt, failure *error) {
 
 static bool judge_output(const jury *judges, worker *self, trial *attempt, failure *error) {
     if (judges->checkers.count == 0) {
-        bool has_own_way =
-            judges->problem && judges->problem->accepts && !judges->compare_flags.count;
-        return has_own_way ? ask_problem(judges, self, attempt, error)
+        bool has_own_way = judges->tested.accepts && !judges->compare_flags.count;
+        return has_own_way ? ask_subject(judges, self, attempt, error)
                            : compare_tokens(judges, attempt, error);
     }
     for (size_t i = 0; i < judges->checkers.count && attempt->verdict == VERDICT_OK; i++) {

@@ -11,7 +11,7 @@ typedef struct program_list {
 } program_list;
 
 typedef struct jury {
-    const spar_problem *problem; /* or NULL, and the programs do its work */
+    subject tested; /* what it has no method for, the programs do */
     program generator, reference;
     program_list checkers, validators;
     bool icpc_checkers, icpc_validators; /* they follow the package format, not testlib */
@@ -35,10 +35,6 @@ bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_
 
 /* Fails if a validator refuses the input. */
 bool jury_require_valid(const jury *judges, worker *self, const trial *attempt, failure *error);
-
-/* Rewrites an input of `problem` in the judge's layout; refuses one outside the judge's bounds. */
-bool jury_lay_out(const spar_problem *problem, spar_text *input, const char *name,
-                  spar_context *context, failure *error);
 
 /* Finds the answer, unless the trial has it. If the reference fails, `objection` says how. */
 bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,

@@ -28,10 +28,19 @@ bool pool_start(pool *team, size_t count, failure *error) {
     return true;
 }
 
+bool pool_serve_subject(pool *team, const subject *tested, time_limits limits, failure *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < team->count; i++) {
+        remote_open(&team->workers[i].methods, tested, limits);
+        ok = child_start(&team->workers[i].methods.process, error);
+    }
+    return ok;
+}
+
 void pool_stop(pool *team) {
     for (size_t i = 0; i < team->count; i++) {
         runner_stop(&team->workers[i].runner);
-        context_free(&team->workers[i].context);
+        remote_close(&team->workers[i].methods);
         outcome_free(&team->workers[i].outcome);
     }
     free(team->workers);
@@ -57,6 +66,7 @@ static bool take(pool_progress *state, worker *self, trial *fresh) {
     }
     state->issued++;
     runner_resume(&self->runner, deadline);
+    self->methods.deadline = deadline;
     return true;
 }
 
@@ -78,7 +88,6 @@ static bool examine(const pool_job *plan, worker *self, trial *attempt, failure 
     bool ok = plan->examine(plan->data, self, attempt, error);
     attempt->wall_seconds = clock_seconds() - started;
     pthread_rwlock_unlock(&self->pool->machine);
-    context_clear(&self->context);
     return ok;
 }
 

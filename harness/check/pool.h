@@ -1,9 +1,9 @@
 /* Trials in parallel, with the outcome that running them in order would have. */
 #pragma once
 
-#include "base/context.h"
 #include "check/trial.h"
 #include "judge/runner.h"
+#include "subject/remote.h"
 
 #include <pthread.h>
 
@@ -12,7 +12,7 @@ typedef struct pool pool;
 typedef struct worker {
     pool *pool;
     runner runner;
-    spar_context context;
+    remote methods; /* the subject's, if it has any */
     run_outcome outcome;
     uint64_t number; /* of the trial in hand */
 } worker;
@@ -34,6 +34,8 @@ typedef struct pool_job {
 
 /* This forks, so call it early. Stop the pool even if it fails. */
 bool pool_start(pool *team, size_t count, failure *error);
+/* Gives each worker a child in which to call the subject's methods. */
+bool pool_serve_subject(pool *team, const subject *tested, time_limits limits, failure *error);
 void pool_stop(pool *team);
 
 /* Runs until the earliest trial that is wanted, or that meets an error, is known. That trial

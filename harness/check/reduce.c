@@ -3,7 +3,6 @@
 #include "base/machine.h"
 #include "check/session.h"
 #include "output/progress.h"
-#include "shrink/token_shrink.h"
 
 #include <inttypes.h>
 
@@ -26,23 +25,27 @@ enum {
     USUAL_REPEATS = 16,
     FLAKY_REPEATS = 60,
     MOST_TRIES = 40,
+    BATCH_PER_WORKER = 16,
+    FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
 };
 
 typedef struct failure_rate {
     uint64_t runs, failures;
 } failure_rate;
 
+/* The pipeline's tester for an outside program. */
 typedef struct reducer {
     session *check;
-    trial best;
-    solution strained;    /* the solution, under the limits that a candidate must break */
+    finding *found;
+    trial *fault;         /* what was last confirmed */
+    failure_rate rate;    /* that of `fault`, once it is known */
+    trial best;           /* the last candidate that failed */
     double hasty_seconds; /* if not 0, the time limit for small candidates */
     uint64_t tries;       /* a candidate gets this many runs; of several, two must fail */
-    const shrink_candidate *candidates;
+    const test_case *candidates;
     size_t count, offered;
     size_t *positions; /* of each trial among the candidates */
-    failure *error;
-    bool broken;
+    failure error;     /* if the jury has broken down */
     uint64_t tried;
     progress line;
 } reducer;
@@ -77,13 +80,21 @@ static bool record_repeat(void *data, trial *done) {
     return false;
 }
 
-/* Counts the run that has already failed. */
-static bool measure_rate(session *check, const trial *fault, failure_rate *rate, failure *error) {
-    repetition state = {check, fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
-    bool ok = pool_run(
-        &check->pool, &(pool_job){&state, next_repeat, examine_repeat, record_repeat}, NULL, error);
-    *rate = state.rate;
-    return ok;
+static bool breaks_a_limit(const trial *fault) {
+    return fault->verdict == VERDICT_TIMEOUT || fault->verdict == VERDICT_MEMORY_LIMIT;
+}
+
+/* The solution, under the limits that a candidate must break. */
+static solution strain(const reducer *state, const trial *candidate) {
+    solution tested = state->check->tested;
+    if (state->hasty_seconds > 0 && candidate->input.length <= LARGEST_HASTY_INPUT) {
+        tested.limits.seconds = state->hasty_seconds;
+    } else if (state->fault->verdict == VERDICT_TIMEOUT) {
+        tested.limits.seconds *= LIMIT_MARGIN;
+    } else if (state->fault->verdict == VERDICT_MEMORY_LIMIT) {
+        tested.limits.memory = (uint64_t)((double)tested.limits.memory * LIMIT_MARGIN);
+    }
+    return tested;
 }
 
 static bool next_candidate(void *data, trial *fresh) {
@@ -93,7 +104,7 @@ static bool next_candidate(void *data, trial *fresh) {
         if (!seen_has(&state->check->passed, text)) {
             spar_write(&fresh->input, text_string(text), text->length);
             text_add(&fresh->origin, "made while shrinking");
-            fresh->settings = state->best.settings;
+            fresh->settings = state->fault->settings;
             state->positions[fresh->number] = state->offered - 1;
             return true;
         }
@@ -109,14 +120,11 @@ static bool examine_candidate(void *data, worker *self, trial *attempt, failure 
     bool ok = jury_validate(judges, self, attempt, &objection, error) &&
               (objection.length || jury_answer(judges, self, attempt, &objection, error));
     text_free(&objection);
-    solution tested = state->strained;
-    if (state->hasty_seconds > 0 && attempt->input.length <= LARGEST_HASTY_INPUT) {
-        tested.limits.seconds = state->hasty_seconds;
-    }
+    solution tested = strain(state, attempt);
     uint64_t needed = state->tries > 1 ? 2 : 1;
     for (uint64_t i = 0; ok && attempt->has_answer && i < state->tries && needed > 0; i++) {
         ok = jury_judge_once(judges, &tested, self, attempt, error);
-        needed -= attempt->verdict == state->best.verdict;
+        needed -= attempt->verdict == state->fault->verdict;
     }
     attempt->skipped = needed > 0;
     return ok;
@@ -131,16 +139,32 @@ static bool record_candidate(void *data, trial *done) {
     return !done->skipped;
 }
 
-static size_t first_failing(void *data, const shrink_candidate *candidates, size_t count,
+/* What was found is kept even if the jury breaks down while it is being shrunk. */
+static void note_breakdown(reducer *state, const failure *cause) {
+    if (state->error.status == STATUS_OK && cause->status != STATUS_INTERRUPTED) {
+        result_note(state->check->result, "shrinking stopped early: %s", cause->message);
+    }
+    state->error = *cause;
+    state->found->is_erratic = true;
+}
+
+static void run_trials(reducer *state, const pool_job *plan, trial *hit) {
+    failure cause;
+    if (state->error.status == STATUS_OK && !pool_run(&state->check->pool, plan, hit, &cause)) {
+        note_breakdown(state, &cause);
+    }
+}
+
+static size_t first_failing(void *data, const test_case *candidates, size_t count,
                             double deadline) {
     reducer *state = data;
     state->candidates = candidates;
-    state->count = state->broken ? 0 : count;
+    state->count = count;
     state->offered = 0;
     state->positions = heap_zeroed(count + 1, sizeof *state->positions);
     trial hit = {0};
     pool_job plan = {state, next_candidate, examine_candidate, record_candidate, deadline};
-    state->broken |= !pool_run(&state->check->pool, &plan, &hit, state->error);
+    run_trials(state, &plan, &hit);
     size_t position = hit.verdict ? state->positions[hit.number] : count;
     if (hit.verdict) {
         trial_move(&state->best, &hit);
@@ -159,107 +183,109 @@ static bool any_trial(void *data, trial *done) {
     return true;
 }
 
+/* Counts the run that has already failed. */
+static void measure_rate(reducer *state) {
+    repetition repeats = {state->check, state->fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
+    run_trials(state, &(pool_job){&repeats, next_repeat, examine_repeat, record_repeat}, NULL);
+    state->rate = repeats.rate;
+}
+
+static void choose_tries(reducer *state) {
+    failure_rate rate = state->rate;
+    uint64_t tries = rate.failures < rate.runs ? 5 * rate.runs / rate.failures : 1;
+    state->tries = tries < MOST_TRIES ? tries : MOST_TRIES;
+    state->found->is_erratic |= state->tries > 1;
+}
+
 /* What broke other limits than the user's is run again, alone, under theirs. */
-static bool confirm(session *check, trial *candidate, failure *error) {
-    trial rerun = {0};
-    pool_job plan = {&(repetition){check, candidate}, next_confirmation, examine_repeat, any_trial};
-    bool ok = pool_run(&check->pool, &plan, &rerun, error);
-    trial_move(candidate, &rerun);
-    return ok;
-}
-
-static bool breaks_a_limit(const trial *fault) {
-    return fault->verdict == VERDICT_TIMEOUT || fault->verdict == VERDICT_MEMORY_LIMIT;
-}
-
-static solution strain(solution tested, const trial *fault) {
-    if (fault->verdict == VERDICT_TIMEOUT) {
-        tested.limits.seconds *= LIMIT_MARGIN;
-    } else if (fault->verdict == VERDICT_MEMORY_LIMIT) {
-        tested.limits.memory = (uint64_t)((double)tested.limits.memory * LIMIT_MARGIN);
+static bool adopt_best(reducer *state) {
+    trial *best = &state->best;
+    if (breaks_a_limit(best) && state->tries == 1) {
+        trial rerun = {0};
+        repetition once = {state->check, best};
+        run_trials(state, &(pool_job){&once, next_confirmation, examine_repeat, any_trial}, &rerun);
+        trial_move(best, &rerun);
     }
-    return tested;
+    if (best->verdict != state->fault->verdict) {
+        return false;
+    }
+    text_truncate(&best->origin, 0);
+    spar_printf(&best->origin, "%s, then shrunk", text_string(&state->fault->origin));
+    trial_move(state->fault, best);
+    measure_rate(state);
+    return true;
 }
 
-/* Replaces `fault` unless the result does not hold up, in which case `held` is false. */
-static bool shrink(reducer *state, double seconds, trial *fault, shrink_outcome *outcome,
-                   bool *held) {
-    session *check = state->check;
-    state->best = (trial){.verdict = fault->verdict, .settings = fault->settings};
-    state->line = progress_start("shrinking", "candidates");
-    spar_text input = {0};
-    spar_write(&input, text_string(&fault->input), fault->input.length);
-    shrink_job job = {check->jury.problem,
-                      fault->recipe.family ? &fault->recipe : NULL,
-                      seconds,
-                      16 * check->pool.count,
-                      first_failing,
-                      state};
-    *outcome = job.problem ? shrink_input(&job, &input) : shrink_tokens(&job, &input);
-    progress_clear(&state->line);
-    text_free(&input);
-    bool changed = state->best.has_answer;
-    if (changed && !state->broken && breaks_a_limit(fault) && state->tries == 1) {
-        state->broken = !confirm(check, &state->best, state->error);
-    }
-    *held = state->best.verdict == fault->verdict;
-    if (changed && *held) {
-        text_truncate(&state->best.origin, 0);
-        spar_printf(&state->best.origin, "%s, then shrunk", text_string(&fault->origin));
-        trial_move(fault, &state->best);
-    }
-    *outcome = *held && !interrupted() ? *outcome : SHRINK_UNFINISHED;
-    trial_free(&state->best);
-    return !state->broken;
-}
-
-static bool shrink_until(session *check, double deadline, failure_rate rate, trial *fault,
-                         shrink_outcome *outcome, failure *error) {
-    reducer state = {check, .strained = strain(check->tested, fault), .tries = 1, .error = error};
+static void describe_rate(failure_rate rate, spar_text *detail) {
     if (rate.failures < rate.runs) {
-        uint64_t tries = 5 * rate.runs / rate.failures;
-        state.tries = tries < MOST_TRIES ? tries : MOST_TRIES;
+        spar_printf(detail,
+                    "%sit fails only sometimes: in %" PRIu64 " of %" PRIu64
+                    " runs on this input (%.0f%%)",
+                    detail->length ? "\n" : "", rate.failures, rate.runs,
+                    100.0 * (double)rate.failures / (double)rate.runs);
     }
-    double hasty = SHORTEST_HASTY_LIMIT + HASTY_FACTOR * check->quickest_seconds;
-    bool held = false;
-    bool ok = true;
-    if (fault->verdict == VERDICT_TIMEOUT && hasty < check->tested.limits.seconds) {
-        state.hasty_seconds = hasty;
-        ok = shrink(&state, deadline - clock_seconds(), fault, outcome, &held);
-        state.hasty_seconds = 0;
-    }
-    ok = ok && (held || shrink(&state, deadline - clock_seconds(), fault, outcome, &held));
-    *outcome = state.tries > 1 ? SHRINK_UNFINISHED : *outcome;
-    return ok;
 }
 
-bool reduce_failure(session *check, trial *fault, shrink_outcome *outcome, failure *error) {
+/* The pipeline asks about the fault, which has failed already, or about the last candidate. */
+static bool confirm(void *data, const test_case *input, finding *found, bool hasty) {
+    reducer *state = data;
+    const session *check = state->check;
+    progress_clear(&state->line);
+    double hasty_seconds = SHORTEST_HASTY_LIMIT + HASTY_FACTOR * check->quickest_seconds;
+    state->hasty_seconds =
+        hasty && hasty_seconds < check->tested.limits.seconds ? hasty_seconds : 0;
+    if (state->rate.runs == 0) {
+        measure_rate(state);
+        choose_tries(state);
+    } else if (!text_equal(&input->text, &state->fault->input) && !adopt_best(state)) {
+        return false;
+    }
+    size_t length = state->fault->detail.length;
+    describe_rate(state->rate, &state->fault->detail);
+    describe_fault(check, state->fault, found);
+    text_truncate(&state->fault->detail, length);
+    return true;
+}
+
+/* Whether there is a way to tell a smaller input that is valid, and to find its answer. */
+static bool prepare_shrinking(reducer *state) {
+    session *check = state->check;
+    failure cause;
+    if (check->validates_in_full && !session_find_reference(check, &cause)) {
+        note_breakdown(state, &cause);
+        return false;
+    }
+    bool possible =
+        check->jury.tested.read || (check->validates_in_full && check->jury.reference.name);
+    if (!possible && check->jury.generator.name) {
+        result_note(check->result, "this is the smallest failure among more seeds; with "
+                                   "--validator, spar can shrink it further");
+    }
+    return possible;
+}
+
+bool reduce_and_report(session *check, trial *fault, failure *error) {
     const check_request *request = check->request;
     double seconds = request->shrink_seconds > 0 ? request->shrink_seconds : DEFAULT_SECONDS;
     double deadline = clock_seconds() + seconds;
-    bool wanted = !request->input || request->shrink_seconds > 0;
-    bool ok = request->input || search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, error);
-    if (ok && wanted && check->validates_in_full) {
-        ok = session_find_reference(check, error);
+    fault_report report;
+    fault_report_open(&report, check, &check->tested, fault);
+    reducer state = {check, &report.found, fault,
+                     .line = progress_start("shrinking", "candidates")};
+    failure cause;
+    if (!request->input && !search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause)) {
+        note_breakdown(&state, &cause);
     }
-    bool possible = check->jury.problem || (check->validates_in_full && check->jury.reference.name);
-    failure_rate rate = {0};
-    *outcome = SHRINK_UNFINISHED;
-    ok = ok && measure_rate(check, fault, &rate, error);
-    if (ok && wanted && possible) {
-        size_t origin_length = fault->origin.length;
-        ok = shrink_until(check, deadline, rate, fault, outcome, error) &&
-             (fault->origin.length == origin_length || measure_rate(check, fault, &rate, error));
-    } else if (wanted && check->jury.generator.name) {
-        session_note(check, "this is the smallest failure among more seeds; with --validator, "
-                            "spar can shrink it further");
-    }
-    if (rate.failures < rate.runs) {
-        spar_printf(&fault->detail,
-                    "%sit fails only sometimes: in %" PRIu64 " of %" PRIu64 " runs on this input "
-                    "(%.0f%%)",
-                    fault->detail.length ? "\n" : "", rate.failures, rate.runs,
-                    100.0 * (double)rate.failures / (double)rate.runs);
-    }
-    return ok;
+    fault_report_set(&report, check, fault);
+    bool wanted =
+        (!request->input || request->shrink_seconds > 0) && state.error.status == STATUS_OK;
+    report.line.shrink_seconds =
+        wanted && prepare_shrinking(&state) ? deadline - clock_seconds() : 0;
+    report.line.edits = check->jury.tested.read ? EDIT_NOTHING : EDIT_TOKENS;
+    report.line.retest = (tester){&state, confirm, first_failing,
+                                  BATCH_PER_WORKER * check->pool.count, FRESH_OFFERS};
+    bool saved = pipeline_follow(&report.line, &report.found, error);
+    progress_clear(&state.line);
+    trial_free(&state.best);
+    return fault_report_close(&report, check, error) && saved;
 }

@@ -2,11 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "check/jury.h"
 #include "judge/words.h"
-#include "problem/cases.h"
-#include "problem/problem.h"
-#include "read/input.h"
 
 #include <string.h>
 
@@ -28,23 +24,33 @@ struct known_input {
 };
 
 uint64_t schedule_measure(schedule *order, const spar_text *input) {
-    parse_error ignored;
-    const void *parsed = input_parse(order->problem, text_string(input), input->length,
-                                     READ_TOLERANT, &order->context, &ignored);
-    uint64_t measure = parsed ? input_measure(order->problem, parsed, input) : UINT64_MAX;
-    context_clear(&order->context);
+    spar_text copy = {0};
+    uint64_t measure = UINT64_MAX;
+    text_assign(&copy, input);
+    remote_lay_out(&order->maker, &copy, "input", &measure, &(failure){0});
+    text_free(&copy);
     return measure;
 }
 
+bool schedule_is_sound(const schedule *order, failure *error) {
+    if (order->error.status != STATUS_OK) {
+        *error = order->error;
+    }
+    return order->error.status == STATUS_OK;
+}
+
+/* One that is no valid input is left out. */
 static void add_known(schedule *order, spar_text text, const char *name) {
-    if (text.length > LARGEST_KNOWN_INPUT ||
-        !jury_lay_out(order->problem, &text, name, &order->context, &(failure){0})) {
+    uint64_t measure = 0;
+    failure cause = {STATUS_USAGE};
+    if (order->error.status != STATUS_OK || text.length > LARGEST_KNOWN_INPUT ||
+        !remote_lay_out(&order->maker, &text, name, &measure, &cause)) {
+        order->error = cause.status == STATUS_USAGE ? order->error : cause;
         text_free(&text);
         return;
     }
     order->known = heap_grow(order->known, order->known_count, sizeof *order->known);
-    order->known[order->known_count++] =
-        (known_input){text, heap_copy(name), schedule_measure(order, &text)};
+    order->known[order->known_count++] = (known_input){text, heap_copy(name), measure};
 }
 
 static int compare_known(const void *first, const void *second) {
@@ -56,12 +62,7 @@ static int compare_known(const void *first, const void *second) {
     return strcmp(text_string(&a->text), text_string(&b->text));
 }
 
-void schedule_start(schedule *order, const spar_problem *problem, uint64_t seed,
-                    const char *corpus) {
-    *order = (schedule){problem, hash_string(problem->name, seed)};
-    if (problem_sizes(problem).one_each) {
-        return;
-    }
+static void find_known(schedule *order, const char *corpus) {
     string_list paths = {0};
     failure ignored;
     if (corpus) {
@@ -72,7 +73,7 @@ void schedule_start(schedule *order, const spar_problem *problem, uint64_t seed,
         file_read(paths.items[i], &text, &ignored);
         add_known(order, text, path_name(paths.items[i]));
     }
-    for (const char *const *sample = problem->samples; sample && *sample; sample++) {
+    for (const char *const *sample = order->tested->samples; sample && *sample; sample++) {
         spar_text text = {0};
         text_add(&text, *sample);
         add_known(order, text, "sample");
@@ -83,14 +84,50 @@ void schedule_start(schedule *order, const spar_problem *problem, uint64_t seed,
     }
 }
 
-static void generate(schedule *order, const case_recipe *recipe, trial *fresh) {
-    input_print(order->problem, case_generate(recipe, &order->context), &fresh->input);
+bool schedule_start(schedule *order, const subject *tested, time_limits limits, uint64_t seed,
+                    const char *corpus, failure *error) {
+    *order = (schedule){tested, hash_string(tested->name, seed)};
+    remote_open(&order->maker, tested, limits);
+    if (!child_start(&order->maker.process, error)) {
+        return false;
+    }
+    if (!tested->sizes.one_each) {
+        find_known(order, corpus);
+    }
+    return schedule_is_sound(order, error);
+}
+
+static bool render(schedule *order, test_case *cases, size_t count, uint64_t *measures) {
+    return order->error.status == STATUS_OK &&
+           remote_render(&order->maker, cases, count, measures, &order->error);
+}
+
+static void hand_over(schedule *order, const test_case *made, uint64_t measure, trial *fresh) {
+    const case_recipe *recipe = &made->recipe;
+    if (made->form == CASE_GENERATED && order->error.status == STATUS_OK) {
+        failure_set(&order->error, STATUS_ENVIRONMENT, "the family %s of %s gave no input",
+                    recipe->family->name, order->tested->name);
+    }
+    text_assign(&fresh->input, &made->text);
     fresh->recipe = *recipe;
-    spar_printf(&fresh->origin, "family %s at size %d", recipe->family->name, recipe->size);
+    fresh->measure = measure;
+    if (recipe->family) {
+        spar_printf(&fresh->origin, "family %s at size %d", recipe->family->name, recipe->size);
+    } else {
+        text_add(&fresh->origin, "the list of all small inputs");
+    }
+}
+
+static void generate(schedule *order, const case_recipe *recipe, trial *fresh) {
+    test_case made = {CASE_GENERATED, .recipe = *recipe};
+    uint64_t measure = 0;
+    render(order, &made, 1, &measure);
+    hand_over(order, &made, measure, fresh);
+    case_free(&made);
 }
 
 static case_recipe recipe_at(const schedule *order, uint64_t turn, uint64_t lane) {
-    return (case_recipe){&order->problem->families[turn % family_count(order->problem)],
+    return (case_recipe){&order->tested->families[turn % order->tested->family_count],
                          .seed = seed_for(order->seed + lane, turn)};
 }
 
@@ -98,15 +135,14 @@ static case_recipe recipe_at(const schedule *order, uint64_t turn, uint64_t lane
 static void generate_large(schedule *order, trial *fresh) {
     uint64_t turn = order->large_turns++;
     case_recipe recipe = recipe_at(order, turn, 1);
-    recipe.size = problem_sizes(order->problem).max;
-    recipe.exact = turn / family_count(order->problem) % 2 == 0;
+    recipe.size = order->tested->sizes.max;
+    recipe.exact = turn / order->tested->family_count % 2 == 0;
     generate(order, &recipe, fresh);
     fresh->is_large = true;
 }
 
-static void generate_small(schedule *order, trial *fresh) {
-    spar_sizes sizes = problem_sizes(order->problem);
-    uint64_t turn = order->generated++;
+static case_recipe small_recipe(const schedule *order, uint64_t turn) {
+    spar_sizes sizes = order->tested->sizes;
     case_recipe recipe = recipe_at(order, turn, 0);
     draw_source draws = draws_from_seed(~recipe.seed);
     uint64_t room = (uint64_t)(sizes.max - sizes.min);
@@ -120,21 +156,49 @@ static void generate_small(schedule *order, trial *fresh) {
     recipe.size = sizes.min + (int)(first > second ? first : second);
     recipe.exact = turn == 0 || draws_next(&draws, 3) == 0;
     recipe.size = turn == 0 ? sizes.min : recipe.size;
-    generate(order, &recipe, fresh);
+    return recipe;
+}
+
+static void queue_clear(input_queue *queue) {
+    for (size_t i = 0; i < queue->count; i++) {
+        case_free(&queue->cases[i]);
+    }
+    queue->count = queue->used = 0;
+}
+
+static void generate_small(schedule *order, trial *fresh) {
+    input_queue *queue = &order->generated_queue;
+    if (queue->used == queue->count) {
+        queue_clear(queue);
+        for (; queue->count < MADE_AT_ONCE; queue->count++) {
+            queue->cases[queue->count] =
+                (test_case){CASE_GENERATED, .recipe = small_recipe(order, order->generated++)};
+        }
+        render(order, queue->cases, queue->count, queue->measures);
+    }
+    hand_over(order, &queue->cases[queue->used], queue->measures[queue->used], fresh);
+    queue->used++;
+}
+
+static bool refill_enumerated(schedule *order) {
+    input_queue *queue = &order->enumerated_queue;
+    queue_clear(queue);
+    while (queue->count < MADE_AT_ONCE && order->enumerated < order->tested->enumeration_length) {
+        queue->cases[queue->count++] = (test_case){CASE_ENUMERATED, .index = order->enumerated++};
+    }
+    return queue->count > 0 && render(order, queue->cases, queue->count, queue->measures);
 }
 
 static bool enumerate(schedule *order, trial *fresh) {
-    const spar_problem *problem = order->problem;
-    const void *input = NULL;
-    while (!input && problem->enumerate && order->enumerated < problem->enumeration_length()) {
-        context_clear(&order->context);
-        input = problem->enumerate(order->enumerated++, &order->context);
+    input_queue *queue = &order->enumerated_queue;
+    while (queue->used < queue->count || refill_enumerated(order)) {
+        size_t at = queue->used++;
+        if (queue->cases[at].form == CASE_PRINTED) { /* or else it is a gap */
+            hand_over(order, &queue->cases[at], queue->measures[at], fresh);
+            return true;
+        }
     }
-    if (input) {
-        input_print(problem, input, &fresh->input);
-        text_add(&fresh->origin, "the list of all small inputs");
-    }
-    return input != NULL;
+    return false;
 }
 
 static void next_small(schedule *order, trial *fresh) {
@@ -142,13 +206,14 @@ static void next_small(schedule *order, trial *fresh) {
         const known_input *known = &order->known[order->known_used++];
         spar_write(&fresh->input, text_string(&known->text), known->text.length);
         spar_printf(&fresh->origin, "known input %s", known->name);
+        fresh->measure = known->measure;
     } else if (order->small_turns++ % ENUMERATED_EVERY != 0 || !enumerate(order, fresh)) {
         generate_small(order, fresh);
     }
 }
 
 static bool next_of_each_size(schedule *order, trial *fresh) {
-    spar_sizes sizes = problem_sizes(order->problem);
+    spar_sizes sizes = order->tested->sizes;
     if (order->generated > (uint64_t)(sizes.max - sizes.min)) {
         return false;
     }
@@ -156,19 +221,18 @@ static bool next_of_each_size(schedule *order, trial *fresh) {
     recipe.size = sizes.min + (int)order->generated++;
     recipe.exact = true;
     generate(order, &recipe, fresh);
-    context_clear(&order->context);
-    return true;
+    return order->error.status == STATUS_OK;
 }
 
 static bool large_is_due(const schedule *order) {
-    uint64_t families = family_count(order->problem);
+    uint64_t families = order->tested->family_count;
     uint64_t turn = order->large_turns;
     uint64_t wait = turn < families ? turn : families + (turn - families + 1) * LARGE_EVERY;
     return order->small_issued >= FIRST_LARGE_AFTER + wait;
 }
 
 bool schedule_next(schedule *order, bool allow_large, trial *fresh) {
-    if (problem_sizes(order->problem).one_each) {
+    if (order->tested->sizes.one_each) {
         return next_of_each_size(order, fresh);
     }
     for (int repeats = 0; repeats < MOST_REPEATS; repeats++) {
@@ -181,7 +245,9 @@ bool schedule_next(schedule *order, bool allow_large, trial *fresh) {
         } else {
             next_small(order, fresh);
         }
-        context_clear(&order->context);
+        if (order->error.status != STATUS_OK) {
+            return false;
+        }
         if (seen_add(&order->seen, &fresh->input, NULL)) {
             order->small_issued += !fresh->is_large;
             return true;
@@ -197,5 +263,7 @@ void schedule_free(schedule *order) {
     }
     free(order->known);
     seen_free(&order->seen);
-    context_free(&order->context);
+    queue_clear(&order->generated_queue);
+    queue_clear(&order->enumerated_queue);
+    remote_close(&order->maker);
 }

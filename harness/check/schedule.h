@@ -6,16 +6,30 @@
  * each family at the largest size. No input comes twice. */
 #pragma once
 
-#include "base/context.h"
 #include "base/seen.h"
 #include "check/trial.h"
+#include "subject/remote.h"
 
 typedef struct known_input known_input;
 
+enum {
+    MADE_AT_ONCE =
+        32 /* small inputs are made ahead, since asking the child takes longer than making one */
+};
+
+typedef struct input_queue {
+    test_case cases[MADE_AT_ONCE];
+    uint64_t measures[MADE_AT_ONCE];
+    size_t count, used;
+} input_queue;
+
+/* It must not move once it has started. */
 typedef struct schedule {
-    const spar_problem *problem;
+    const subject *tested;
     uint64_t seed;
-    spar_context context;
+    remote maker;
+    failure error; /* why the maker stopped, if it did */
+    input_queue generated_queue, enumerated_queue;
     known_input *known;
     size_t known_count, known_used;
     uint64_t small_turns, generated, enumerated, large_turns;
@@ -24,12 +38,15 @@ typedef struct schedule {
 } schedule;
 
 /* `corpus` is a folder of inputs, or NULL. */
-void schedule_start(schedule *order, const spar_problem *problem, uint64_t seed,
-                    const char *corpus);
+bool schedule_start(schedule *order, const subject *tested, time_limits limits, uint64_t seed,
+                    const char *corpus, failure *error);
 
 /* Fills the input and its origin; false if the problem has no more. Unless `allow_large`, a large
  * input that is due waits its turn. */
 bool schedule_next(schedule *order, bool allow_large, trial *fresh);
+
+/* Fails if schedule_next stopped because the subject's code did. */
+bool schedule_is_sound(const schedule *order, failure *error);
 
 /* The problem's measure of an input that it printed. */
 uint64_t schedule_measure(schedule *order, const spar_text *input);

@@ -5,7 +5,6 @@
 #include "check/session.h"
 #include "output/progress.h"
 #include "output/style.h"
-#include "problem/problem.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -122,22 +121,22 @@ static bool record_fresh(void *data, trial *done) {
 
 static void note_coverage(const search *state, uint64_t cases) {
     const session *check = state->check;
-    const spar_problem *problem = check->jury.problem;
+    const subject *tested = &check->jury.tested;
     if (check->jury.generator.name && 2 * state->repeats >= cases && state->repeats > 0) {
-        session_note(check,
-                     "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
-                     "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
-                     check->jury.generator.name, format_count(state->repeats).text,
-                     format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
+        result_note(check->result,
+                    "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
+                    "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
+                    check->jury.generator.name, format_count(state->repeats).text,
+                    format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
         print_warning("%s", check->result->notes.items[check->result->notes.count - 1]);
     } else if (state->exhausted) {
-        session_note(check, "that is every input that %s generates", problem->name);
-    } else if (!check->jury.generator.name && !problem_sizes(problem).one_each &&
-               check->schedule.large_turns < family_count(problem)) {
-        session_note(check,
-                     "only %" PRIu64 " of %zu families ran at the largest size; a longer "
-                     "run reaches the rest",
-                     check->schedule.large_turns, family_count(problem));
+        result_note(check->result, "that is every input that %s generates", tested->name);
+    } else if (!check->jury.generator.name && !tested->sizes.one_each &&
+               check->schedule.large_turns < tested->family_count) {
+        result_note(check->result,
+                    "only %" PRIu64 " of %zu families ran at the largest size; a longer "
+                    "run reaches the rest",
+                    check->schedule.large_turns, tested->family_count);
     }
 }
 
@@ -151,6 +150,7 @@ bool search_fresh(session *check, trial *fault, failure *error) {
     bool ok = pool_run(&check->pool, &(pool_job){&state, next_fresh, examine_fresh, record_fresh},
                        fault, error);
     progress_clear(&state.line);
+    ok = ok && (fault->verdict || schedule_is_sound(&check->schedule, error));
     if (ok && fault->verdict == VERDICT_OK && !interrupted()) {
         note_coverage(&state, check->result->cases - before);
     }
@@ -175,7 +175,7 @@ static bool next_smaller(void *data, trial *fresh) {
         if (!schedule_next(order, false, fresh)) {
             return false;
         }
-        if (schedule_measure(order, &fresh->input) < state->size) {
+        if (fresh->measure < state->size) {
             state->left -= order->known_used == order->known_count;
             return true;
         }
@@ -207,9 +207,9 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
     bool by_generator = check->jury.generator.name != NULL;
     smaller_search state = {check, .left = MOST_SMALLER_INPUTS};
     if (by_generator) {
-        bool will_shrink = check->validates_in_full || check->jury.problem;
+        bool will_shrink = check->validates_in_full || check->jury.tested.read;
         state.left = will_shrink ? MOST_SMALLER_SEEDS_BEFORE_SHRINKING : MOST_SMALLER_SEEDS;
-    } else if (!check->jury.problem) {
+    } else if (!check->jury.tested.generate) {
         return true;
     }
     pool_job plan = {&state, next_smaller, examine_smaller, record_smaller,
@@ -220,7 +220,7 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
             by_generator ? fault->input.length : schedule_measure(&check->schedule, &fault->input);
         bool ok = pool_run(&check->pool, &plan, &smaller, error);
         if (smaller.verdict == VERDICT_OK) {
-            return ok;
+            return ok && schedule_is_sound(&check->schedule, error);
         }
         trial_move(fault, &smaller);
     }

@@ -4,22 +4,13 @@
 #include "base/locate.h"
 #include "judge/cache.h"
 #include "judge/words.h"
+#include "problem/problem_subject.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 static const uint64_t DEFAULT_MEMORY = 512 << 20;
 static const uint64_t DEFAULT_OUTPUT = 64 << 20;
 static const run_limits JURY_LIMITS = {.seconds = 10, .memory = 2ULL << 30, .output = 256 << 20};
-
-void session_note(const session *check, const char *format, ...) {
-    char *note = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&note, format, arguments);
-    va_end(arguments);
-    string_list_take(&check->result->notes, heap_checked(length < 0 ? NULL : note));
-}
 
 static run_limits first_set(run_limits first, run_limits second) {
     return (run_limits){first.seconds > 0 ? first.seconds : second.seconds,
@@ -40,7 +31,7 @@ bool session_enter(const session *check, const char *given, solution *tested, fa
         return false;
     }
     if (request->sanitize && request->solution && !tested->program.sanitized) {
-        session_note(check, "--sanitize applies only to C and C++ sources");
+        result_note(check->result, "--sanitize applies only to C and C++ sources");
     }
     run_limits usual = {program_default_seconds(&tested->program), DEFAULT_MEMORY, DEFAULT_OUTPUT};
     tested->limits = first_set(request->limits, first_set(check->package.limits, usual));
@@ -80,7 +71,7 @@ static bool prepare_package_tools(session *check, failure *error) {
             ok = add_tool(check, "input validator", validators->items[i], &judges->validators,
                           error);
         } else {
-            session_note(check, "%s is left out: spar cannot run it", validators->items[i]);
+            result_note(check->result, "%s is left out: spar cannot run it", validators->items[i]);
             check->validates_in_full = false;
         }
     }
@@ -110,8 +101,8 @@ bool session_find_reference(session *check, failure *error) {
 static bool prepare_jury(session *check, failure *error) {
     const check_request *request = check->request;
     jury *judges = &check->jury;
-    *judges =
-        (jury){request->problem, .settings = &check->package.fresh_settings, .out = request->out};
+    *judges = (jury){request->problem ? problem_subject(request->problem) : (subject){"custom"},
+                     .settings = &check->package.fresh_settings, .out = request->out};
     words_append(&judges->compare_flags, &request->compare_flags);
     run_limits asked = first_set(request->limits, check->package.limits);
     asked.seconds *= 5;
@@ -150,13 +141,20 @@ static void name_problem(session *check) {
     free(folder);
 }
 
-static void start_schedule(session *check) {
-    const spar_problem *problem = check->request->problem;
-    char *relative = heap_format("corpora/%s/traps", problem->name);
+/* The problem's own code has the jury's limit if one was given, and else that of a reference. */
+static bool start_problem(session *check, failure *error) {
+    subject *tested = &check->jury.tested;
+    double seconds = check->jury.limits.seconds;
+    time_limits limits =
+        check->request->jury_seconds > 0 ? time_limits_all(seconds) : time_limits_for(seconds);
+    char *relative = heap_format("corpora/%s/traps", tested->name);
     char *corpus = locate_data(relative);
-    schedule_start(&check->schedule, problem, check->request->seed, corpus);
+    bool ok = remote_count_enumeration(tested, limits, error) &&
+              pool_serve_subject(&check->pool, tested, limits, error) &&
+              schedule_start(&check->schedule, tested, limits, check->request->seed, corpus, error);
     free(corpus);
     free(relative);
+    return ok;
 }
 
 bool session_open(session *check, failure *error) {
@@ -171,10 +169,7 @@ bool session_open(session *check, failure *error) {
         return false;
     }
     name_problem(check);
-    if (request->problem) {
-        start_schedule(check);
-    }
-    return true;
+    return !request->problem || start_problem(check, error);
 }
 
 void session_close(session *check) {

@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "check/jury.h"
 #include "check/schedule.h"
+#include "findings/pipeline.h"
 #include "judge/package.h"
 
 typedef struct session {
@@ -30,7 +31,6 @@ void session_close(session *check);
 bool session_enter(const session *check, const char *given, solution *tested, failure *error);
 /* Makes a package's accepted solution the reference, unless there is one or it has none. */
 bool session_find_reference(session *check, failure *error);
-void session_note(const session *check, const char *format, ...) SPAR_PRINTF(2, 3);
 
 /* stored.c: inputs from files. The first failure replaces `fault`. */
 bool replay_input(session *check, trial *fault, failure *error);
@@ -48,16 +48,28 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
 void session_tally(session *check, const trial *done);
 void session_clear_tally(session *check);
 
-/* reduce.c: shrinks `fault`, and says in its detail if it fails only sometimes. */
-bool reduce_failure(session *check, trial *fault, shrink_outcome *outcome, failure *error);
+/* reduce.c: shrinks `fault`, and adds the finding. */
+bool reduce_and_report(session *check, trial *fault, failure *error);
 
 /* audit.c: a package's own submissions. */
 bool derive_time_limit(session *check, failure *error);
 bool audit_submissions(session *check, failure *error);
 
-/* check.c: saves the input and adds the finding. */
-bool session_report(session *check, const solution *tested, const trial *fault,
-                    shrink_outcome outcome, failure *error);
+/* report_fault.c: a finding in the making. */
+typedef struct fault_report {
+    finding found;
+    pipeline line;
+    char *replay_command;
+} fault_report;
+
+/* Both save the fault's input at once. */
+void fault_report_open(fault_report *report, const session *check, const solution *tested,
+                       const trial *fault);
+void fault_report_set(fault_report *report, const session *check, const trial *fault);
+/* Adds the finding as it is, unless the pipeline has taken it. */
+bool fault_report_close(fault_report *report, const session *check, failure *error);
+/* Rewrites what the finding says of how it failed. */
+void describe_fault(const session *check, const trial *fault, finding *found);
 
 enum {
     ANY_FAILURE = ~(1 << VERDICT_OK) & 0xFF

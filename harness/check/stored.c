@@ -65,13 +65,13 @@ static bool load_file(const session *check, worker *self, const char *path, tria
     text_add(&attempt->origin, path);
     spar_text objection = {0};
     bool ok = file_read(path, &attempt->input, error) &&
-              (!judges->problem ||
-               jury_lay_out(judges->problem, &attempt->input, path, &self->context, error)) &&
+              (!judges->tested.read ||
+               remote_lay_out(&self->methods, &attempt->input, path, NULL, error)) &&
               adopt_test(&check->package, attempt, error) &&
               jury_validate(judges, self, attempt, &objection, error) &&
               (!objection.length || FAIL(error, STATUS_USAGE, "%s: %s", path, objection.data));
     text_free(&objection);
-    if (!ok || attempt->has_answer || judges->problem || judges->reference.name) {
+    if (!ok || attempt->has_answer || judges->tested.answer || judges->reference.name) {
         return ok;
     }
     char *answer = answer_file_for(path);
@@ -93,8 +93,11 @@ static bool examine_file(void *data, worker *self, trial *attempt, failure *erro
     if (load_file(check, self, files->paths->items[attempt->number], attempt, error)) {
         return jury_judge(&check->jury, files->tested, self, attempt, error);
     }
-    /* verify saves inputs past the judge's bounds in the same folder. */
-    attempt->skipped = !check->request->input && error->status == STATUS_USAGE;
+    /* The same folder has verify's inputs, which may be past the judge's bounds or kill the parser.
+     */
+    bool is_unreadable =
+        error->status == STATUS_USAGE || self->methods.outcome.running == CALLBACK_PARSE;
+    attempt->skipped = !check->request->input && is_unreadable;
     return attempt->skipped;
 }
 

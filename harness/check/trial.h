@@ -1,9 +1,9 @@
 /* One input, and what a solution made of it. Start from {0}. */
 #pragma once
 
-#include "findings/finding.h"
 #include "judge/settings.h"
-#include "problem/cases.h"
+#include "run/verdict.h"
+#include "subject/test_case.h"
 
 typedef struct trial {
     uint64_t number; /* its place in a job */
@@ -12,6 +12,7 @@ typedef struct trial {
     const settings *settings; /* a package's flags for it, if it is one of the tests */
     uint32_t seed;            /* if the generator made it */
     case_recipe recipe;       /* if a family did */
+    uint64_t measure;         /* the subject's, if the schedule made it */
     bool is_large;            /* of the largest size, and so costly */
     bool has_answer;
     spar_text answer;

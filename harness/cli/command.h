@@ -73,6 +73,10 @@ double option_real(const invocation *call, const char *name, double fallback); /
 /* Fails if more than one of `names`, a list ended by NULL, was given. */
 bool options_exclusive(const invocation *call, const char *const *names, failure *error);
 
+/* Those of `names` that were given, each after a space and quoted for a shell. The caller frees it.
+ */
+char *options_repeated(const invocation *call, const char *const *names);
+
 uint64_t option_seed(const invocation *call); /* draws anew on each call without --seed */
 int option_jobs(const invocation *call);
 const char *option_out(const invocation *call);

@@ -3,12 +3,12 @@
 #include "problem/problem.h"
 
 bool mix_apply_options(const invocation *call, case_mix *mix, failure *error) {
-    const char *name = mix->problem->name;
-    if (mix->families == 0) {
+    const char *name = mix->tested->name;
+    if (mix->tested->family_count == 0) {
         return FAIL(error, STATUS_USAGE, "%s has no families of inputs to generate", name);
     }
     const char *family = option_text(call, "family", NULL);
-    if (family && !(mix->family = family_find(mix->problem, family, error))) {
+    if (family && !(mix->family = family_find(mix->tested, family, error))) {
         return false;
     }
     if (!option_given(call, "size")) {

@@ -164,6 +164,17 @@ bool options_exclusive(const invocation *call, const char *const *names, failure
     return true;
 }
 
+char *options_repeated(const invocation *call, const char *const *names) {
+    spar_text line = {0};
+    for (; *names; names++) {
+        if (option_given(call, *names)) {
+            spar_printf(&line, " --%s ", *names);
+            text_add_shell_word(&line, option_text(call, *names, ""));
+        }
+    }
+    return text_release(&line);
+}
+
 uint64_t option_seed(const invocation *call) {
     return option_integer(call, "seed", seed_fresh());
 }

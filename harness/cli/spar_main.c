@@ -71,6 +71,7 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
     /* A closed pipe or a file size limit is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no child would have a status */
     json_check_allocations();
 
     invocation call = {

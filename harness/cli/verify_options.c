@@ -5,6 +5,8 @@
 #include "base/units.h"
 #include "cli/mix_options.h"
 #include "problem/problem.h"
+#include "problem/problem_subject.h"
+#include "subject/remote.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,6 +14,9 @@
 
 static const double DEFAULT_SECONDS = 5;
 static const double DEFAULT_TIME_LIMIT = 10;
+/* With no option that says how much to check, each problem gets at least its first so many cases.
+ * They take under a second for the slowest built-in problem. */
+static const uint64_t LEAST_CASES = 50000;
 static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
 
 static bool read_shard(const char *text, shard_label *shard, failure *error) {
@@ -51,13 +56,12 @@ static bool add_files_in(char *folder, string_list *files, failure *error) {
     return ok;
 }
 
-static bool find_saved(const invocation *call, const char *problem, string_list *files,
-                       failure *error) {
+static bool find_saved(verify_task *task, failure *error) {
     static const char *const kinds[] = {"examples", "regressions"};
-    bool ok = add_files_in(findings_folder(option_out(call), problem), files, error);
+    bool ok = store_list(task->folder, &task->saved, error);
     for (size_t i = 0; ok && i < COUNT_OF(kinds); i++) {
-        char *relative = heap_format("corpora/%s/%s", problem, kinds[i]);
-        ok = add_files_in(locate_data(relative), files, error);
+        char *relative = heap_format("corpora/%s/%s", task->tested.name, kinds[i]);
+        ok = add_files_in(locate_data(relative), &task->saved, error);
         free(relative);
     }
     return ok;
@@ -66,18 +70,22 @@ static bool find_saved(const invocation *call, const char *problem, string_list 
 static bool use_generated(const invocation *call, verify_request *request, verify_task *task,
                           failure *error) {
     case_source *source = &task->job.source;
-    source->mix = case_mix_for(source->problem, request->seed, true);
+    source->mix = case_mix_for(&task->tested, request->seed, true);
     if (!mix_apply_options(call, &source->mix, error)) {
         return false;
     }
     uint64_t cases = option_integer(call, "cases", ENDLESS);
     source->length = cases < case_mix_length(&source->mix) ? cases : case_mix_length(&source->mix);
-    return find_saved(call, source->problem->name, &task->saved, error);
+    if (!option_given(call, "cases") && !option_given(call, "time")) {
+        uint64_t parts = source->shards ? source->shards : 1;
+        task->job.least_cases = (LEAST_CASES + parts - 1) / parts;
+    }
+    return find_saved(task, error);
 }
 
 /* With several problems, the corpus has a folder for each. */
 static bool use_corpus(const char *corpus, bool alone, verify_task *task, failure *error) {
-    const char *name = task->job.source.problem->name;
+    const char *name = task->tested.name;
     char *own = heap_format("%s/%s", corpus, name);
     bool has_own = is_folder(own);
     bool ok =
@@ -93,15 +101,18 @@ static bool use_corpus(const char *corpus, bool alone, verify_task *task, failur
 static bool choose_source(const invocation *call, bool alone, verify_request *request,
                           verify_task *task, failure *error) {
     case_source *source = &task->job.source;
-    const spar_problem *problem = source->problem;
+    subject *tested = &task->tested;
     if (is_generated(call)) {
         return use_generated(call, request, task, error);
     }
     if (option_given(call, "exhaustive")) {
         source->kind = SOURCE_ENUMERATED;
-        source->length = problem->enumerate ? problem->enumeration_length() : 0;
-        return problem->enumerate ||
-               FAIL(error, STATUS_USAGE, "%s cannot enumerate its inputs", problem->name);
+        bool counted =
+            remote_count_enumeration(tested, time_limits_for(task->job.time_limit), error);
+        source->length = tested->enumeration_length;
+        return counted &&
+               (tested->enumerate ||
+                FAIL(error, STATUS_USAGE, "%s cannot enumerate its inputs", tested->name));
     }
     bool ok = true;
     if (option_given(call, "input")) {
@@ -118,16 +129,38 @@ static bool choose_source(const invocation *call, bool alone, verify_request *re
     return ok;
 }
 
+static store open_store(const invocation *call, verify_task *task) {
+    static const char *const carried[] = {"time-limit", "out", NULL};
+    const char *name = task->tested.name;
+    task->folder = findings_folder(option_out(call), name);
+    task->replay_command =
+        shell_line((const char *[]){call->program, "verify", name, "--input", NULL});
+    task->replay_options = options_repeated(call, carried);
+    return (store){task->folder, task->replay_command, task->replay_options};
+}
+
+static bool choose_solver(const invocation *call, const spar_problem *problem, verify_job *job,
+                          failure *error) {
+    const char *name = option_text(call, "solver", NULL);
+    const spar_solver *solver = name ? solver_find(problem, name, error) : NULL;
+    job->only = solver ? solver->name : NULL;
+    return solver || !name;
+}
+
 static bool add_task(const invocation *call, const spar_problem *problem, bool alone,
                      verify_request *request, verify_task *task, failure *error) {
-    task->job = (verify_job){.source = {.problem = problem, .shards = request->shard.count},
+    task->tested = problem_subject(problem);
+    task->job = (verify_job){.tested = &task->tested,
+                             .source.shards = request->shard.count,
                              .saved = &task->saved,
                              .threads = option_jobs(call),
-                             .time_limit = option_real(call, "time-limit", DEFAULT_TIME_LIMIT)};
+                             .time_limit = option_real(call, "time-limit", DEFAULT_TIME_LIMIT),
+                             .out = option_out(call),
+                             .findings = open_store(call, task),
+                             .is_replay = option_given(call, "input")};
     task->job.source.shard = request->shard.count ? request->shard.index - 1 : 0;
-    const char *solver = option_text(call, "solver", NULL);
     if (!problem_require_solvers(problem, error) ||
-        (solver && !(task->job.only = solver_find(problem, solver, error))) ||
+        !choose_solver(call, problem, &task->job, error) ||
         !choose_source(call, alone, request, task, error)) {
         return false;
     }
@@ -156,6 +189,9 @@ static void describe_mode(const invocation *call, verify_request *request) {
 static void task_free(verify_task *task) {
     string_list_free(&task->files);
     string_list_free(&task->saved);
+    free(task->folder);
+    free(task->replay_command);
+    free(task->replay_options);
 }
 
 /* Where no problem is named, those that the options do not suit are left out. */

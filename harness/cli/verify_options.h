@@ -6,7 +6,9 @@
 #include "verify/verify.h"
 
 typedef struct verify_task {
+    subject tested;
     verify_job job;
+    char *folder, *replay_command, *replay_options; /* the job's store points to these */
     string_list files, saved;
 } verify_task;
 

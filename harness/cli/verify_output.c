@@ -23,7 +23,8 @@ exit_status verify_conclude(const invocation *call, const run_result *run, const
     if (!option_given(call, "json")) {
         verify_table_print(run);
     } else {
-        json_print(shard ? shard_to_json(run, shard) : result_to_json(run));
+        json_print(shard ? shard_to_json(run, shard, (finding_style){0})
+                         : run_to_json(run, problems_to_json(run)));
     }
     const char *junit = option_text(call, "junit", NULL);
     if (error->status != STATUS_OK || (junit && !junit_write(run, junit, error))) {

@@ -5,16 +5,8 @@
 /* Each rank reports as a shard would, so the same code joins both. */
 static char *report_of(const cluster *ranks, const run_result *run, const failure *error) {
     shard_label label = {(uint64_t)ranks->rank + 1, (uint64_t)ranks->size, ""};
-    json_t *document = shard_to_json(run, &label);
-    /* Only rank 0 saves findings, so an input must travel however large it is. */
-    for (size_t i = 0; i < run->problem_count; i++) {
-        json_t *problem = json_array_get(json_object_get(document, "problems"), i);
-        for (size_t k = 0; k < run->problems[i].finding_count; k++) {
-            const spar_text *input = &run->problems[i].findings[k].input;
-            json_object_set_new(json_array_get(json_object_get(problem, "findings"), k), "input",
-                                json_bytes(text_string(input), input->length));
-        }
-    }
+    /* Rank 0 may be on another machine, and saves every finding again. */
+    json_t *document = shard_to_json(run, &label, (finding_style){.exact_inputs = true});
     json_object_set_new(document, "status", json_integer(error->status));
     json_object_set_new(document, "error", json_text(error->message));
     char *text = heap_checked(json_dumps(document, JSON_COMPACT));

@@ -1,2 +1,1 @@
-spar_harness_library(findings USES spar_shrink)
-target_sources(spar_findings PRIVATE ../subject/sketch.c)
+spar_harness_library(findings USES spar_shrink spar_json)

@@ -1,44 +1,40 @@
-/* What verify, check and fuzz found, and how it is kept. */
+/* A failure, from when it is first seen until it is reported. */
 #pragma once
 
-#include "base/failure.h"
-#include "base/heap.h"
-#include "base/text.h"
+#include "run/child.h"
 #include "shrink/shrink.h"
+#include "subject/mismatch.h"
 
-typedef enum verdict {
-    VERDICT_OK,
-    VERDICT_WRONG_ANSWER,
-    VERDICT_CRASH,
-    VERDICT_TIMEOUT,
-    VERDICT_MEMORY_LIMIT,
-    VERDICT_OUTPUT_LIMIT,
-} verdict;
-
-const char *verdict_name(verdict kind); /* "wrong-answer" */
-bool verdict_parse(const char *name, verdict *kind);
-
-/* It owns its strings, any of which may be NULL. */
+/* Start from {0}. It owns its strings, any of which may be NULL. */
 typedef struct finding {
     verdict verdict;
     char *solver;
-    spar_text input;
+    char *site; /* where a sanitizer says that it died */
+    test_case input;
     char *expected, *actual;
     char *detail;  /* lines for a person: the signal, a sanitizer's report, how often it fails */
-    char *drawing; /* from the problem's `explain` */
+    char *drawing; /* from the subject's `explain` */
     char *file;
     char *replay;
     shrink_outcome shrunk;
+    bool is_erratic; /* a run that passes proves little, so no input can be called minimal */
 } finding;
 
+/* These replace all that the finding says of how it failed. */
+void finding_set_mismatch(finding *found, const subject *tested, const mismatch *seen);
+void finding_set_death(finding *found, const subject *tested, const child_outcome *death);
+
+/* Adds lines to the detail. */
+void finding_add_detail(finding *found, const char *lines);
+
+/* What went wrong and where, whatever the input, for the caller to free: "wrong-answer in fast", or
+ * "crash in parse at /src/json.c:12". */
+char *finding_cause(const finding *found);
+
+/* The site in a cause, or NULL. */
+const char *cause_site(const char *cause);
+
+/* Whether two causes are one fault. One that has no site matches any. */
+bool same_cause(const char *first, const char *second);
+
 void finding_free(finding *found);
-
-/* OUT/findings/PROBLEM, which the caller frees. The NAME.in files there are replayed by later runs,
- * so each must be an input that the problem accepts. */
-char *findings_folder(const char *out, const char *problem);
-
-/* Writes the input to `folder`/HASH`suffix` and sets `file`. */
-bool finding_save(finding *found, const char *folder, const char *suffix, failure *error);
-
-/* Sets `drawing`, if the problem can explain and the input is small enough to look at. */
-void finding_draw(finding *found, const spar_problem *problem);

@@ -1,11 +1,25 @@
 #include "findings/result.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 problem_result *result_add_problem(run_result *run, const char *name) {
     run->problems = heap_grow(run->problems, run->problem_count, sizeof *run->problems);
     run->problems[run->problem_count] = (problem_result){.name = heap_copy(name)};
     return &run->problems[run->problem_count++];
+}
+
+void result_note(problem_result *result, const char *format, ...) {
+    char *note = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&note, format, arguments);
+    va_end(arguments);
+    if (!string_list_has(&result->notes, heap_checked(length < 0 ? NULL : note))) {
+        string_list_add(&result->notes, note);
+    }
+    free(note);
 }
 
 void result_add_finding(problem_result *result, finding *found) {
@@ -40,8 +54,9 @@ static void merge_finding(problem_result *result, finding *found) {
     for (size_t i = 0; i < result->finding_count; i++) {
         finding *known = &result->findings[i];
         if (known->verdict == found->verdict && strcmp(known->solver, found->solver) == 0) {
-            if (found->input.length > 0 &&
-                (known->input.length == 0 || found->input.length < known->input.length)) {
+            if (found->input.text.length > 0 &&
+                (known->input.text.length == 0 ||
+                 found->input.text.length < known->input.text.length)) {
                 finding larger = *known;
                 *known = *found;
                 *found = larger;

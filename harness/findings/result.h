@@ -36,6 +36,9 @@ typedef struct run_result {
 /* The pointer is good until the next call. */
 problem_result *result_add_problem(run_result *run, const char *name);
 
+/* Adds a sentence to the notes, unless it is there. */
+void result_note(problem_result *result, const char *format, ...) SPAR_PRINTF(2, 3);
+
 /* Takes over what `found` owns. */
 void result_add_finding(problem_result *result, finding *found);
 

@@ -1,6 +1,7 @@
 #include "json/json.h"
 
-#include "base/files.h"
+#include "base/heap.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -50,21 +51,4 @@ void json_print(json_t *document) {
     json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     putchar('\n');
     json_decref(document);
-}
-
-json_t *json_read(const char *path, failure *error) {
-    spar_text text = {0};
-    json_t *document = NULL;
-    if (file_read(path, &text, error)) {
-        json_error_t cause;
-        size_t mark = starts_with(text_string(&text), "\uFEFF") ? strlen("\uFEFF") : 0;
-        document =
-            json_loadb(text_string(&text) + mark, text.length - mark, JSON_ALLOW_NUL, &cause);
-        if (!document) {
-            failure_set(error, STATUS_USAGE, "%s:%d:%d: not JSON: %s", path, cause.line,
-                        cause.column, cause.text);
-        }
-    }
-    text_free(&text);
-    return document;
 }

@@ -21,6 +21,3 @@ json_t *json_document(void);
 
 /* Prints the document on standard output and releases it. */
 void json_print(json_t *document);
-
-/* NULL, with "path:line:column: cause" as STATUS_USAGE, if the file is not JSON. */
-json_t *json_read(const char *path, failure *error);

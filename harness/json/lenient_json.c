@@ -1,7 +1,6 @@
 #include "json/lenient_json.h"
 
-#include "base/heap.h"
-#include "base/text.h"
+#include "base/files.h"
 
 #include <iconv.h>
 #include <math.h>
@@ -73,19 +72,32 @@ static void blank_non_finite(spar_text *text) {
     }
 }
 
-json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error) {
+static json_t *parse(const char *bytes, size_t length, size_t flags, const char *source,
+                     failure *error) {
     spar_text text = {0};
     if (!add_from_utf16(&text, bytes, length)) {
         add_from_utf8(&text, bytes, length);
     }
     blank_non_finite(&text);
     json_error_t cause;
-    json_t *document = json_loadb(text_string(&text), text.length,
-                                  JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &cause);
+    json_t *document = json_loadb(text_string(&text), text.length, flags | JSON_ALLOW_NUL, &cause);
     if (!document) {
         failure_set(error, STATUS_USAGE, "%s:%d:%d: not JSON: %s", source, cause.line, cause.column,
                     text.length ? cause.text : "it is empty");
     }
+    text_free(&text);
+    return document;
+}
+
+json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error) {
+    return parse(bytes, length, JSON_DECODE_INT_AS_REAL, source, error);
+}
+
+json_t *json_read(const char *path, failure *error) {
+    spar_text text = {0};
+    json_t *document = file_read(path, &text, error)
+                           ? parse(text_string(&text), text.length, 0, path, error)
+                           : NULL;
     text_free(&text);
     return document;
 }

@@ -8,6 +8,9 @@
  * NULL, with "source:line:column: cause", if it is still not JSON. */
 json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error);
 
+/* The same for a file that spar wrote, whose integers stay integers. */
+json_t *json_read(const char *path, failure *error);
+
 /* The member if it is a string and not empty, else NULL. */
 const char *member_text(const json_t *object, const char *key);
 

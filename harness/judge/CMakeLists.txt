@@ -1,2 +1,2 @@
 spar_find_library(yaml HEADER yaml.h PACKAGE libyaml-dev)
-spar_harness_library(judge USES spar_findings spar_lib_yaml)
+spar_harness_library(judge USES spar_run spar_lib_yaml)

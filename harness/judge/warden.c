@@ -3,6 +3,7 @@
 #include "base/descendants.h"
 #include "base/files.h"
 #include "base/machine.h"
+#include "run/work_clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,7 +37,7 @@ typedef struct run {
     struct pollfd watched[WATCH_COUNT];
     pid_t pid;
     bool ended;
-    double last_look, idle_seconds;
+    work_clock clock;
 } run;
 
 static void set_soft_limit(__rlimit_resource_t resource, uint64_t value) {
@@ -164,25 +165,23 @@ static void apply_limits(run *now, double cpu_seconds) {
     }
 }
 
-/* Waiting for a CPU is the machine's fault, so it does not count as wall time. */
 static void look(run *now) {
     double time = clock_seconds();
-    if (time < now->last_look + LOOK_EVERY_MS * 1e-3) {
+    if (time < now->clock.looked_at + LOOK_EVERY_MS * 1e-3) {
         return;
     }
     tree_usage usage = descendants_usage();
-    now->idle_seconds += usage.runnable ? 0 : time - now->last_look;
-    now->last_look = time;
+    work_clock_advance(&now->clock, &usage, time);
     note_resident(now->report, usage.resident);
-    now->report->stalled = now->idle_seconds > now->request->wall_seconds;
-    apply_limits(now, now->report->cpu_seconds + usage.seconds);
+    now->report->stalled = now->clock.blocked > now->request->wall_seconds;
+    apply_limits(now, now->report->cpu_seconds + now->clock.cpu);
     const warden_page *page = now->link->page;
     now->report->abandoned = atomic_load(&page->abandon) || time > page->deadline;
 }
 
 static void watch(run *now) {
     warden_report *report = now->report;
-    now->last_look = clock_seconds();
+    now->clock = (work_clock){.looked_at = clock_seconds()};
     while (!now->ended && !report->exceeded && !report->abandoned && !report->system_error) {
         int ready = poll(now->watched, WATCH_COUNT, LOOK_EVERY_MS);
         for (int stream = WATCH_OUTPUT; ready > 0 && stream <= WATCH_ERRORS; stream++) {
@@ -203,7 +202,7 @@ static void watch(run *now) {
 static void finish(run *now) {
     while (reap(now)) {
         kill(-now->pid, SIGKILL);
-        descendants_kill_children();
+        descendants_kill();
         poll(&now->watched[WATCH_CHILDREN], 1, LOOK_EVERY_MS);
     }
     while (drain(now, WATCH_OUTPUT) || drain(now, WATCH_ERRORS)) {

@@ -5,7 +5,10 @@
  * AddressSanitizer do not start under RLIMIT_AS, and a failed allocation looks like any crash. */
 #pragma once
 
-#include "findings/finding.h"
+#include "base/failure.h"
+#include "base/heap.h"
+#include "base/text.h"
+#include "run/verdict.h"
 
 #include <stdatomic.h>
 

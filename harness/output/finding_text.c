@@ -51,7 +51,7 @@ void finding_describe(const finding *found, const char *problem, bool colour, sp
     text_add_styled(text, STYLE_PLAIN, culprit);
     free(culprit);
     spar_printf(text, "\n  input (%s)\n", how_small[found->shrunk]);
-    add_indented(text, text_string(&found->input), found->input.length);
+    add_indented(text, text_string(&found->input.text), found->input.text.length);
     add_field(text, "expected", found->expected, true);
     add_field(text, "actual", found->actual, true);
     add_field(text, "why", found->drawing, true);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "output/finding_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void add_escaped(spar_text *xml, const char *string) {
@@ -45,11 +46,26 @@ static bool has_finding(const problem_result *result, const char *solver) {
     return false;
 }
 
+/* CI systems show only one test case of each name. A solver's first finding keeps the plain name.
+ */
+static char *case_name(const problem_result *result, size_t position) {
+    const finding *found = &result->findings[position];
+    size_t earlier = 0;
+    for (size_t i = 0; i < position; i++) {
+        earlier += strcmp(result->findings[i].solver, found->solver) == 0;
+    }
+    return earlier ? heap_format("%s (%zu: %s)", found->solver, earlier + 1,
+                                 verdict_name(found->verdict))
+                   : heap_copy(found->solver);
+}
+
 static void add_suite(spar_text *xml, const problem_result *result) {
     spar_text cases = {0};
     size_t tests = result->finding_count;
     for (size_t i = 0; i < result->finding_count; i++) {
-        open_case(&cases, result->name, result->findings[i].solver);
+        char *name = case_name(result, i);
+        open_case(&cases, result->name, name);
+        free(name);
         add_failure(&cases, &result->findings[i], result->name);
         text_add(&cases, "    </testcase>\n");
     }

@@ -1,6 +1,10 @@
 #include "output/result_json.h"
 
 #include "base/hash.h"
+#include "subject/case_file.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* A larger input is left to its file. */
 enum {
@@ -19,19 +23,37 @@ static void set_text(json_t *object, const char *key, const char *string) {
     json_object_set_new(object, key, json_text(string ? string : ""));
 }
 
-static json_t *finding_json(const finding *found) {
+static json_t *hex_json(const spar_text *bytes) {
+    spar_text digits = {0};
+    for (size_t i = 0; i < bytes->length; i++) {
+        spar_printf(&digits, "%02x", (uint8_t)bytes->data[i]);
+    }
+    json_t *string = json_text(text_string(&digits));
+    text_free(&digits);
+    return string;
+}
+
+static json_t *finding_json(const finding *found, const finding_style *style) {
     json_t *object = json_object();
+    const spar_text *input = &found->input.text;
+    bool is_renamed = style->parser_name && strcmp(found->solver, PARSER_NAME) == 0;
+    char *cause = finding_cause(found);
     set_text(object, "verdict", verdict_name(found->verdict));
-    set_text(object, "solver", found->solver);
-    if (found->input.length <= LARGEST_INLINE_INPUT) {
-        json_object_set_new(object, "input",
-                            json_bytes(text_string(&found->input), found->input.length));
+    set_text(object, "solver", is_renamed ? style->parser_name : found->solver);
+    set_text(object, "cause", cause);
+    free(cause);
+    set_text(object, "kind", case_form_name(found->input.form));
+    if (style->exact_inputs) {
+        json_object_set_new(object, "input_hex", hex_json(input));
+    } else if (input->length <= LARGEST_INLINE_INPUT) {
+        json_object_set_new(object, "input", json_bytes(text_string(input), input->length));
     }
     set_text(object, "expected", found->expected);
     set_text(object, "actual", found->actual);
     set_text(object, "detail", found->detail);
     set_text(object, "drawing", found->drawing);
     json_object_set_new(object, "minimal", json_boolean(found->shrunk != SHRINK_UNFINISHED));
+    json_object_set_new(object, "smallest", json_boolean(found->shrunk == SHRINK_SMALLEST));
     set_text(object, "file", found->file);
     set_text(object, "replay", found->replay);
     return object;
@@ -50,10 +72,10 @@ static void add_tally(json_t *object, const case_tally *checked) {
     json_object_set_new(object, "checks", checks);
 }
 
-static json_t *problem_json(const problem_result *result) {
+json_t *problem_to_json(const problem_result *result, finding_style style) {
     json_t *findings = json_array();
     for (size_t i = 0; i < result->finding_count; i++) {
-        json_array_append_new(findings, finding_json(&result->findings[i]));
+        json_array_append_new(findings, finding_json(&result->findings[i], &style));
     }
     json_t *distinct = result->distinct ? json_integer((json_int_t)result->distinct) : NULL;
     json_t *object = json_pack("{so si sI so* sf so so so}", "name", json_text(result->name),
@@ -67,11 +89,15 @@ static json_t *problem_json(const problem_result *result) {
     return object;
 }
 
-json_t *result_to_json(const run_result *run) {
+json_t *problems_to_json(const run_result *run) {
     json_t *problems = json_array();
     for (size_t i = 0; i < run->problem_count; i++) {
-        json_array_append_new(problems, problem_json(&run->problems[i]));
+        json_array_append_new(problems, problem_to_json(&run->problems[i], (finding_style){0}));
     }
+    return problems;
+}
+
+json_t *run_to_json(const run_result *run, json_t *problems) {
     json_t *document = json_document();
     json_object_set_new(document, "seed", json_unsigned_text(run->seed));
     json_object_set_new(document, "seconds", json_real(run->seconds));

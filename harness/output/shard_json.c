@@ -1,6 +1,8 @@
 #include "output/shard_json.h"
 
 #include "base/units.h"
+#include "subject/case_file.h"
+#include "json/lenient_json.h"
 
 #include <string.h>
 
@@ -18,12 +20,15 @@ static json_t *sketch_json(const sketch *inputs) {
     return json_stringn(text, sizeof text);
 }
 
-json_t *shard_to_json(const run_result *run, const shard_label *shard) {
-    json_t *document = result_to_json(run);
-    for (size_t i = 0; i < run->problem_count; i++) {
-        json_object_set_new(json_array_get(json_object_get(document, "problems"), i), "sketch",
-                            sketch_json(&run->problems[i].verified->inputs));
+json_t *shard_to_json(const run_result *run, const shard_label *shard, finding_style style) {
+    json_t *problems = json_array();
+    for (const problem_result *each = run->problems; each < run->problems + run->problem_count;
+         each++) {
+        json_t *problem = problem_to_json(each, style);
+        json_object_set_new(problem, "sketch", sketch_json(&each->verified->inputs));
+        json_array_append_new(problems, problem);
     }
+    json_t *document = run_to_json(run, problems);
     json_object_set_new(document, "shard",
                         json_pack("{si sI sI so}", "format", SHARD_FORMAT, "index",
                                   (json_int_t)shard->index, "count", (json_int_t)shard->count,
@@ -59,10 +64,26 @@ static char *copy_field(const json_t *object, const char *key) {
     return text && text[0] ? heap_copy(text) : NULL;
 }
 
+static void read_input(const json_t *object, test_case *input) {
+    const json_t *text = json_object_get(object, "input");
+    if (json_is_string(text)) {
+        spar_write(&input->text, json_string_value(text), json_string_length(text));
+    }
+    for (const char *hex = member_or_empty(object, "input_hex"); hex[0] && hex[1]; hex += 2) {
+        *text_extend(&input->text, 1) = (char)strtoul((char[]){hex[0], hex[1], '\0'}, NULL, 16);
+    }
+    input->form = case_form_named(member_or_empty(object, "kind"));
+}
+
+static shrink_outcome read_outcome(const json_t *object) {
+    if (json_is_true(json_object_get(object, "smallest"))) {
+        return SHRINK_SMALLEST;
+    }
+    return json_is_true(json_object_get(object, "minimal")) ? SHRINK_MINIMAL : SHRINK_UNFINISHED;
+}
+
 static bool read_finding(const json_t *object, problem_result *result) {
-    const json_t *input = json_object_get(object, "input");
     const char *kind = json_string_value(json_object_get(object, "verdict"));
-    bool minimal = json_is_true(json_object_get(object, "minimal"));
     finding found = {.solver = copy_field(object, "solver"),
                      .expected = copy_field(object, "expected"),
                      .actual = copy_field(object, "actual"),
@@ -70,10 +91,9 @@ static bool read_finding(const json_t *object, problem_result *result) {
                      .drawing = copy_field(object, "drawing"),
                      .file = copy_field(object, "file"),
                      .replay = copy_field(object, "replay"),
-                     .shrunk = minimal ? SHRINK_MINIMAL : SHRINK_UNFINISHED};
-    if (input) {
-        spar_write(&found.input, json_string_value(input), json_string_length(input));
-    }
+                     .shrunk = read_outcome(object)};
+    read_input(object, &found.input);
+    heap_replace(&found.site, cause_site(member_or_empty(object, "cause")));
     bool ok = kind && verdict_parse(kind, &found.verdict) && found.solver;
     result_add_finding(result, &found);
     return ok;

@@ -12,7 +12,7 @@ typedef struct shard_label {
     const char *run;       /* the same for all the shards of one run, and readable */
 } shard_label;
 
-json_t *shard_to_json(const run_result *run, const shard_label *shard);
+json_t *shard_to_json(const run_result *run, const shard_label *shard, finding_style style);
 
 /* `shard->run` points into the document. `name` is for the error. */
 bool shard_from_json(json_t *document, const char *name, run_result *run, shard_label *shard,

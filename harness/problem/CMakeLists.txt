@@ -1,1 +1,1 @@
-spar_harness_library(problem USES spar_read)
+spar_harness_library(problem USES spar_subject)

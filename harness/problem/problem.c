@@ -33,13 +33,13 @@ const spar_problem *problem_find(const spar_problem *const *problems, const char
     return position < 0 ? NULL : problems[position];
 }
 
-const spar_family *family_find(const spar_problem *problem, const char *name, failure *error) {
+const spar_family *family_find(const subject *tested, const char *name, failure *error) {
     string_list known = {0};
-    for (size_t i = 0; i < family_count(problem); i++) {
-        string_list_add(&known, problem->families[i].name);
+    for (size_t i = 0; i < tested->family_count; i++) {
+        string_list_add(&known, tested->families[i].name);
     }
     int position = position_of("family", name, &known, error);
-    return position < 0 ? NULL : &problem->families[position];
+    return position < 0 ? NULL : &tested->families[position];
 }
 
 const spar_solver *solver_find(const spar_problem *problem, const char *name, failure *error) {
@@ -99,6 +99,9 @@ static const char *what_it_lacks(const spar_problem *problem) {
     }
     if (sizes.min < 0 || sizes.min > sizes.max || sizes.stretch > sizes.limit) {
         return "`sizes` with 0 <= min <= max <= stretch <= limit";
+    }
+    if (problem_solver_at(problem, MAX_SOLVERS)) {
+        return "to have at most 60 references and solvers";
     }
     return what_lists_lack(problem);
 }
@@ -170,21 +173,6 @@ spar_answer solver_run(const spar_solver *solver, const void *input, spar_contex
     return solver->solve(solver->convert ? solver->convert(input, context) : input, context);
 }
 
-spar_answer problem_answer(const spar_problem *problem, const void *input, spar_context *context) {
-    bool in_reach = solver_fits(problem->references, input);
-    return solver_run(in_reach ? problem->references : solver_best(problem, input), input, context);
-}
-
 const char *answer_text(spar_answer answer, spar_context *context) {
     return answer.text ? answer.text : spar_string(context, "%" PRId64, answer.number).text;
-}
-
-bool answer_accepted(const spar_problem *problem, const void *input, spar_answer expected,
-                     spar_answer actual, spar_context *context) {
-    if (!problem->accepts && !expected.text && !actual.text) {
-        return expected.number == actual.number;
-    }
-    const char *wanted = answer_text(expected, context);
-    const char *given = answer_text(actual, context);
-    return problem->accepts ? problem->accepts(input, wanted, given) : strcmp(wanted, given) == 0;
 }

@@ -3,12 +3,12 @@
 
 #include "base/context.h"
 #include "base/failure.h"
-#include "base/text.h"
+#include "subject/subject.h"
 
 /* Each of these returns NULL, and suggests a name, if there is no such thing. */
 const spar_problem *problem_find(const spar_problem *const *problems, const char *name,
                                  failure *error);
-const spar_family *family_find(const spar_problem *problem, const char *name, failure *error);
+const spar_family *family_find(const subject *tested, const char *name, failure *error);
 /* "reference" always names the first reference. One that this CPU cannot run is refused. */
 const spar_solver *solver_find(const spar_problem *problem, const char *name, failure *error);
 
@@ -39,11 +39,5 @@ const spar_solver *solver_best(const spar_problem *problem, const void *input);
 /* Converts the input if the solver asks for that, and solves. */
 spar_answer solver_run(const spar_solver *solver, const void *input, spar_context *context);
 
-/* The answer to trust: the first reference's if it fits, else the best solver's. */
-spar_answer problem_answer(const spar_problem *problem, const void *input, spar_context *context);
-
 /* The answer as text, which lives as long as the case. */
 const char *answer_text(spar_answer answer, spar_context *context);
-
-bool answer_accepted(const spar_problem *problem, const void *input, spar_answer expected,
-                     spar_answer actual, spar_context *context);

@@ -72,7 +72,3 @@ void input_print(const spar_problem *problem, const void *input, spar_text *text
     text_truncate(text, 0);
     problem->print(input, text);
 }
-
-uint64_t input_measure(const spar_problem *problem, const void *input, const spar_text *text) {
-    return problem->measure ? problem->measure(input) : text->length;
-}

@@ -30,6 +30,3 @@ void failure_set_parse(failure *error, const char *path, const parse_error *caus
 
 /* Replaces `text` with the input in the judge's exact layout. */
 void input_print(const spar_problem *problem, const void *input, spar_text *text);
-
-/* The problem's own measure of the input, or else the length of its `text`. */
-uint64_t input_measure(const spar_problem *problem, const void *input, const spar_text *text);

@@ -1,1 +1,1 @@
-spar_harness_library(shrink USES spar_problem)
+spar_harness_library(shrink USES spar_subject)

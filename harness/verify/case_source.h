@@ -2,42 +2,31 @@
 #pragma once
 
 #include "base/failure.h"
-#include "base/heap.h"
-#include "problem/cases.h"
-#include "shrink/shrink.h"
+#include "subject/mix.h"
 
 typedef enum source_kind {
     SOURCE_GENERATED,
     SOURCE_ENUMERATED,
     SOURCE_FILES,
     SOURCE_SAVED, /* files that a run replays on its own: an unreadable one is skipped */
-    SOURCE_CANDIDATES,
 } source_kind;
 
 typedef struct case_source {
     source_kind kind;
-    const spar_problem *problem;
     uint64_t length;
     uint64_t shard, shards; /* only every `shards`-th case from `shard` on is in it; 0 for all */
     case_mix mix;
     const string_list *files;
-    const shrink_candidate *candidates;
 } case_source;
-
-typedef struct source_case {
-    const void *input;  /* NULL for a gap */
-    const char *answer; /* from an answer file, or NULL */
-} source_case;
 
 /* Cases are numbered from 0 to this, within the shard. */
 uint64_t source_length(const case_source *source);
 
-bool source_fetch(const case_source *source, uint64_t number, spar_context *context,
-                  source_case *fetched, failure *error);
+/* Replaces `fetched`. It runs nothing of the user's, and fails only if a file cannot be read. */
+bool source_fetch(const case_source *source, uint64_t number, test_case *fetched, failure *error);
 
-/* These say where a case came from, and give false or NULL for another kind of source. */
-bool source_recipe(const case_source *source, uint64_t number, case_recipe *recipe);
+/* The file that a case comes from, or NULL. */
 const char *source_path(const case_source *source, uint64_t number);
 
-/* The case as text, without running the parser, which may be what failed. */
-void source_text(const case_source *source, uint64_t number, spar_text *text);
+/* Where it comes from, for a person, and for the caller to free. */
+char *source_describe(const case_source *source, uint64_t number);

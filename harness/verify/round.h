@@ -1,47 +1,57 @@
-/* A round checks a range of cases in a worker process, so a solver that crashes or spins ends the
- * round and not the run.
- *
- * The worker is a plain fork. libgomp does not survive one after a parallel region, so the
- * supervisor never runs a solver and never starts a thread. */
+/* A round checks a range of cases on many threads of one child, so a solver that crashes or spins
+ * ends the round and not the run. */
 #pragma once
 
-#include "findings/finding.h"
-#include "verify/board.h"
+#include "run/child.h"
+#include "subject/examiner.h"
+#include "subject/sketch.h"
 #include "verify/case_source.h"
 
-/* Called every few milliseconds, with the cases checked so far and how far the range has got. */
-typedef struct round_watcher {
-    void (*tick)(void *listener, uint64_t cases, uint64_t reached);
-    void *listener;
-} round_watcher;
+/* How often a culprit was wrong, and the shortest case where it was. */
+typedef struct shortest_mismatch {
+    uint64_t count;
+    uint64_t number, length;
+    int trusted;
+    bool with_answer_file;
+    char expected[LONGEST_SHOWN_ANSWER], actual[LONGEST_SHOWN_ANSWER];
+    char note[512];
+} shortest_mismatch;
+
+/* Shared with the child, so that what it has found outlives it. */
+typedef struct round_results {
+    atomic_uint_fast64_t next;       /* the first case that no thread has taken */
+    atomic_uint_fast64_t done;       /* for the progress line */
+    _Alignas(64) case_tally checked; /* this and the next are good only if the child replied */
+    culprit_set ran;
+    uint64_t refused; /* saved files that are no input */
+    failure error;
+    sketch inputs;
+    shortest_mismatch mismatches[CULPRITS];
+} round_results;
 
 typedef struct round_plan {
+    const subject *tested;
     const case_source *source;
     uint64_t first, end;
-    double deadline; /* no case is begun after this */
     int threads;
-    stage_set tested;  /* the solvers to check, and the parser */
-    stage_set retired; /* those that may not run at all */
+    examination asked;
     double time_limit; /* for one solver on one case */
-    bool one_by_one;   /* no batches, so that a death points at one case */
-    bool until_mismatch;
-    round_watcher watcher;
+    /* Optional, and called every few milliseconds with the child's work so far, in seconds. Once it
+     * returns false, no case is begun. */
+    bool (*keep_going)(void *listener, const round_results *so_far, double worked);
+    void *listener;
 } round_plan;
 
 typedef struct round_outcome {
-    board *board;
-    size_t board_bytes;
-    uint64_t reached; /* every case before this was checked, if `ending` is VERDICT_OK */
-    verdict ending;   /* or VERDICT_CRASH or VERDICT_TIMEOUT */
-    int culprit;      /* the lane that timed out; for a crash, a lane that may be to blame */
-    spar_text detail; /* how the worker died, and the end of what it printed */
+    round_results *results;
+    uint64_t reached; /* every case before this was checked, if the child replied */
+    child_outcome ended;
+    uint64_t held_first, held_end; /* after a death, the cases that any thread had in hand */
 } round_outcome;
 
-/* Fails where nothing can be blamed on a solver: unreadable input, no memory, no process. The
- * outcome is to be freed either way. */
+/* Fails for unreadable input, or if there can be no child. Free the outcome either way. */
 bool round_run(const round_plan *plan, round_outcome *outcome, failure *error);
-
 void round_outcome_free(round_outcome *outcome);
 
-/* The worker's side. */
-void worker_run(const round_plan *plan, board *shared);
+/* The child's side. */
+void round_work(const round_plan *plan, round_results *results);

@@ -1,21 +1,42 @@
-/* The state of one problem's run. */
+/* The state of one subject's run. */
 #pragma once
 
-#include "verify/lead.h"
+#include "findings/probe.h"
+#include "verify/round.h"
 #include "verify/verify.h"
+
+/* A failure as it was first seen, and saved. */
+typedef struct sighting {
+    finding seen;   /* its verdict is VERDICT_OK while there is none */
+    uint64_t count; /* how many cases failed */
+    int trusted;    /* for a wrong answer, the solver that gave the expected one */
+    bool with_answer_file;
+} sighting;
 
 typedef struct search {
     const verify_job *job;
-    const case_source *source;
+    problem_result *result;
     round_plan plan; /* the model for each round */
-    verify_totals *totals;
-    stage_set ran;
-    lead wrong[BLAMED_STAGES], dead[BLAMED_STAGES];
+    probe retest;
+    pipeline line;
+    culprit_set ran;
+    sighting wrong[CULPRITS], dead[CULPRITS];
     double started, deadline;
-    bool searching; /* as opposed to replaying saved inputs, or shrinking */
+    double round_deadline;
+    double worked, worked_in_round; /* on the work clock, while searching */
+    bool searching;                 /* as opposed to replaying saved inputs */
+    uint64_t refused;               /* saved files that are no input */
 } search;
 
-/* Finds what killed a round, notes it as a lead and retires it. Fails if that is the reference or a
- * generator. */
-bool search_explain_death(search *state, const round_plan *plan, const round_outcome *death,
-                          failure *error);
+/* sightings.c: notes a round's wrong answers, and keeps the shorter input of the old and the new.
+ */
+void note_mismatches(search *state, const round_plan *plan, const round_results *results,
+                     bool counted);
+/* Notes a death and retires its culprit. Fails if that is trusted code, or the machine. */
+bool note_death(search *state, const round_plan *plan, const child_outcome *death, failure *error);
+/* Takes every sighting through the pipeline. */
+bool follow_sightings(search *state, failure *error);
+
+/* isolate.c: finds which callback and case killed a round, and notes that. */
+bool isolate_death(search *state, const round_plan *plan, const round_outcome *death,
+                   failure *error);

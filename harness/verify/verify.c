@@ -1,79 +1,110 @@
-/* The search goes in rounds. One that dies counts for nothing: the solver to blame is retired and
- * the round is run again, so the digest is still that of every case. */
+/* The search goes in rounds. One that dies counts for nothing: its culprit is retired and the round
+ * is run again, so the digest is still that of every case. */
 #include "verify/search.h"
 
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"
-#include "problem/problem.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double ROUND_SECONDS = 2; /* bounds the work that a crash undoes */
 static const double SHRINK_SECONDS = 10;
 static const double DEAL_SECONDS = 0.5, SHORTEST_DEAL_SECONDS = 0.03;
+/* What a solver may spend on batches of one case's copies: in a replay, and among many cases. */
+static const double REPLAY_SPARE_SECONDS = 1, SPARE_SECONDS = 0.02;
+/* The least set gets this much work even where few threads, or a short share, would give less. */
+static const double LEAST_WORK_SECONDS = 4;
 
 static double least(double a, double b) {
     return a < b ? a : b;
 }
 
-static void tick(void *listener, uint64_t cases, uint64_t reached) {
-    const search *state = listener;
+/* The least set is cut short by the work clock, which a busy machine does not advance. */
+static bool owes_cases(const search *state, uint64_t next) {
+    const verify_job *job = state->job;
+    double work = state->worked + state->worked_in_round;
+    return next < job->least_cases &&
+           (work < job->seconds * job->threads || work < LEAST_WORK_SECONDS);
+}
+
+static bool wants_more(const search *state, uint64_t next) {
+    return !interrupted() && (clock_seconds() < state->deadline || owes_cases(state, next));
+}
+
+static void report_progress(const search *state, uint64_t cases, uint64_t next) {
+    const verify_job *job = state->job;
     double by_time = (clock_seconds() - state->started) / (state->deadline - state->started);
-    double by_cases = (double)reached / (double)source_length(state->source);
-    double fraction = by_time > by_cases ? by_time : by_cases;
-    if (state->job->on_progress) {
-        state->job->on_progress(state->job->listener,
-                                state->totals->checked.cases + (state->searching ? cases : 0),
-                                state->searching ? fraction : 0);
+    double by_cases = (double)next / (double)source_length(&job->source);
+    double fraction = least(1, by_time > by_cases ? by_time : by_cases);
+    if (job->on_progress) {
+        job->on_progress(job->listener,
+                         state->result->verified->checked.cases + (state->searching ? cases : 0),
+                         state->searching ? fraction : 0);
     }
 }
 
-static void note_mismatches(search *state, const board *shared, bool counted) {
-    for (int stage = 0; stage < BLAMED_STAGES; stage++) {
-        lead *known = &state->wrong[stage];
-        uint64_t count = known->count;
-        if (shared->mismatches[stage].count > 0) {
-            lead_note_mismatch(known, state->source, stage, &shared->mismatches[stage]);
-        }
-        known->count = counted ? known->count : count;
-    }
+/* A range that was dealt is always finished, since nobody else will do it. */
+static bool keep_going(void *listener, const round_results *so_far, double worked) {
+    search *state = listener;
+    uint64_t next = atomic_load(&so_far->next);
+    state->worked_in_round = worked;
+    report_progress(state, atomic_load(&so_far->done), next);
+    bool is_timed = state->searching && !state->job->dealer.deal;
+    return clock_seconds() < state->round_deadline && (!is_timed || wants_more(state, next));
 }
 
-static bool run_round(search *state, uint64_t *next, uint64_t end, double deadline,
+static bool run_round(search *state, const case_source *source, uint64_t *next, uint64_t end,
                       failure *error) {
     double began = clock_seconds();
+    state->round_deadline = began + ROUND_SECONDS;
     round_plan plan = state->plan;
-    plan.source = state->source;
+    plan.source = source;
     plan.first = *next;
     plan.end = end;
-    plan.deadline = least(deadline, began + ROUND_SECONDS);
-    plan.one_by_one = state->source->files != NULL;
+    if (source->files) {
+        bool is_replay = state->job->is_replay || source->kind == SOURCE_SAVED;
+        plan.asked.how = EXAMINE_THOROUGH;
+        plan.asked.is_replay = true;
+        plan.asked.mixes &= is_replay;
+        plan.asked.spare_seconds = is_replay ? REPLAY_SPARE_SECONDS : SPARE_SECONDS;
+    }
     round_outcome outcome;
     bool ok = round_run(&plan, &outcome, error);
-    bool completed = outcome.ending == VERDICT_OK && outcome.board->finished;
-    note_mismatches(state, outcome.board, completed && state->searching);
+    bool completed = ok && child_replied(&outcome.ended);
+    note_mismatches(state, &plan, outcome.results, completed && state->searching);
+    if (completed && state->searching) {
+        tally_add(&state->result->verified->checked, &outcome.results->checked);
+        sketch_merge(&state->result->verified->inputs, &outcome.results->inputs);
+        state->worked += state->worked_in_round;
+    }
+    state->worked_in_round = 0;
     if (completed) {
-        tally_add(&state->totals->checked, &outcome.board->checked);
-        sketch_merge(&state->totals->inputs, &outcome.board->inputs);
-        state->ran |= outcome.board->ran;
+        state->ran |= outcome.results->ran;
+        state->refused += outcome.results->refused;
         *next = outcome.reached;
     } else if (ok) {
-        ok = search_explain_death(state, &plan, &outcome, error);
+        ok = isolate_death(state, &plan, &outcome, error);
         state->deadline += clock_seconds() - began;
     }
     round_outcome_free(&outcome);
     return ok;
 }
 
-/* A range that was dealt is always finished, since nobody else will do it. */
-static bool run_range(search *state, uint64_t next, uint64_t end, bool timed, failure *error) {
+static bool run_range(search *state, const case_source *source, uint64_t next, uint64_t end,
+                      bool timed, failure *error) {
     do {
-        if (!run_round(state, &next, end, timed ? state->deadline : INFINITY, error)) {
+        if (!run_round(state, source, &next, end, error)) {
             return false;
         }
-    } while (next < end && !interrupted() && (!timed || clock_seconds() < state->deadline));
+    } while (next < end && (timed ? wants_more(state, next) : !interrupted()));
+    if (timed && next < end && next < state->job->least_cases && !interrupted()) {
+        result_note(state->result,
+                    "its cases are slow, so only the first %s of the least set of %s were run",
+                    format_count(next).text, format_count(state->job->least_cases).text);
+    }
     return true;
 }
 
@@ -81,16 +112,17 @@ static bool run_range(search *state, uint64_t next, uint64_t end, bool timed, fa
  * so that all finish together. */
 static bool run_dealt(search *state, failure *error) {
     const case_dealer *dealer = &state->job->dealer;
-    uint64_t length = source_length(state->source);
+    uint64_t length = source_length(&state->job->source);
     uint64_t count = (uint64_t)state->plan.threads * (length > 1000 ? 64 : 1);
+    uint64_t end = 0;
     do {
         double began = clock_seconds();
         uint64_t first = dealer->deal(dealer->dealer, count);
         if (first >= length) {
             return true;
         }
-        uint64_t end = count < length - first ? first + count : length;
-        if (!run_range(state, first, end, false, error)) {
+        end = count < length - first ? first + count : length;
+        if (!run_range(state, &state->job->source, first, end, false, error)) {
             return false;
         }
         double rate = (double)count / (clock_seconds() - began);
@@ -99,99 +131,78 @@ static bool run_dealt(search *state, failure *error) {
             least(least(DEAL_SECONDS, fair_seconds), state->deadline - clock_seconds());
         seconds = seconds > SHORTEST_DEAL_SECONDS ? seconds : SHORTEST_DEAL_SECONDS;
         count = 1 + (uint64_t)least(rate * seconds, 16 * (double)count);
-    } while (!interrupted() && clock_seconds() < state->deadline);
+    } while (wants_more(state, end));
     return true;
 }
 
-static bool replay_saved(search *state, problem_result *result, failure *error) {
+static bool replay_saved(search *state, failure *error) {
     const string_list *files = state->job->saved;
-    case_source saved = {SOURCE_SAVED, state->source->problem, files->count, .files = files};
-    state->source = &saved;
-    bool ok = run_range(state, 0, files->count, false, error);
-    state->source = &state->job->source;
-    uint64_t replayed = state->totals->checked.cases;
-    if (ok && !interrupted() && replayed < files->count) {
-        string_list_take(&result->notes,
-                         heap_format("%s saved inputs are not valid, and were skipped",
-                                     format_count(files->count - replayed).text));
+    case_source saved = {SOURCE_SAVED, files->count, .files = files};
+    bool ok = run_range(state, &saved, 0, files->count, false, error);
+    if (state->refused > 0) {
+        result_note(state->result, "%s saved inputs are not valid, and were skipped",
+                    format_count(state->refused).text);
     }
-    memset(state->totals, 0, sizeof *state->totals);
     return ok;
 }
 
-static bool is_same_fault(const finding *a, const finding *b) {
-    return a->verdict == b->verdict && text_equal(&a->input, &b->input) &&
-           strcmp(a->actual ? a->actual : "", b->actual ? b->actual : "") == 0;
+static bool run_search(search *state, failure *error) {
+    const verify_job *job = state->job;
+    if (job->saved && job->saved->count > 0 && !replay_saved(state, error)) {
+        return false;
+    }
+    state->searching = true;
+    return job->dealer.deal
+               ? run_dealt(state, error)
+               : run_range(state, &job->source, 0, source_length(&job->source), true, error);
 }
 
-/* Solvers that share code share its bugs: the same failure on the same input is one finding. */
-static void report_lead(search *state, lead *known, problem_result *result) {
-    if (known->seen.verdict == VERDICT_OK) {
-        return;
-    }
-    lead_follow(known, &state->plan, SHRINK_SECONDS);
-    if (known->with_answer_file) {
-        known->seen.file = heap_copy(known->path);
-    }
-    for (size_t i = 0; i < result->finding_count; i++) {
-        if (is_same_fault(&result->findings[i], &known->seen)) {
-            string_list_take(&result->notes,
-                             heap_format("%s fails just as %s does", known->seen.solver,
-                                         result->findings[i].solver));
-            finding_free(&known->seen);
-            return;
-        }
-    }
-    result_add_finding(result, &known->seen);
-}
-
-static void report(search *state, problem_result *result) {
-    const spar_problem *problem = state->source->problem;
-    for (int stage = 0; stage < BLAMED_STAGES; stage++) {
-        bool retired = state->plan.retired & stage_bit(stage);
-        if (stage < MAX_SOLVERS && (retired || state->ran & stage_bit(stage))) {
-            string_list_add(&result->solvers, stage_name(problem, stage));
+static void list_solvers(const search *state) {
+    for (int culprit = 0; culprit < CULPRITS; culprit++) {
+        bool retired = state->plan.asked.retired & culprit_bit(culprit);
+        if (culprit != CULPRIT_PARSER && (retired || state->ran & culprit_bit(culprit))) {
+            string_list_add(&state->result->solvers, culprit_name(state->job->tested, culprit));
         }
         if (retired) {
-            string_list_take(&result->notes, heap_format("%s was left out once it had failed",
-                                                         stage_name(problem, stage)));
+            result_note(state->result, "%s was left out once it had failed",
+                        culprit_name(state->job->tested, culprit));
         }
-        report_lead(state, &state->wrong[stage], result);
-        report_lead(state, &state->dead[stage], result);
     }
-    result_count_cases(result);
 }
 
-static stage_set stages_to_test(const verify_job *job) {
-    int stage = 0;
-    while (job->only && problem_solver_at(job->source.problem, (size_t)stage) != job->only) {
-        stage++;
-    }
-    return job->only ? stage_bit(stage) | stage_bit(STAGE_PARSER) : UINT64_MAX;
+static void start_search(search *state, const verify_job *job, problem_result *result) {
+    const subject *tested = job->tested;
+    culprit_set chosen = job->only ? culprit_bit(culprit_find(tested, job->only)) : UINT64_MAX;
+    state->job = job;
+    state->result = result;
+    state->started = clock_seconds();
+    state->deadline = state->started + job->seconds;
+    state->plan = (round_plan){.tested = tested,
+                               .threads = job->threads,
+                               .asked = {chosen | culprit_bit(CULPRIT_PARSER),
+                                         .spare_seconds = SPARE_SECONDS, .mixes = true},
+                               .time_limit = job->time_limit,
+                               .keep_going = keep_going,
+                               .listener = state};
+    state->retest = (probe){tested, job->time_limit};
+    state->line = (pipeline){tested,
+                             job->findings,
+                             probe_tester(&state->retest),
+                             SHRINK_SECONDS,
+                             .ignores_stored = job->is_replay,
+                             .result = result};
 }
 
-bool verify_problem(const verify_job *job, problem_result *result, failure *error) {
-    const spar_problem *problem = job->source.problem;
-    result->generator_version = problem->version;
+bool verify_subject(const verify_job *job, problem_result *result, failure *error) {
+    result->generator_version = job->tested->version;
     result->verified = heap_zeroed(1, sizeof *result->verified);
-    if (problem_solver_at(problem, MAX_SOLVERS)) {
-        return FAIL(error, STATUS_ENVIRONMENT, "%s has more than %d solvers", problem->name,
-                    MAX_SOLVERS);
-    }
-    search state = {job, &job->source, .totals = result->verified, .started = clock_seconds()};
-    state.deadline = state.started + job->seconds;
-    state.plan = (round_plan){.source = &job->source,
-                              .threads = job->threads,
-                              .tested = stages_to_test(job),
-                              .time_limit = job->time_limit,
-                              .watcher = {tick, &state}};
-    bool ok = !job->saved || job->saved->count == 0 || replay_saved(&state, result, error);
-    state.searching = true;
-    ok = ok && (job->dealer.deal ? run_dealt(&state, error)
-                                 : run_range(&state, 0, source_length(state.source), true, error));
-    state.searching = false;
-    result->seconds = clock_seconds() - state.started;
-    state.plan.time_limit = job->time_limit;
-    report(&state, result);
-    return ok || error->status == STATUS_INTERRUPTED;
+    search *state = heap_zeroed(1, sizeof *state);
+    start_search(state, job, result);
+    bool ok = run_search(state, error) || error->status == STATUS_INTERRUPTED;
+    result->seconds = clock_seconds() - state->started;
+    list_solvers(state);
+    ok &= follow_sightings(state, ok ? error : &(failure){0});
+    result_count_cases(result);
+    free(state);
+    return ok;
 }

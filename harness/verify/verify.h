@@ -1,7 +1,8 @@
-/* Checks one problem's solvers against its references. */
+/* Checks one subject's solvers against its references. */
 #pragma once
 
 #include "findings/result.h"
+#include "findings/store.h"
 #include "verify/case_source.h"
 
 /* Deals out the cases of a run that several processes share. */
@@ -13,18 +14,25 @@ typedef struct case_dealer {
 } case_dealer;
 
 typedef struct verify_job {
+    const subject *tested;
     case_source source;
     const string_list *saved; /* files to replay first, which count for nothing; optional */
-    const spar_solver *only;  /* optional */
+    const char *only;         /* a solver's name; optional */
     int threads;
     double seconds; /* for the search; INFINITY to check the whole source */
+    /* So many are checked even after `seconds`, unless an idle machine would not reach them either.
+     */
+    uint64_t least_cases;
     double time_limit;
+    const char *out;
+    store findings;
+    bool is_replay;     /* of one file, which no stored finding is to displace */
     case_dealer dealer; /* optional */
     /* Called every few milliseconds; optional. */
     void (*on_progress)(void *listener, uint64_t cases, double fraction);
     void *listener;
 } verify_job;
 
-/* Fills `result`, with its findings shrunk but not saved, even if the run then fails. Ctrl-C is no
- * failure. A finding that must be replayed from the file it came from has `file` set. */
-bool verify_problem(const verify_job *job, problem_result *result, failure *error);
+/* Fills `result`, with its findings shrunk and saved, even if the run then fails. Ctrl-C is no
+ * failure. */
+bool verify_subject(const verify_job *job, problem_result *result, failure *error);

@@ -4,7 +4,7 @@
 #include "judge/depfile.h"
 #include "judge/java_source.h"
 #include "judge/words.h"
-#include "shrink/token_shrink.h"
+#include "shrink/shrink.h"
 
 #include <math.h>
 #include <string.h>
@@ -152,7 +152,7 @@ static bool query_that_hits_13(reading *input) {
     return fails;
 }
 
-static size_t first_failing(void *judge, const shrink_candidate *candidates, size_t count,
+static size_t first_failing(void *judge, const test_case *candidates, size_t count,
                             double deadline) {
     (void)deadline;
     format *const *fails = judge;
@@ -167,12 +167,13 @@ static size_t first_failing(void *judge, const shrink_candidate *candidates, siz
 
 static void assert_shrinks(format *fails, const char *large, const char *small) {
     for (size_t batch = 1; batch <= 32; batch *= 32) {
-        spar_text input = {0};
-        text_add(&input, large);
-        shrink_job job = {NULL, NULL, INFINITY, batch, first_failing, &fails};
-        assert_int_equal(shrink_tokens(&job, &input), SHRINK_MINIMAL);
-        assert_string_equal(text_string(&input), small);
-        text_free(&input);
+        test_case input = {CASE_TEXT};
+        text_add(&input.text, large);
+        shrink_job job = {&(subject){"text"}, INFINITY, EDIT_TOKENS, batch, 0,
+                          first_failing,      &fails};
+        assert_int_equal(shrink_case(&job, &input), SHRINK_MINIMAL);
+        assert_string_equal(text_string(&input.text), small);
+        case_free(&input);
     }
 }
 

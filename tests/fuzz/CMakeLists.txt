@@ -4,7 +4,6 @@ set_target_properties(fuzz-planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 spar_add_fuzz_target(fuzz-planted)
 spar_program_test(test_fuzz.py)
 
-set(checks ${PROJECT_SOURCE_DIR}/fuzz/target)
 spar_unit_test(test_seeds.c spar_problems spar_problem)
-target_sources(test_seeds PRIVATE ${checks}/check_parser.c ${checks}/check_solvers.c ${checks}/run.c)
+target_sources(test_seeds PRIVATE ${PROJECT_SOURCE_DIR}/fuzz/target/execution.c)
 target_compile_definitions(test_seeds PRIVATE CORPORA="${PROJECT_SOURCE_DIR}/corpora")

@@ -3,41 +3,43 @@
 #include "unit.h"
 
 #include "base/files.h"
-#include "fuzz/target/checks.h"
+#include "fuzz/target/execution.h"
+#include "problem/problem_subject.h"
 #include "problems/problems.h"
 
 static const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};
 
-static void replay_seeds(const char *suffix, void (*check)(fuzz_run *, const uint8_t *, size_t)) {
+static void replay_seeds(const char *suffix, case_form form) {
     for (size_t i = 0; i < COUNT_OF(problems); i++) {
         char *folder = heap_format("%s/%s", CORPORA, problems[i]->name);
         string_list paths = {0};
         failure error;
         assert_true(folder_find(folder, suffix, &paths, &error));
         assert_true(paths.count > 0);
-        fuzz_run run = {.problem = problems[i]};
+        subject tested = problem_subject(problems[i]);
+        examiner judge = {0};
         for (size_t j = 0; j < paths.count; j++) {
             spar_text seed = {0};
             assert_true(file_read(paths.items[j], &seed, &error));
-            check(&run, (const uint8_t *)text_string(&seed), seed.length);
+            execute(&judge, &tested, form, (const uint8_t *)text_string(&seed), seed.length);
             text_free(&seed);
         }
-        run_free(&run);
+        examiner_free(&judge);
         string_list_free(&paths);
         free(folder);
     }
 }
 
 TEST(inputs_pass_the_parser_target) {
-    replay_seeds(".in", check_parser);
+    replay_seeds(".in", CASE_BYTES);
 }
 
 TEST(bytes_pass_the_parser_target) {
-    replay_seeds(".bytes", check_parser);
+    replay_seeds(".bytes", CASE_BYTES);
 }
 
 TEST(draws_pass_the_solver_target) {
-    replay_seeds(".draws", check_generated);
+    replay_seeds(".draws", CASE_DRAWS);
 }
 
 int main(void) {

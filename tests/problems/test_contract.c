@@ -2,11 +2,13 @@
 #include "unit.h"
 
 #include "base/heap.h"
-#include "problem/cases.h"
+#include "problem/oracle.h"
 #include "problem/problem.h"
+#include "problem/problem_subject.h"
 #include "problems/problems.h"
 #include "read/input.h"
 #include "runs_problem.h"
+#include "subject/mix.h"
 
 enum {
     CASES_PER_FAMILY = 150,
@@ -40,6 +42,12 @@ static void assert_valid(const spar_problem *problem, const void *input, spar_co
     assert_non_null(reread(problem, input, READ_TOLERANT_SLOWLY, context));
 }
 
+static const void *generate(const spar_problem *problem, const case_recipe *recipe,
+                            spar_context *context) {
+    subject tested = problem_subject(problem);
+    return case_generate(&tested, recipe, NULL, NULL, context);
+}
+
 static void for_each_case(case_check *check, int cases_per_family) {
     spar_context context = {0};
     for (size_t p = 0; p < COUNT_OF(problems); p++) {
@@ -60,7 +68,7 @@ static void for_each_case(case_check *check, int cases_per_family) {
 
 static void check_generated(const spar_problem *problem, const case_recipe *recipe,
                             spar_context *context) {
-    assert_valid(problem, case_generate(recipe, context), context);
+    assert_valid(problem, generate(problem, recipe, context), context);
 }
 
 TEST(generated_inputs_are_valid_and_survive_printing) {
@@ -72,8 +80,9 @@ static void check_degenerate_draws(const spar_problem *problem, const case_recip
     uint8_t bytes[512];
     memset(bytes, (int)(recipe->seed & 0xFF), sizeof bytes);
     for (size_t length = 0; length <= sizeof bytes; length = 8 * length + 1) {
-        draw_source draws = draws_from_bytes(bytes, length);
-        assert_valid(problem, case_generate_from(recipe, draws, context), context);
+        context->draws = draws_from_bytes(bytes, length);
+        context->exact_size = recipe->exact;
+        assert_valid(problem, recipe->family->generate(context, recipe->size), context);
     }
 }
 
@@ -84,7 +93,7 @@ TEST(generators_stay_valid_whatever_they_draw) {
 /* A move may break the judge's promises, and is then skipped. It must still read back as itself. */
 static void check_moves(const spar_problem *problem, const case_recipe *recipe,
                         spar_context *context) {
-    const void *input = case_generate(recipe, context);
+    const void *input = generate(problem, recipe, context);
     arena_mark mark = context->memory.top;
     const void *candidate = NULL;
     for (uint64_t move = 0; problem->shrink && (candidate = problem->shrink(input, move, context));
@@ -103,12 +112,13 @@ TEST(shrinking_moves_end_and_never_grow) {
 
 static void check_relations(const spar_problem *problem, const case_recipe *recipe,
                             spar_context *context) {
-    const void *input = case_generate(recipe, context);
+    const void *input = generate(problem, recipe, context);
+    subject tested = problem_subject(problem);
     for (const spar_relation *each = problem->relations; each && each->name; each++) {
         const void *image = each->apply(input, context);
         assert_valid(problem, image, context);
-        assert_true(answer_accepted(problem, input, problem_answer(problem, input, context),
-                                    problem_answer(problem, image, context), context));
+        assert_true(oracle_accepts(&tested, input, oracle_answer(&tested, input, context),
+                                   oracle_answer(&tested, image, context), context));
     }
 }
 
@@ -137,7 +147,8 @@ TEST(enumerations_are_valid_and_rise) {
 
 TEST(the_mix_is_mostly_small_with_early_extremes) {
     for (size_t p = 0; p < COUNT_OF(problems); p++) {
-        case_mix mix = case_mix_for(problems[p], 1, false);
+        subject tested = problem_subject(problems[p]);
+        case_mix mix = case_mix_for(&tested, 1, false);
         int small = 0;
         bool smallest = false;
         bool largest = false;
@@ -155,11 +166,12 @@ TEST(the_mix_is_mostly_small_with_early_extremes) {
 TEST(no_dull_answer_dominates) {
     spar_context context = {0};
     for (size_t p = 0; p < COUNT_OF(problems); p++) {
-        case_mix mix = case_mix_for(problems[p], 1, false);
+        subject tested = problem_subject(problems[p]);
+        case_mix mix = case_mix_for(&tested, 1, false);
         int dull = 0;
         for (uint64_t i = 0; i < 200; i++) {
             case_recipe recipe = case_mix_recipe(&mix, 1000 + i);
-            const void *input = case_generate(&recipe, &context);
+            const void *input = generate(problems[p], &recipe, &context);
             spar_answer answer = solver_run(solver_best(problems[p], input), input, &context);
             dull += !answer.text && answer.number <= 0;
             context_clear(&context);

@@ -86,7 +86,7 @@ TEST(wallbreak_skips_corridors_exactly) {
     spar_context context = {0};
     for (int i = 0; i < 20000; i++) {
         const bit_grid *grid = corridors(&context);
-        int64_t expected = problem_answer(&wallbreak_problem, grid, &context).number;
+        int64_t expected = solver_run(wallbreak_problem.references, grid, &context).number;
         for (const spar_solver *solver = wallbreak_problem.solvers; solver->name; solver++) {
             if (solver_fits(solver, grid)) {
                 assert_int_equal(solver_run(solver, grid, &context).number, expected);

@@ -25,7 +25,7 @@ static const double QUICK_ROW_SECONDS = 0.35; /* and about half a second with it
 static const double LONGEST_ROW_SECONDS = 10;
 static const double CASE_TIME_LIMIT = 120;
 
-static bool read_settings(const invocation *call, trial_settings *settings, failure *error) {
+static bool read_settings(const invocation *call, timing_settings *settings, failure *error) {
     uint64_t repetitions = option_integer(call, "repetitions", 0);
     uint64_t inputs = option_integer(call, "inputs", 0);
     if (repetitions > MOST_REPETITIONS || inputs > MOST_INPUTS) {
@@ -35,7 +35,7 @@ static bool read_settings(const invocation *call, trial_settings *settings, fail
     double each = option_given(call, "quick")  ? QUICK_ROW_SECONDS
                   : option_given(call, "time") ? LONGEST_ROW_SECONDS
                                                : USUAL_ROW_SECONDS;
-    *settings = (trial_settings){
+    *settings = (timing_settings){
         .each = option_real(call, "each", each),
         .repetitions = (int)repetitions,
         .inputs = inputs,
@@ -110,7 +110,7 @@ static exit_status sweep_status(const sweep_result *result, failure *error) {
     return error->status;
 }
 
-static exit_status run_sweep(const invocation *call, sweep_plan *plan, trial_settings settings,
+static exit_status run_sweep(const invocation *call, sweep_plan *plan, timing_settings settings,
                              failure *error) {
     bool whole =
         !option_given(call, "filter") && !option_given(call, "each") && !option_given(call, "time");
@@ -156,7 +156,7 @@ static char *find_other(const char *name, failure *error) {
 }
 
 static exit_status run_against(const invocation *call, const sweep_plan *plan,
-                               trial_settings settings, failure *error) {
+                               timing_settings settings, failure *error) {
     char *other = find_other(option_text(call, "against", NULL), error);
     string_list passed_on = options_for_both_sides(call);
     uint64_t rounds = option_given(call, "quick") ? QUICK_PROCESSES : USUAL_PROCESSES;
@@ -173,7 +173,7 @@ static exit_status run_against(const invocation *call, const sweep_plan *plan,
     return interrupted() ? STATUS_INTERRUPTED : status;
 }
 
-static exit_status run_plan(const invocation *call, sweep_plan *plan, trial_settings settings,
+static exit_status run_plan(const invocation *call, sweep_plan *plan, timing_settings settings,
                             failure *error) {
     if (plan->count == 0) {
         return refuse_empty_plan(call, error);
@@ -194,7 +194,7 @@ static exit_status run_plan(const invocation *call, sweep_plan *plan, trial_sett
 
 static exit_status run_bench(const invocation *call, failure *error) {
     const spar_problem **problems = operand_problems(call, error);
-    trial_settings settings;
+    timing_settings settings;
     sweep_plan plan = {0};
     bool ready = problems && read_settings(call, &settings, error) &&
                  plan_make(&plan, problems, option_text(call, "filter", NULL), error);

@@ -5,7 +5,7 @@
 #include "cli/mix_options.h"
 #include "output/progress.h"
 #include "problem/problem.h"
-#include "read/input.h"
+#include "problem/problem_subject.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ static void print_one(const case_mix *mix) {
     spar_text text = {0};
     /* Not case 0, which is the smallest input whatever the seed. */
     case_recipe recipe = case_mix_recipe(mix, seed_for(mix->seed, 0));
-    input_print(mix->problem, case_generate(&recipe, &context), &text);
+    subject_print(mix->tested, case_generate(mix->tested, &recipe, NULL, NULL, &context), &text);
     fwrite(text_string(&text), 1, text.length, stdout);
     text_free(&text);
     context_free(&context);
@@ -32,15 +32,14 @@ static bool write_beside(const char *stem, const char *ending, const spar_text *
 static bool write_pair(const case_mix *mix, uint64_t index, const char *folder, int digits,
                        spar_context *context, failure *error) {
     case_recipe recipe = case_mix_recipe(mix, index);
-    const void *input = case_generate(&recipe, context);
+    const void *input = case_generate(mix->tested, &recipe, NULL, NULL, context);
     spar_text question = {0};
     spar_text answer = {0};
-    input_print(mix->problem, input, &question);
+    subject_print(mix->tested, input, &question);
     char *stem = heap_format("%s/%0*" PRIu64 "-%s", folder, digits, index + 1, recipe.family->name);
-    bool solvable = problem_is_solvable(mix->problem);
+    bool solvable = mix->tested->answer != NULL;
     if (solvable) {
-        spar_printf(&answer, "%s\n",
-                    answer_text(problem_answer(mix->problem, input, context), context));
+        spar_printf(&answer, "%s\n", mix->tested->answer(mix->tested, input, context));
     }
     bool ok = write_beside(stem, ".in", &question, error) &&
               (!solvable || write_beside(stem, ".ans", &answer, error));
@@ -54,7 +53,7 @@ static bool write_pair(const case_mix *mix, uint64_t index, const char *folder, 
 static bool write_pairs(const case_mix *mix, uint64_t count, const char *folder, failure *error) {
     int digits = snprintf(NULL, 0, "%" PRIu64, count);
     spar_context context = {.memory.limit = HALF_OF_AVAILABLE, .threads = ALL_CPUS};
-    progress line = progress_start(mix->problem->name, "cases");
+    progress line = progress_start(mix->tested->name, "cases");
     interrupt_catch();
     bool ok = true;
     for (uint64_t index = 0; ok && index < count; index++) {
@@ -77,7 +76,8 @@ static exit_status run_gen(const invocation *call, failure *error) {
         return error->status;
     }
     uint64_t seed = option_seed(call);
-    case_mix mix = case_mix_for(problem, seed, false);
+    subject tested = problem_subject(problem);
+    case_mix mix = case_mix_for(&tested, seed, false);
     if (!mix_apply_options(call, &mix, error)) {
         return error->status;
     }

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/verify_output.h"
+#include "json/lenient_json.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -30,6 +31,21 @@ static const shard_file *most_typical(const shard_file *files, size_t count) {
     return leader;
 }
 
+/* The label names the run's problems in order, each as "; NAME vVERSION". */
+static bool has_its_problems(const shard_file *file) {
+    const char *named = strstr(file->label.run, "; ");
+    for (size_t i = 0; i < file->run.problem_count; i++) {
+        char *entry = heap_format("; %s v", file->run.problems[i].name);
+        bool is_next = named && starts_with(named, entry);
+        free(entry);
+        if (!is_next) {
+            return false;
+        }
+        named = strstr(named + 1, "; ");
+    }
+    return !named;
+}
+
 static bool check_belonging(const shard_file *files, size_t count, failure *error) {
     const shard_file *model = most_typical(files, count);
     for (const shard_file *file = files; file < files + count; file++) {
@@ -44,6 +60,12 @@ static bool check_belonging(const shard_file *files, size_t count, failure *erro
             return FAIL(error, STATUS_USAGE,
                         "%s: shard %" PRIu64 "/%" PRIu64 " was interrupted; run it again",
                         file->path, file->label.index, file->label.count);
+        }
+        if (!has_its_problems(file)) {
+            return FAIL(error, STATUS_USAGE,
+                        "%s is a damaged shard: its problems are not those of its run (%s); run "
+                        "that shard again",
+                        file->path, file->label.run);
         }
     }
     return true;

@@ -44,7 +44,7 @@ static void note_single_pass(const verify_job *job, problem_result *result) {
 static bool run_task(const invocation *call, verify_request *request, size_t task, double seconds,
                      run_result *run, failure *error) {
     verify_job job = request->tasks[task].job;
-    const char *name = job.source.problem->name;
+    const char *name = job.tested->name;
     task_link link = {call->ranks, task,
                       progress_start(name, call->ranks ? "cases on rank 0" : "cases")};
     job.seconds = seconds;
@@ -55,7 +55,7 @@ static bool run_task(const invocation *call, verify_request *request, size_t tas
         job.saved = is_first_rank(call->ranks) ? job.saved : NULL;
     }
     problem_result *result = result_add_problem(run, name);
-    bool ok = verify_problem(&job, result, error);
+    bool ok = verify_subject(&job, result, error);
     progress_clear(&link.line);
     note_single_pass(&job, result);
     return ok;
@@ -78,30 +78,18 @@ static void run_tasks(const invocation *call, verify_request *request, run_resul
     run->interrupted = interrupted();
 }
 
-static char *replay_command(const invocation *call, const char *problem, const finding *found) {
-    spar_text line = {0};
-    const char *const words[] = {call->program, "verify", problem, "--input", found->file, NULL};
-    text_add_shell_words(&line, words);
-    static const char *const carried[] = {"time-limit", "out"};
-    for (size_t i = 0; i < COUNT_OF(carried); i++) {
-        if (option_given(call, carried[i])) {
-            spar_printf(&line, " --%s ", carried[i]);
-            text_add_shell_word(&line, option_text(call, carried[i], ""));
+/* The other ranks may have saved theirs on other machines. */
+static void save_gathered(const verify_request *request, run_result *run, failure *error) {
+    for (size_t task = 0; task < run->problem_count; task++) {
+        problem_result *result = &run->problems[task];
+        const store *findings = &request->tasks[task].job.findings;
+        for (finding *found = result->findings; found < result->findings + result->finding_count;
+             found++) {
+            if (!found->file || starts_with(found->file, findings->folder)) {
+                store_save(findings, found, error);
+            }
         }
     }
-    return text_release(&line);
-}
-
-/* A finding that cannot be saved is still shown. */
-static void save_findings(const invocation *call, problem_result *result, failure *error) {
-    char *folder = findings_folder(option_out(call), result->name);
-    for (size_t i = 0; i < result->finding_count; i++) {
-        finding *found = &result->findings[i];
-        if (found->file || finding_save(found, folder, ".in", error)) {
-            found->replay = replay_command(call, result->name, found);
-        }
-    }
-    free(folder);
 }
 
 static exit_status conclude(const invocation *call, const verify_request *request, run_result *run,
@@ -112,8 +100,8 @@ static exit_status conclude(const invocation *call, const verify_request *reques
         (so_far == STATUS_USAGE && result_status(run) == STATUS_OK)) {
         return so_far;
     }
-    for (size_t i = 0; i < run->problem_count; i++) {
-        save_findings(call, &run->problems[i], error);
+    if (call->ranks && run->problem_count <= request->task_count) {
+        save_gathered(request, run, error);
     }
     /* A shard that failed must not pass for a whole one. */
     bool is_shard = request->shard.count > 0 && so_far == STATUS_OK;
@@ -149,7 +137,8 @@ const command verify_command = {
     .options =
         (const option[]){
             {"cases", OPTION_COUNT, "N", "check N generated cases of each problem"},
-            {"time", OPTION_DURATION, "T", "or as many as fit into this time in all (default: 5s)"},
+            {"time", OPTION_DURATION, "T",
+             "or as many as fit into this time in all (default: 5s, and 50k each at least)"},
             {"exhaustive", OPTION_FLAG, NULL, "or every small input"},
             {"corpus", OPTION_PATH, "DIR",
              "or the NAME.in files here, held to NAME.ans or NAME.out"},

@@ -15,10 +15,12 @@ find_file(host_xxhash xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIR
 set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash CACHE PATH "")
 configure_file(${host_xxhash} xxhash/xxhash.h COPYONLY)
 
-foreach(folder harness/base harness/read harness/problem harness/shrink harness/findings
-               harness/verify solvers reference problems)
+foreach(folder harness/base harness/run harness/read harness/subject harness/problem
+               solvers reference problems)
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()
 
-add_executable(digests digests.c)
-target_link_libraries(digests PRIVATE spar_problems spar_verify)
+set(round case_source.c round.c round_work.c)
+list(TRANSFORM round PREPEND ${root}/harness/verify/)
+add_executable(digests digests.c ${round})
+target_link_libraries(digests PRIVATE spar_problems spar_problem OpenMP::OpenMP_C)

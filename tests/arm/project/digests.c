@@ -1,44 +1,51 @@
-/* `digests SEED CASES` is verify without its command line: a line for each problem. */
+/* `digests SEED CASES` is one round of verify: a line for each problem. */
 #include "base/hash.h"
 #include "base/units.h"
+#include "problem/problem_subject.h"
 #include "problems/problems.h"
-#include "verify/verify.h"
+#include "verify/round.h"
 
-#include <math.h>
 #include <stdio.h>
 
-static bool verify_one(const spar_problem *problem, uint64_t seed, uint64_t cases,
-                       run_result *run) {
-    case_mix mix = case_mix_for(problem, seed, true);
-    cases = cases < case_mix_length(&mix) ? cases : case_mix_length(&mix);
-    verify_job job = {.source = {SOURCE_GENERATED, problem, cases, .mix = mix},
-                      .threads = 2,
-                      .seconds = INFINITY,
-                      .time_limit = 300};
-    problem_result *result = result_add_problem(run, problem->name);
-    failure error;
-    if (!verify_problem(&job, result, &error)) {
-        fprintf(stderr, "%s\n", error.message);
-        return false;
-    }
-    printf("%s %s", problem->name, format_hash(result->verified->checked.digest).text);
-    for (size_t i = 0; i < result->solvers.count; i++) {
-        printf(" %s", result->solvers.items[i]);
+static exit_status report(const subject *tested, const round_outcome *outcome) {
+    exit_status status = child_replied(&outcome->ended) ? STATUS_OK : STATUS_FINDING;
+    printf("%s %s", tested->name, format_hash(outcome->results->checked.digest).text);
+    for (int culprit = 0; culprit < CULPRITS; culprit++) {
+        if (outcome->results->ran & culprit_bit(culprit)) {
+            printf(" %s", culprit_name(tested, culprit));
+        }
+        status = outcome->results->mismatches[culprit].count > 0 ? STATUS_FINDING : status;
     }
     putchar('\n');
-    return true;
+    return status;
+}
+
+static exit_status verify_one(const spar_problem *problem, uint64_t seed, uint64_t cases) {
+    subject tested = problem_subject(problem);
+    case_mix mix = case_mix_for(&tested, seed, true);
+    cases = cases < case_mix_length(&mix) ? cases : case_mix_length(&mix);
+    case_source source = {SOURCE_GENERATED, cases, .mix = mix};
+    round_plan plan = {&tested,          &source, 0, cases, .threads = 2, .asked = {UINT64_MAX},
+                       .time_limit = 300};
+    round_outcome outcome;
+    failure error;
+    bool ran = round_run(&plan, &outcome, &error);
+    exit_status status = ran ? report(&tested, &outcome) : error.status;
+    if (!ran) {
+        fprintf(stderr, "%s\n", error.message);
+    }
+    round_outcome_free(&outcome);
+    return status;
 }
 
 int main(int argc, char **argv) {
     const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};
     uint64_t seed = 0;
     uint64_t cases = 0;
-    run_result run = {0};
-    bool ok = argc == 3 && parse_unsigned(argv[1], &seed) && parse_count(argv[2], &cases);
-    for (size_t i = 0; ok && i < COUNT_OF(problems); i++) {
-        ok = verify_one(problems[i], seed, cases, &run);
+    bool understood = argc == 3 && parse_unsigned(argv[1], &seed) && parse_count(argv[2], &cases);
+    exit_status status = understood ? STATUS_OK : STATUS_USAGE;
+    for (size_t i = 0; status == STATUS_OK && i < COUNT_OF(problems); i++) {
+        status = verify_one(problems[i], seed, cases);
     }
-    exit_status status = ok ? result_status(&run) : STATUS_ENVIRONMENT;
-    result_free(&run);
     return (int)status;
 }

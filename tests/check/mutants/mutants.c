@@ -6,7 +6,8 @@
 #include "base/files.h"
 #include "check/schedule.h"
 #include "problem/problem.h"
-#include "read/input.h"
+#include "problem/problem_subject.h"
+#include "shrink/shrink.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -19,6 +20,8 @@ enum {
     MOST_CASES_WITH_TRAPS = 100,
     MOST_CASES_WITHOUT_TRAPS = 1000,
     MOST_SHRINK_RUNS = 400,
+    SHRINK_BATCH = 256,
+    FRESH_OFFERS = 600,
     TRAP_SEEDS = 6,
     MOST_TRAP_CASES = 1500,
     MOST_TRAP_SHRINK_RUNS = 3000,
@@ -28,7 +31,8 @@ enum {
 typedef struct mutant {
     const mutant_set *set;
     int mistake, variant;
-    spar_context context;
+    subject tested;
+    spar_context held, context; /* for an input, and for solving it */
     uint64_t runs_left;
     seen_set passed;
 } mutant;
@@ -40,14 +44,20 @@ static bool is_wrong_on(mutant *wrong, const void *input) {
     return actual != expected;
 }
 
-static size_t first_failing(void *judge, const shrink_candidate *candidates, size_t count,
+static const void *parse(const spar_problem *problem, const spar_text *text,
+                         spar_context *context) {
+    context_clear(context);
+    return input_parse(problem, text->data, text->length, READ_STRICT, context, &(parse_error){0});
+}
+
+static size_t first_failing(void *judge, const test_case *candidates, size_t count,
                             double deadline) {
     (void)deadline;
     mutant *wrong = judge;
     for (size_t i = 0; i < count && wrong->runs_left > 0; i++) {
         if (!seen_has(&wrong->passed, &candidates[i].text)) {
             wrong->runs_left--;
-            if (is_wrong_on(wrong, candidates[i].input)) {
+            if (is_wrong_on(wrong, parse(wrong->set->problem, &candidates[i].text, &wrong->held))) {
                 return i;
             }
             seen_add(&wrong->passed, &candidates[i].text, NULL);
@@ -56,33 +66,39 @@ static size_t first_failing(void *judge, const shrink_candidate *candidates, siz
     return count;
 }
 
-static const void *parse(const spar_problem *problem, const spar_text *text,
-                         spar_context *context) {
-    context_clear(context);
-    return input_parse(problem, text->data, text->length, READ_STRICT, context, &(parse_error){0});
+static void start_schedule(schedule *order, const mutant *wrong, uint64_t seed, const char *traps) {
+    failure error;
+    if (!schedule_start(order, &wrong->tested, time_limits_for(1), seed, traps, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        exit(STATUS_ENVIRONMENT);
+    }
 }
 
 /* The measure of what check would report, or 0 if the mutant survives. */
 static uint64_t hunt(mutant *wrong, uint64_t seed, const char *traps, uint64_t cases, uint64_t runs,
                      spar_text *found) {
-    spar_problem problem = *wrong->set->problem;
-    problem.enumerate = NULL; /* it cannot tell that the runs are used up */
+    subject tested = wrong->tested;
+    tested.enumeration_length = 0; /* its search cannot tell that the runs are used up */
     schedule order;
-    schedule_start(&order, wrong->set->problem, seed, traps);
+    start_schedule(&order, wrong, seed, traps);
     spar_context context = {0};
     trial fresh = {0};
     bool killed = false;
     for (uint64_t i = 0; i < cases && !killed && schedule_next(&order, false, &fresh); i++) {
         killed = fresh.input.length < LONGEST_INPUT &&
-                 is_wrong_on(wrong, parse(&problem, &fresh.input, &context));
+                 is_wrong_on(wrong, parse(wrong->set->problem, &fresh.input, &context));
     }
     uint64_t measure = 0;
     if (killed) {
         wrong->runs_left = runs;
-        shrink_input(&(shrink_job){&problem, NULL, INFINITY, 1, first_failing, wrong},
-                     &fresh.input);
-        measure = schedule_measure(&order, &fresh.input);
-        input_print(&problem, parse(&problem, &fresh.input, &context), found);
+        test_case failing = {CASE_TEXT};
+        text_assign(&failing.text, &fresh.input);
+        shrink_job job = {&tested,      runs ? INFINITY : 0, EDIT_NOTHING, SHRINK_BATCH,
+                          FRESH_OFFERS, first_failing,       wrong};
+        shrink_case(&job, &failing);
+        measure = schedule_measure(&order, &failing.text);
+        text_assign(found, &failing.text);
+        case_free(&failing);
     }
     seen_free(&wrong->passed);
     trial_free(&fresh);
@@ -135,7 +151,7 @@ static bool write_trap(mutant *wrong, const char *traps) {
     spar_text best = {0};
     uint64_t least = smallest_failure(wrong, &best);
     schedule order;
-    schedule_start(&order, wrong->set->problem, 0, traps);
+    start_schedule(&order, wrong, 0, traps);
     bool is_needed = true;
     spar_context context = {0};
     for (trial known = {0}; order.known_used < order.known_count; trial_free(&known)) {
@@ -175,17 +191,18 @@ static bool survey(mutant *wrong, const char *traps) {
 }
 
 /* Everything else rests on the unmutated algorithm being right. */
-static bool agrees_with_reference(const mutant_set *set) {
+static bool agrees_with_reference(const mutant *right) {
+    const mutant_set *set = right->set;
     schedule order;
-    schedule_start(&order, set->problem, 0, NULL);
+    start_schedule(&order, right, 0, NULL);
     spar_context context = {0};
     bool agrees = true;
     trial fresh = {0};
     for (int i = 0; i < MOST_CASES_WITHOUT_TRAPS && schedule_next(&order, false, &fresh); i++) {
         const void *input = parse(set->problem, &fresh.input, &context);
         spar_answer actual = spar_number(set->solve(input, 0, 0, &context));
-        agrees &= answer_accepted(set->problem, input,
-                                  problem_answer(set->problem, input, &context), actual, &context);
+        agrees &= strcmp(right->tested.answer(&right->tested, input, &context),
+                         answer_text(actual, &context)) == 0;
     }
     trial_free(&fresh);
     context_free(&context);
@@ -203,8 +220,9 @@ int main(int argc, char **argv) {
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         char *traps = heap_format("%s/%s/traps", argv[2], sets[i]->problem->name);
-        mutant wrong = {sets[i]};
-        ok &= agrees_with_reference(sets[i]);
+        mutant wrong = {sets[i], .tested = problem_subject(sets[i]->problem)};
+        wrong.tested.enumeration_length = sets[i]->problem->enumeration_length();
+        ok &= agrees_with_reference(&wrong);
         for (wrong.mistake = 1; sets[i]->mistakes[wrong.mistake]; wrong.mistake++) {
             int variants = wrong.mistake < sets[i]->first_uniform ? sets[i]->variants : 1;
             for (wrong.variant = 0; wrong.variant < variants; wrong.variant++) {
@@ -212,6 +230,7 @@ int main(int argc, char **argv) {
             }
         }
         context_free(&wrong.context);
+        context_free(&wrong.held);
         free(traps);
     }
     return ok ? STATUS_OK : STATUS_FINDING;

@@ -1,0 +1,136 @@
+#include "findings/store.h"
+
+#include "base/files.h"
+#include "subject/case_file.h"
+#include "json/json.h"
+#include "json/lenient_json.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *findings_folder(const char *out, const char *subject_name) {
+    return heap_format("%s/findings/%s", out, subject_name);
+}
+
+bool store_list(const char *folder, string_list *paths, failure *error) {
+    string_list all = {0};
+    bool ok = !is_folder(folder) || folder_find(folder, "", &all, error);
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_case_file(all.items[i])) {
+            string_list_add(paths, all.items[i]);
+        }
+    }
+    string_list_free(&all);
+    return ok;
+}
+
+static char *record_path(const char *input_path) {
+    const char *dot = strrchr(basename(input_path), '.');
+    return heap_format("%.*s.json", (int)(dot ? (size_t)(dot - input_path) : strlen(input_path)),
+                       input_path);
+}
+
+/* NULL if there is none, or it is damaged. */
+static json_t *read_record(const char *input_path) {
+    char *path = record_path(input_path);
+    json_t *record = json_read(path, &(failure){0});
+    free(path);
+    return record;
+}
+
+static bool write_record(const finding *found, bool provisional, failure *error) {
+    char *cause = finding_cause(found);
+    json_t *record = json_document();
+    json_object_update_new(
+        record,
+        json_pack("{ss so ss so sb sb so}", "kind", case_form_name(found->input.form), "cause",
+                  json_text(cause), "verdict", verdict_name(found->verdict), "solver",
+                  json_text(found->solver), "minimal", found->shrunk != SHRINK_UNFINISHED,
+                  "provisional", provisional, "replay", json_text(found->replay)));
+    char *text = heap_checked(json_dumps(record, JSON_INDENT(2)));
+    char *line = heap_format("%s\n", text);
+    char *path = record_path(found->file);
+    bool ok = file_replace(path, line, strlen(line), error);
+    free(path);
+    free(line);
+    free(text);
+    free(cause);
+    json_decref(record);
+    return ok;
+}
+
+static void remove_if_provisional(const char *input_path) {
+    json_t *record = input_path ? read_record(input_path) : NULL;
+    if (json_is_true(json_object_get(record, "provisional")) &&
+        member_is(record, "kind", case_form_name(case_form_of(input_path)))) {
+        char *path = record_path(input_path);
+        unlink(input_path);
+        unlink(path);
+        free(path);
+    }
+    json_decref(record);
+}
+
+void store_discard(finding *found) {
+    remove_if_provisional(found->file);
+    finding_free(found);
+}
+
+void store_set_replay(const store *findings, finding *found) {
+    spar_text line = {0};
+    spar_printf(&line, "%s ", findings->replay_command);
+    text_add_shell_word(&line, found->file);
+    text_add(&line, findings->replay_options ? findings->replay_options : "");
+    free(found->replay);
+    found->replay = text_release(&line);
+}
+
+/* An input that is already there was saved for good, or is provisional already. */
+static bool save(const store *findings, finding *found, bool provisional, failure *error) {
+    const spar_text *text = &found->input.text;
+    char *path = case_path(findings->folder, found->input.form, text);
+    bool is_kept = provisional && is_file(path);
+    if (!is_kept && !file_replace(path, text_string(text), text->length, error)) {
+        free(path);
+        return false;
+    }
+    if (found->file && strcmp(found->file, path) != 0) {
+        remove_if_provisional(found->file);
+    }
+    free(found->file);
+    found->file = path;
+    store_set_replay(findings, found);
+    return is_kept || write_record(found, provisional, error);
+}
+
+bool store_save(const store *findings, finding *found, failure *error) {
+    return save(findings, found, false, error);
+}
+
+bool store_save_provisional(const store *findings, finding *found, failure *error) {
+    return save(findings, found, true, error);
+}
+
+bool store_says_minimal(const store *findings, const finding *found) {
+    char *path = case_path(findings->folder, found->input.form, &found->input.text);
+    char *cause = finding_cause(found);
+    json_t *record = read_record(path);
+    bool minimal = same_cause(cause, member_or_empty(record, "cause")) &&
+                   json_is_true(json_object_get(record, "minimal"));
+    json_decref(record);
+    free(cause);
+    free(path);
+    return minimal;
+}
+
+char *store_jury_failure(const char *out, const spar_text *input) {
+    char *folder = heap_format("%s/jury-failures", out);
+    char *path = case_path(folder, CASE_PRINTED, input);
+    free(folder);
+    if (!file_replace(path, text_string(input), input->length, &(failure){0})) {
+        free(path);
+        return NULL;
+    }
+    return path;
+}

@@ -1,0 +1,93 @@
+#include "problem/problem_subject.h"
+
+#include "base/machine.h"
+#include "problem/check_parser.h"
+#include "problem/check_solvers.h"
+#include "problem/oracle.h"
+#include "problem/problem.h"
+
+static const spar_problem *as_problem(const void *data) {
+    return data;
+}
+
+static const void *generate(const void *data, const spar_family *family, int size,
+                            spar_context *context) {
+    (void)data;
+    return family->generate(context, size);
+}
+
+static const void *enumerate(const void *data, uint64_t index, spar_context *context) {
+    return as_problem(data)->enumerate(index, context);
+}
+
+static uint64_t count_enumeration(const void *data) {
+    return as_problem(data)->enumeration_length();
+}
+
+static const void *read_input(const void *data, const char *bytes, size_t length, read_mode mode,
+                              spar_context *context, parse_error *refusal) {
+    return input_parse(data, bytes, length, mode, context, refusal);
+}
+
+static void print(const void *data, const void *input, spar_text *text) {
+    as_problem(data)->print(input, text);
+}
+
+static uint64_t measure(const void *data, const void *input) {
+    return as_problem(data)->measure(input);
+}
+
+static const void *shrink(const void *data, const void *input, uint64_t move,
+                          spar_context *context) {
+    return as_problem(data)->shrink(input, move, context);
+}
+
+static void explain(const void *data, const void *input, spar_text *text, spar_context *context) {
+    as_problem(data)->explain(input, text, context);
+}
+
+static const char *answer(const subject *tested, const void *input, spar_context *context) {
+    return answer_text(oracle_answer(tested, input, context), context);
+}
+
+static bool accepts(const void *data, const void *input, const char *expected, const char *actual) {
+    return as_problem(data)->accepts(input, expected, actual);
+}
+
+static void add_solvers(subject *made, const spar_problem *problem) {
+    made->references = problem->references;
+    made->solvers = problem->solvers;
+    made->reference_count = (int)solver_count(problem->references);
+    made->solver_count = made->reference_count + (int)solver_count(problem->solvers);
+    for (int position = 0; position < made->solver_count && position < MAX_SOLVERS; position++) {
+        bool runnable = isa_available(subject_solver(made, position)->isa);
+        made->runnable |= runnable ? culprit_bit(position) : 0;
+    }
+    made->settle = oracle_settle;
+    made->examine = check_solvers;
+    made->answer = answer;
+}
+
+subject problem_subject(const spar_problem *problem) {
+    subject made = {.name = problem->name,
+                    .version = problem->version,
+                    .sizes = problem_sizes(problem),
+                    .families = problem->families,
+                    .family_count = family_count(problem),
+                    .samples = problem->samples,
+                    .data = problem,
+                    .generate = generate,
+                    .enumerate = problem->enumerate ? enumerate : NULL,
+                    .count_enumeration = problem->enumerate ? count_enumeration : NULL,
+                    .read = read_input,
+                    .print = problem->print ? print : NULL,
+                    .measure = problem->measure ? measure : NULL,
+                    .shrink = problem->shrink ? shrink : NULL,
+                    .explain = problem->explain ? explain : NULL,
+                    .examine_bytes = check_parser,
+                    .accepts = problem->accepts ? accepts : NULL};
+    if (problem_is_solvable(problem)) {
+        add_solvers(&made, problem);
+    }
+    return made;
+}

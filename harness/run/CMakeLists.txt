@@ -1,0 +1,1 @@
+spar_harness_library(run USES spar_base)

@@ -1,0 +1,1 @@
+spar_harness_library(subject USES spar_read spar_run)

@@ -1,0 +1,132 @@
+#include "subject/examiner.h"
+
+enum {
+    HELD_BYTES = 1 << 17 /* of inputs in one batch, so that they stay in the cache */
+};
+
+void examiner_start(examiner *self, const subject *tested, const examination *asked,
+                    examiner_listener listener) {
+    self->tested = tested;
+    self->asked = *asked;
+    self->listener = listener;
+    self->held.memory.limit = asked->memory ? asked->memory : HALF_OF_AVAILABLE;
+    self->scratch.memory.limit = self->held.memory.limit;
+}
+
+void examiner_free(examiner *self) {
+    context_free(&self->held);
+    context_free(&self->scratch);
+    text_free(&self->printed);
+    text_free(&self->reprinted);
+}
+
+void examiner_report(examiner *self, const examined_case *item, mismatch found) {
+    item = item ? item : &self->cases[self->count];
+    found.number = item->number;
+    found.length = item->length;
+    found.trusted = item->trusted;
+    found.arranged = status_own->at.arranged;
+    self->listener.mismatch(self->listener.data, &found);
+}
+
+/* Reading the text back runs the parser's own fast paths on every case. */
+static const void *read_back(examiner *self, const spar_text *printed, spar_context *context) {
+    parse_error refusal;
+    const void *input = subject_read(self->tested, printed, READ_TOLERANT, context, &refusal);
+    if (input) {
+        subject_print(self->tested, input, &self->reprinted);
+    }
+    if (input && text_equal(printed, &self->reprinted)) {
+        return input;
+    }
+    examiner_report(self, NULL,
+                    (mismatch){CULPRIT_PARSER, text_string(printed),
+                               input ? text_string(&self->reprinted) : refusal.message,
+                               ROUND_TRIP_FAULT});
+    return NULL;
+}
+
+/* Text is read with the parser's fast paths off, so that read_back shows a fault in one of them. */
+static const void *make_input(examiner *self, const test_case *added, parse_error *refusal) {
+    const subject *tested = self->tested;
+    switch (added->form) {
+    case CASE_GENERATED:
+        return case_generate(tested, &added->recipe, &added->tape, NULL, &self->held);
+    case CASE_ENUMERATED:
+        return subject_enumerate(tested, added->index, &self->held);
+    case CASE_DRAWS:
+        return case_generate_from_bytes(tested, &added->text, &(case_recipe){0}, NULL, &self->held);
+    case CASE_BYTES:
+        return tested->examine_bytes(self, text_string(&added->text), added->text.length);
+    case CASE_PRINTED:
+        return tested->print
+                   ? read_back(self, &added->text, &self->held)
+                   : tested->examine_bytes(self, text_string(&added->text), added->text.length);
+    default:
+        return subject_read(tested, &added->text, READ_TOLERANT_SLOWLY, &self->held, refusal);
+    }
+}
+
+static void admit(examiner *self, examined_case *item, case_form form) {
+    const subject *tested = self->tested;
+    bool is_read_back = form == CASE_BYTES || form == CASE_PRINTED;
+    bool checks_parser = tested->read && !is_read_back && examiner_tests(self, CULPRIT_PARSER);
+    if (tested->print && (checks_parser || self->listener.settled)) {
+        subject_print(tested, item->input, &self->printed);
+        item->length = self->printed.length;
+    }
+    if (tested->print && checks_parser) {
+        read_back(self, &self->printed, &self->scratch);
+        context_clear(&self->scratch);
+    }
+    bool tests_solvers = self->asked.tested & ~culprit_bit(CULPRIT_PARSER);
+    if (tested->settle && (tests_solvers || self->listener.settled)) {
+        tested->settle(self, item);
+    }
+    if (self->listener.settled) {
+        self->listener.settled(self->listener.data, &self->printed, item->expected);
+    }
+    self->count++;
+}
+
+static admission why_none(case_form form) {
+    return form == CASE_TEXT ? REFUSED : form == CASE_GENERATED ? NOT_MADE : PASSED_OVER;
+}
+
+admission examiner_add(examiner *self, uint64_t number, const test_case *added,
+                       const char *stored_answer, parse_error *refusal) {
+    bool needs_parser = added->form < CASE_DRAWS;
+    if (needs_parser && self->asked.retired & culprit_bit(CULPRIT_PARSER)) {
+        return PASSED_OVER;
+    }
+    bool is_lone = self->asked.how != EXAMINE_STREAM;
+    if (is_lone) { /* so that no earlier case has a part in what happens */
+        context_forget_states(&self->scratch);
+        status_shared->expected[0] = '\0';
+    }
+    status_own->at = (work_in_hand){number, number + 1};
+    examined_case *item = &self->cases[self->count];
+    *item = (examined_case){number, added->text.length, NULL, stored_answer, NO_CULPRIT};
+    item->input = make_input(self, added, refusal);
+    admission outcome = item->input ? ADMITTED : why_none(added->form);
+    if (item->input) {
+        admit(self, item, added->form);
+    }
+    if (is_lone || self->count == LARGEST_BATCH || self->held.memory.top.handed_out > HELD_BYTES) {
+        examiner_flush(self);
+    }
+    return outcome;
+}
+
+void examiner_flush(examiner *self) {
+    if (self->count > 0 && self->tested->examine) {
+        self->tested->examine(self);
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        for (int kind = 0; kind < CHECK_KINDS; kind++) {
+            self->checks[kind] += self->cases[i].checks >> kind & 1;
+        }
+    }
+    self->count = 0;
+    context_clear(&self->held);
+}
