@@ -76,7 +76,8 @@ night night_run(const night_plan *plan) {
                      .fuzz.name = "fuzz",
                      .verify.name = "verify",
                      .fixed = json_array(),
-                     .still_failing = json_array()};
+                     .still_failing = json_array(),
+                     .superseded = json_array()};
     if (!has_solvable_problem(plan)) {
         stage_summarize(&tonight.verify, "there are only parsers, and no solvers to verify");
     }
@@ -113,4 +114,5 @@ void night_free(night *tonight) {
     timings_free(&tonight->sweep);
     json_decref(tonight->fixed);
     json_decref(tonight->still_failing);
+    json_decref(tonight->superseded);
 }

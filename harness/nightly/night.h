@@ -20,6 +20,8 @@ typedef struct night {
     stage bench, fuzz, verify;
     timings sweep;
     json_t *fixed, *still_failing; /* the ids of earlier findings that were replayed one by one */
+    json_t
+        *superseded; /* pairs of such an "id" and the finding of tonight that it is replaced "by" */
 } night;
 
 /* Runs every stage. Nothing is stored yet. */

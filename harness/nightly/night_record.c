@@ -54,6 +54,19 @@ static void update_findings(database *store, const char *sql, int64_t run, const
     }
 }
 
+/* The fault has been known since the earlier finding's first night. */
+static void supersede(database *store, const json_t *pair) {
+    int64_t id = (int64_t)json_integer_value(json_object_get(pair, "id"));
+    const json_t *successor = json_object_get(pair, "by");
+    DATABASE_RUN(store,
+                 "UPDATE findings SET first_run = min(first_run, (SELECT first_run FROM findings "
+                 "WHERE id = ?))"
+                 " WHERE problem = ? AND solver = ? AND digest = ?",
+                 "isss", id, member_or_empty(successor, "problem"),
+                 member_or_empty(successor, "solver"), member_or_empty(successor, "digest"));
+    DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", id);
+}
+
 int64_t night_record(const night *tonight, database *store) {
     int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
     record_stage(store, run, &tonight->bench);
@@ -66,6 +79,9 @@ int64_t night_record(const night *tonight, database *store) {
         record_finding(store, run, json_array_get(findings, i));
     }
     json_decref(findings);
+    for (size_t i = 0; i < json_array_size(tonight->superseded); i++) {
+        supersede(store, json_array_get(tonight->superseded, i));
+    }
     update_findings(store, "UPDATE findings SET fixed_run = ? WHERE id = ?", run, tonight->fixed);
     update_findings(store, "UPDATE findings SET last_run = ? WHERE id = ?", run,
                     tonight->still_failing);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/interrupt.h"
+#include "findings/finding.h"
 #include "json/lenient_json.h"
 
 #include <math.h>
@@ -48,6 +49,38 @@ static label finding_digest(const json_t *found) {
     return format_hash(hash_string(file ? basename(file) : member_or_empty(found, "input"), 0));
 }
 
+/* The position among the findings of one that has this cause; or their count. */
+static size_t find_cause(const json_t *findings, const char *problem, const char *cause) {
+    size_t at = 0;
+    while (at < json_array_size(findings) &&
+           !(member_is(json_array_get(findings, at), "problem", problem) &&
+             same_cause(member_or_empty(json_array_get(findings, at), "cause"), cause))) {
+        at++;
+    }
+    return at;
+}
+
+/* A large input is left out of the JSON. */
+static size_t input_length(const json_t *found) {
+    const json_t *input = json_object_get(found, "input");
+    return input ? json_string_length(input) : SIZE_MAX;
+}
+
+/* One fault is one finding, whichever stages met it. The smallest input shows it, and of equals,
+ * the one with a sanitizer's word on where it happens. */
+static void add_finding(json_t *all, json_t *found) {
+    const char *cause = member_or_empty(found, "cause");
+    size_t at = find_cause(all, member_or_empty(found, "problem"), cause);
+    const json_t *known = json_array_get(all, at);
+    if (!known) {
+        json_array_append(all, found);
+    } else if (input_length(found) < input_length(known) ||
+               (input_length(found) == input_length(known) && cause_site(cause))) {
+        json_array_set(all, at, found);
+    }
+    json_decref(found);
+}
+
 static void gather_findings(json_t *all, const stage *part) {
     const json_t *problems = json_object_get(part->result, "problems");
     for (size_t i = 0; i < json_array_size(problems); i++) {
@@ -58,7 +91,7 @@ static void gather_findings(json_t *all, const stage *part) {
             json_object_update_new(
                 found, json_pack("{ss ss ss}", "problem", member_or_empty(problem, "name"), "stage",
                                  part->name, "digest", finding_digest(found).text));
-            json_array_append_new(all, found);
+            add_finding(all, found);
         }
     }
 }
@@ -120,7 +153,28 @@ static char *restore_input(const night *tonight, const json_t *earlier, const ch
     return path;
 }
 
-static void replay(night *tonight, const json_t *earlier, const char *folder) {
+/* An earlier finding that still fails, for the same cause as one of tonight's, gives way to that.
+ */
+static void note_replay(night *tonight, const json_t *fresh, const json_t *earlier,
+                        const stage *again) {
+    json_t *id = json_object_get(earlier, "id");
+    json_t *failures = json_array();
+    gather_findings(failures, again);
+    const char *cause = member_or_empty(json_array_get(failures, 0), "cause");
+    json_t *successor =
+        json_array_size(failures) == 1
+            ? json_array_get(fresh, find_cause(fresh, member_or_empty(earlier, "problem"), cause))
+            : NULL;
+    if (successor) {
+        json_array_append_new(tonight->superseded, json_pack("{sO sO}", "id", id, "by", successor));
+    } else {
+        json_array_append(again->exit_code == STATUS_OK ? tonight->fixed : tonight->still_failing,
+                          id);
+    }
+    json_decref(failures);
+}
+
+static void replay(night *tonight, const json_t *fresh, const json_t *earlier, const char *folder) {
     char *input = restore_input(tonight, earlier, folder);
     if (!input) {
         return;
@@ -134,8 +188,7 @@ static void replay(night *tonight, const json_t *earlier, const char *folder) {
     stage again = {.name = "replay"};
     stage_run(&again, &arguments, REPLAY_SECONDS);
     if (again.outcome == STAGE_DONE) {
-        json_array_append(again.exit_code == STATUS_OK ? tonight->fixed : tonight->still_failing,
-                          json_object_get(earlier, "id"));
+        note_replay(tonight, fresh, earlier, &again);
     }
     stage_free(&again);
     string_list_free(&arguments);
@@ -167,7 +220,7 @@ void step_recheck(night *tonight) {
     for (size_t i = 0; folder && i < json_array_size(open) && !interrupted(); i++) {
         const json_t *earlier = json_array_get(open, i);
         if (is_planned(tonight, earlier) && !is_among(fresh, earlier)) {
-            replay(tonight, earlier, folder);
+            replay(tonight, fresh, earlier, folder);
         }
     }
     if (folder) {

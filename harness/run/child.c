@@ -83,7 +83,7 @@ static int suspect_slot(const child *self) {
     int suspect = 0;
     for (int i = child_threads(self); i-- > 0;) {
         const status_slot *slot = &self->page->slots[i];
-        if (atomic_load(&slot->running) == CALLBACK_NONE) {
+        if (atomic_load(&slot->running) <= CALLBACK_START) {
             continue;
         }
         if (!atomic_load(&slot->trusted)) {

@@ -32,5 +32,9 @@ void serve_if_asked(request_handler *handle, void *data) {
     int memory = (int)strtol(descriptors, NULL, 10);
     void *page = mmap(NULL, sizeof(status_page) + sizeof(status_slot), PROT_READ | PROT_WRITE,
                       MAP_SHARED, memory, 0);
+    /* What the program has said as it started belongs to no request. */
+    if (fflush(stdout) != 0 || ftruncate(STDOUT_FILENO, 0) != 0) {
+        _exit(STATUS_ENVIRONMENT);
+    }
     serve(socket, heap_checked(page == MAP_FAILED ? NULL : page), handle, data);
 }

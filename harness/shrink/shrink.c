@@ -4,10 +4,13 @@
 #include "base/machine.h"
 #include "shrink/gather.h"
 
+#include <math.h>
+
 enum {
     FIRST_BATCH = 16, /* after a success, as the next is often near; then batches double */
     MOST_COUNTED = 300000,
     PROPOSERS = 7,
+    FRESH_MOVES_PER_OFFER = 32,
 };
 /* Shares of the time that is left. An enumeration is hopeless if it needs so many times that. */
 static const double FRESH_SHARE = 0.7;
@@ -31,11 +34,11 @@ typedef struct shrinker {
 
 /* How much of a series may be tried without a success. */
 typedef struct patience {
-    uint64_t offers;
+    uint64_t offers, moves;
     double gathering_seconds;
 } patience;
 
-static const patience ENDLESS = {UINT64_MAX, 1e30};
+static const patience ENDLESS = {UINT64_MAX, UINT64_MAX, INFINITY};
 
 static bool out_of_time(const shrinker *state) {
     return interrupted() || clock_seconds() >= state->deadline;
@@ -90,6 +93,7 @@ static size_t judge_batch(shrinker *state, const proposer *source) {
 static bool improve(shrinker *state, const proposer *source, uint64_t *move, patience limit) {
     const candidate_batch *batch = &state->batch;
     uint64_t offered = state->offered;
+    uint64_t first_move = *move;
     double gathered = state->gathering_seconds;
     for (size_t wanted = FIRST_BATCH;; wanted *= wanted < state->job->batch ? 2 : 1) {
         wanted = wanted < state->job->batch ? wanted : state->job->batch;
@@ -105,6 +109,7 @@ static bool improve(shrinker *state, const proposer *source, uint64_t *move, pat
         }
         *move = batch->next;
         if (batch->ended || state->offered - offered >= limit.offers ||
+            *move - first_move >= limit.moves ||
             state->gathering_seconds - gathered >= limit.gathering_seconds) {
             return false;
         }
@@ -169,7 +174,8 @@ static double share_of_time(const shrinker *state, double share) {
 static bool search_afresh(shrinker *state, bool minimal) {
     double deadline = state->deadline;
     double fresh_deadline = share_of_time(state, FRESH_SHARE);
-    patience limit = {state->job->fresh_offers, FRESH_GATHERING_SECONDS};
+    patience limit = {state->job->fresh_offers, FRESH_MOVES_PER_OFFER * state->job->fresh_offers,
+                      FRESH_GATHERING_SECONDS};
     for (uint64_t move = 0;; move++) {
         state->deadline = fresh_deadline;
         bool found = improve(state, &by_fresh_inputs, &move, limit);

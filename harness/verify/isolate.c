@@ -5,7 +5,9 @@
 static const double UNMISTAKABLE_HANG = 5;
 
 static bool is_plain_hang(const round_plan *plan, const child_outcome *death) {
-    return death->ending == VERDICT_TIMEOUT && plan->time_limit >= UNMISTAKABLE_HANG &&
+    bool is_trusted = callback_culprit(death->running, death->at.solver) == NO_CULPRIT;
+    return death->ending == VERDICT_TIMEOUT &&
+           (is_trusted || plan->time_limit >= UNMISTAKABLE_HANG) &&
            death->at.end == death->at.first + 1;
 }
 

@@ -159,7 +159,8 @@ class Faults(PlantedTest):
         self.assertEqual((found["verdict"], found["solver"]), ("wrong-answer", "batch"))
 
     def test_a_faulty_parser_is_a_finding(self):
-        for fault, verdict in [("parser-wrong", "wrong-answer"), ("parser-crash", "crash")]:
+        for fault, verdict in [("parser-wrong", "wrong-answer"), ("parser-crash", "crash"),
+                               ("parser-refuses", "wrong-answer")]:
             document = json.loads(self.bench(fault).stdout)
             self.assertEqual([(found["verdict"], found["solver"]) for found in findings(document)],
                              [(verdict, "parse")])
@@ -172,7 +173,7 @@ class Faults(PlantedTest):
 
     def test_the_environment_s_failures_are_no_findings(self):
         for fault, message in [("reference-crash", "the reference failed"),
-                               ("parser-refuses", "not today"), ("greedy", "memory ran out")]:
+                               ("greedy", "memory ran out")]:
             run = self.bench(fault, "--memory", "1M", "--filter", "digits/20", status=3)
             self.assertIn(message, run.stderr)
             self.assertFalse(findings(json.loads(run.stdout)))

@@ -76,7 +76,7 @@ class FuzzTest(ProgramTest):
         report = (self.folder / crash["file"]).with_suffix(".txt").read_text()
         self.assertRegex(report, r"(?s)AddressSanitizer.*WRITE of size 5.*parse_magic.*planted\.c")
         self.assertEqual([wrong[key] for key in ("input", "solver", "expected", "actual")],
-                         ["W#0N", "fast", "4", "-1"])
+                         ["W#0N\n", "fast", "4", "-1"])
         self.assertTrue(wrong["file"].endswith(".in"))
 
         later = self.fuzz("magic", seconds=2, status=1)[0]
@@ -118,9 +118,9 @@ class FuzzTest(ProgramTest):
                                     ("pieces", "parser", "in pieces"),
                                     ("++twice", "parser", "parse back"),
                                     ("batch", "first", "in a batch"),
-                                    ("a-b", "second", "from the reference"),
-                                    ("past-the-reference", "second", "from the first solver"),
-                                    ("*pastthereference", "first", "'unstarred' changes")]:
+                                    ("a-b", "second", ""),
+                                    ("past-the-reference", "first", "is that of second"),
+                                    ("*pastthereference", "second", "'unstarred' changes")]:
             with self.subTest(word):
                 self.write("word", word + "\n")
                 result = self.spar_json("fuzz", "sloppy", "--replay", "word", status=1)

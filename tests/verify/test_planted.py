@@ -123,11 +123,14 @@ class Planted(ProgramTest):
     def test_broken_surroundings_are_not_blamed_on_a_solver(self):
         for plant, problem, cause in [("reference", "runs", "the reference of runs failed"),
                                       ("generator", "runs", "family doomed"),
-                                      ("incomplete", "runs", "needs a `print`"),
-                                      ("greedy", "wallbreak", "out of memory")]:
+                                      ("incomplete", "runs", "needs a `print`")]:
             with self.subTest(plant):
                 run = self.spar("verify", problem, *RUN, env={"PLANT": plant}, status=3)
                 self.assertIn(cause, run.stderr)
+
+    def test_a_solver_that_wants_far_more_memory_than_the_reference(self):
+        finding = self.only_finding("greedy")
+        self.assertEqual((finding["verdict"], finding["input"]), ("memory-limit", "3 1\n0\n1\n0\n"))
 
     def test_saved_findings_are_replayed_but_not_counted(self):
         self.only_finding("wide")
