@@ -156,7 +156,7 @@ static bool check_share(timed_row *row, const row_share *share) {
     }
     row->pass_seconds += clock_seconds() - started;
     /* Again with poisoned memory, which would have spoilt that timing, unless it is slow. */
-    row->context.memory.poisons = true;
+    row->context.memory.poisoned_bytes = POISONED_BYTES;
     row->context.memory.poison = poisons[0];
     double deadline = clock_seconds() + POISONED_SECONDS;
     for (size_t i = 0; right && row->pass_seconds < POISONED_SECONDS && i < share->count &&
@@ -168,7 +168,7 @@ static bool check_share(timed_row *row, const row_share *share) {
     for (size_t first = 0; right && batched && first < share->count; first += LARGEST_BATCH) {
         right = check_call(row, share, first, batch_at(share, first));
     }
-    row->context.memory.poisons = false;
+    row->context.memory.poisoned_bytes = 0;
     return right;
 }
 

@@ -27,7 +27,6 @@ enum {
     SMALLEST_CHUNK = 1 << 16,
     HUGE_PAGE = 1 << 21,
     ALWAYS_AVAILABLE = 1 << 23,
-    MOST_POISONED = 1 << 24, /* of one block: a program may reserve far more than it touches */
 };
 
 struct arena_chunk {
@@ -88,8 +87,9 @@ static arena_chunk *next_chunk(arena *memory, size_t bytes) {
 }
 
 static void *fill_new(const arena *memory, void *start, size_t bytes) {
-    if (__builtin_expect(memory->poisons, false)) {
-        memset(start, memory->poison, bytes < MOST_POISONED ? bytes : MOST_POISONED);
+    if (__builtin_expect(memory->poisoned_bytes > 0, false)) {
+        memset(start, memory->poison,
+               bytes < memory->poisoned_bytes ? bytes : memory->poisoned_bytes);
     }
     return start;
 }

@@ -1,7 +1,6 @@
 /* Memory that is given back all at once. Start from {0}. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,7 +24,9 @@ typedef struct arena {
     arena_block *blocks; /* what arena_resize manages */
     size_t block_bytes;
     uint64_t limit; /* on what is handed out at one time; 0 for none */
-    bool poisons; /* new memory is filled with `poison`, so that its old contents decide nothing */
+    /* So much of each new block is filled with `poison`, so that its old contents decide nothing.
+     */
+    size_t poisoned_bytes;
     uint8_t poison;
 } arena;
 

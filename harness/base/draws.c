@@ -5,17 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-static const uint64_t GOLDEN_GAMMA = 0x9E3779B97F4A7C15;
-
-/* SplitMix64's output function: seeding is free, which matters with a new seed for every case. */
-static uint64_t scramble(uint64_t value) {
-    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
-    value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
-    return value ^ (value >> 31);
-}
-
 uint64_t seed_for(uint64_t seed, uint64_t index) {
-    return scramble(scramble(seed) + (index + 1) * GOLDEN_GAMMA);
+    return draws_scramble(draws_scramble(seed) + (index + 1) * GOLDEN_GAMMA);
 }
 
 uint64_t seed_fresh(void) {
@@ -38,12 +29,6 @@ draw_source draws_from_tape(const draw_tape *tape, size_t zeros, uint64_t seed) 
                          .zeros = zeros};
 }
 
-static uint64_t next_from_seed(draw_source *source, uint64_t most) {
-    source->state += GOLDEN_GAMMA;
-    unsigned __int128 bits = scramble(source->state);
-    return (uint64_t)((bits * most + bits) >> 64);
-}
-
 /* As few bytes as the range needs, so that changing one byte changes one choice. */
 static uint64_t next_from_bytes(draw_source *source, uint64_t most) {
     uint64_t value = 0;
@@ -55,7 +40,7 @@ static uint64_t next_from_bytes(draw_source *source, uint64_t most) {
 
 static uint64_t next_from_tape(draw_source *source, uint64_t most) {
     if (source->left == 0 && source->zeros == 0) {
-        return next_from_seed(source, most);
+        return draws_next_from_seed(source, most);
     }
     if (source->left == 0) {
         source->zeros--;
@@ -66,8 +51,8 @@ static uint64_t next_from_tape(draw_source *source, uint64_t most) {
     return value < most ? value : most;
 }
 
-uint64_t draws_next(draw_source *source, uint64_t most) {
-    uint64_t value = source->kind == DRAW_SEED    ? next_from_seed(source, most)
+uint64_t draws_next_in_general(draw_source *source, uint64_t most) {
+    uint64_t value = source->kind == DRAW_SEED    ? draws_next_from_seed(source, most)
                      : source->kind == DRAW_BYTES ? next_from_bytes(source, most)
                                                   : next_from_tape(source, most);
     draw_tape *tape = source->recording;

@@ -31,8 +31,28 @@ draw_source draws_from_seed(uint64_t seed);
 draw_source draws_from_bytes(const uint8_t *bytes, size_t length);
 draw_source draws_from_tape(const draw_tape *tape, size_t zeros, uint64_t seed);
 
-/* A value from 0 to `most`, both included. */
-uint64_t draws_next(draw_source *source, uint64_t most);
+static const uint64_t GOLDEN_GAMMA = 0x9E3779B97F4A7C15;
+
+/* SplitMix64's output function: seeding is free, which matters with a new seed for every case. */
+static inline uint64_t draws_scramble(uint64_t value) {
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
+    return value ^ (value >> 31);
+}
+
+static inline uint64_t draws_next_from_seed(draw_source *source, uint64_t most) {
+    source->state += GOLDEN_GAMMA;
+    unsigned __int128 bits = draws_scramble(source->state);
+    return (uint64_t)((bits * most + bits) >> 64);
+}
+
+uint64_t draws_next_in_general(draw_source *source, uint64_t most);
+
+/* A value from 0 to `most`, both included. Generators spend much of their time here. */
+static inline uint64_t draws_next(draw_source *source, uint64_t most) {
+    return source->kind == DRAW_SEED && !source->recording ? draws_next_from_seed(source, most)
+                                                           : draws_next_in_general(source, most);
+}
 
 /* An independent seed for item `index` of the run that `seed` names. */
 uint64_t seed_for(uint64_t seed, uint64_t index);

@@ -61,7 +61,7 @@ static bool find_saved(verify_task *task, failure *error) {
     bool ok = store_list(task->folder, &task->saved, error);
     for (size_t i = 0; ok && i < COUNT_OF(kinds); i++) {
         char *relative = heap_format("corpora/%s/%s", task->tested.name, kinds[i]);
-        ok = add_files_in(locate_data(relative), &task->saved, error);
+        ok = add_files_in(locate_data(relative), &task->shipped, error);
         free(relative);
     }
     return ok;
@@ -153,6 +153,7 @@ static bool add_task(const invocation *call, const spar_problem *problem, bool a
     task->job = (verify_job){.tested = &task->tested,
                              .source.shards = request->shard.count,
                              .saved = &task->saved,
+                             .shipped = &task->shipped,
                              .threads = option_jobs(call),
                              .time_limit = option_real(call, "time-limit", DEFAULT_TIME_LIMIT),
                              .out = option_out(call),
@@ -189,6 +190,7 @@ static void describe_mode(const invocation *call, verify_request *request) {
 static void task_free(verify_task *task) {
     string_list_free(&task->files);
     string_list_free(&task->saved);
+    string_list_free(&task->shipped);
     free(task->folder);
     free(task->replay_command);
     free(task->replay_options);

@@ -9,7 +9,7 @@ typedef struct verify_task {
     subject tested;
     verify_job job;
     char *folder, *replay_command, *replay_options; /* the job's store points to these */
-    string_list files, saved;
+    string_list files, saved, shipped;
 } verify_task;
 
 typedef struct verify_request {

@@ -9,6 +9,7 @@ enum {
     /* Filling memory has a cost, and a stream's is dirty anyway. One batch in so many is poisoned.
      */
     POISONED_EVERY = 8,
+    POISONED_IN_STREAM = 1 << 14, /* bytes of each block */
     /* A short stream is filled up with copies where that is quick, and one time in so many even
      * where it is not. That at most doubles a batch solver's time. */
     SLOW_PADDING_EVERY = 64,
@@ -151,7 +152,7 @@ static bool takes(const solver_check *check, const examined_case *item) {
 static size_t check_stream(solver_check *check) {
     examiner *judge = check->judge;
     uint64_t hash = seed_for(0, judge->cases[0].number);
-    judge->scratch.memory.poisons = hash % POISONED_EVERY == 0;
+    judge->scratch.memory.poisoned_bytes = hash % POISONED_EVERY == 0 ? POISONED_IN_STREAM : 0;
     arrange(check, (arrangement){.poison = poisons[(hash >> 32) % POISON_COUNT]});
     lane lanes[LARGEST_BATCH];
     size_t count = 0;
@@ -245,7 +246,7 @@ static size_t check_lone_case(solver_check *check) {
     if (!takes(check, own.item)) {
         return 0;
     }
-    check->judge->scratch.memory.poisons = true;
+    check->judge->scratch.memory.poisoned_bytes = POISONED_BYTES;
     bool is_focused = asked->how == EXAMINE_FOCUSED;
     double started = asked->is_replay ? clock_seconds() : 0;
     check_arranged(check, own,
@@ -267,7 +268,7 @@ void check_solvers(examiner *self) {
         solver_check check = {self, position, subject_solver(self->tested, position)};
         size_t count = (self->asked.how == EXAMINE_STREAM ? check_stream : check_lone_case)(&check);
         self->ran |= count > 0 ? culprit_bit(position) : 0;
-        self->scratch.memory.poisons = false;
+        self->scratch.memory.poisoned_bytes = 0;
         status_own->at.arranged = (arrangement){0};
     }
 }

@@ -10,7 +10,9 @@ extern const size_t batch_size_count;
 
 /* A pattern that is seldom right, all ones, and the zeros that fresh memory has. */
 enum {
-    POISON_COUNT = 3
+    POISON_COUNT = 3,
+    /* The most that is filled of one block. A solver may reserve far more than it touches. */
+    POISONED_BYTES = 1 << 24,
 };
 extern const uint8_t poisons[POISON_COUNT];
 

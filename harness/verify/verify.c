@@ -65,7 +65,7 @@ static bool run_round(search *state, const case_source *source, uint64_t *next, 
     plan.first = *next;
     plan.end = end;
     if (source->files) {
-        bool is_replay = state->job->is_replay || source->kind == SOURCE_SAVED;
+        bool is_replay = state->job->is_replay || source->files == state->job->saved;
         plan.asked.how = EXAMINE_THOROUGH;
         plan.asked.is_replay = true;
         plan.asked.mixes &= is_replay;
@@ -135,21 +135,22 @@ static bool run_dealt(search *state, failure *error) {
     return true;
 }
 
-static bool replay_saved(search *state, failure *error) {
-    const string_list *files = state->job->saved;
-    case_source saved = {SOURCE_SAVED, files->count, .files = files};
-    bool ok = run_range(state, &saved, 0, files->count, false, error);
-    if (state->refused > 0) {
-        result_note(state->result, "%s saved inputs are not valid, and were skipped",
-                    format_count(state->refused).text);
+static bool replay_files(search *state, const string_list *files, failure *error) {
+    if (!files || files->count == 0) {
+        return true;
     }
-    return ok;
+    case_source source = {SOURCE_SAVED, files->count, .files = files};
+    return run_range(state, &source, 0, files->count, false, error);
 }
 
 static bool run_search(search *state, failure *error) {
     const verify_job *job = state->job;
-    if (job->saved && job->saved->count > 0 && !replay_saved(state, error)) {
+    if (!replay_files(state, job->saved, error) || !replay_files(state, job->shipped, error)) {
         return false;
+    }
+    if (state->refused > 0) {
+        result_note(state->result, "%s saved inputs are not valid, and were skipped",
+                    format_count(state->refused).text);
     }
     state->searching = true;
     return job->dealer.deal

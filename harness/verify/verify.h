@@ -16,8 +16,10 @@ typedef struct case_dealer {
 typedef struct verify_job {
     const subject *tested;
     case_source source;
-    const string_list *saved; /* files to replay first, which count for nothing; optional */
-    const char *only;         /* a solver's name; optional */
+    /* Files to replay first, which count for nothing: earlier findings, and inputs that ship with
+     * the problem. Either may be NULL. */
+    const string_list *saved, *shipped;
+    const char *only; /* a solver's name; optional */
     int threads;
     double seconds; /* for the search; INFINITY to check the whole source */
     /* So many are checked even after `seconds`, unless an idle machine would not reach them either.

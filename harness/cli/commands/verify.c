@@ -52,7 +52,9 @@ static bool run_task(const invocation *call, verify_request *request, size_t tas
     job.listener = &link;
     if (call->ranks) {
         job.dealer = (case_dealer){deal, &link, call->ranks->size};
-        job.saved = is_first_rank(call->ranks) ? job.saved : NULL;
+    }
+    if (!is_first_rank(call->ranks)) {
+        job.saved = job.shipped = NULL;
     }
     problem_result *result = result_add_problem(run, name);
     bool ok = verify_subject(&job, result, error);
