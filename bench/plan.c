@@ -6,10 +6,14 @@
 #include <regex.h>
 #include <string.h>
 
+const char *workload_family_name(const workload *work) {
+    return work->family ? work->family->name : "samples";
+}
+
 static void add_row(workload *work, const regex_t *filter, const char *who, row_kind kind,
                     const spar_solver *solver) {
-    char *name = heap_format("%s/%s/%s/%d", work->problem->name, who,
-                             work->family ? work->family->name : "samples", work->size);
+    char *name = heap_format("%s/%s/%s/%d", work->problem->name, who, workload_family_name(work),
+                             work->size);
     bool wanted = regexec(filter, name, 0, NULL, 0) == 0;
     for (size_t i = 0; i < work->row_count; i++) { /* a solver may itself be called "best" */
         wanted = wanted && strcmp(work->rows[i].name, name) != 0;
@@ -19,7 +23,7 @@ static void add_row(workload *work, const regex_t *filter, const char *who, row_
         return;
     }
     work->rows = heap_grow(work->rows, work->row_count, sizeof *work->rows);
-    work->rows[work->row_count++] = (plan_row){name, kind, solver};
+    work->rows[work->row_count++] = (plan_row){name, who, kind, solver};
 }
 
 static void add_workload(sweep_plan *plan, const regex_t *filter, workload work) {

@@ -13,7 +13,8 @@ typedef enum row_kind {
 } row_kind;
 
 typedef struct plan_row {
-    char *name; /* PROBLEM/SOLVER/FAMILY/SIZE */
+    char *name;        /* PROBLEM/SOLVER/FAMILY/SIZE */
+    const char *label; /* its SOLVER */
     row_kind kind;
     const spar_solver *solver; /* for the first two kinds */
     bool left_out;
@@ -32,6 +33,8 @@ typedef struct sweep_plan {
     workload *workloads; /* in the order of the problems' descriptions */
     size_t count;
 } sweep_plan;
+
+const char *workload_family_name(const workload *work);
 
 /* `filter` is an extended regular expression, or NULL for all. The plan may be empty. */
 bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char *filter,

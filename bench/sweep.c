@@ -41,7 +41,7 @@ static problem_result *result_for(sweep *run, const spar_problem *problem) {
 static void note_error(sweep *run, const workload *work, const failure *cause) {
     failure placed;
     failure_set(&placed, cause->status, "%s, %s, size %d: %s", work->problem->name,
-                work->family ? work->family->name : "samples", work->size, cause->message);
+                workload_family_name(work), work->size, cause->message);
     if (run->result->first_error.status == STATUS_OK) {
         run->result->first_error = placed;
     } else {

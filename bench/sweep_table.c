@@ -4,13 +4,13 @@
 #include "base/units.h"
 #include "output/table.h"
 #include "timings/stats.h"
+#include "json/lenient_json.h"
 
 #include <math.h>
 #include <string.h>
 
 /* One benchmark's repetitions, boiled down. */
 typedef struct summary {
-    char *parts; /* the name, cut at its slashes into the next three */
     const char *problem, *solver, *family;
     double size;
     double seconds; /* the median for one case */
@@ -23,31 +23,19 @@ typedef struct summaries {
     size_t count;
 } summaries;
 
-static const char *text_field(const json_t *object, const char *name) {
-    const char *value = json_string_value(json_object_get(object, name));
-    return value ? value : "";
-}
-
-static double number_field(const json_t *object, const char *name) {
-    return json_number_value(json_object_get(object, name));
-}
-
 /* A benchmark's repetitions stand together, starting at `first`. */
-static summary summarise(const json_t *rows, size_t first) {
+static summary summarise(const json_t *rows, size_t first, const workload *work,
+                         const plan_row *planned) {
     const json_t *row = json_array_get(rows, first);
-    size_t count = (size_t)number_field(row, "repetitions");
+    size_t count = (size_t)member_number(row, "repetitions");
     double *times = heap_zeroed(count, sizeof *times);
     for (size_t i = 0; i < count; i++) {
-        times[i] = 1e-9 * number_field(json_array_get(rows, first + i), "real_time");
+        times[i] = 1e-9 * member_number(json_array_get(rows, first + i), "real_time");
     }
-    summary result = {heap_copy(text_field(row, "run_name")), .seconds = median(times, count)};
+    summary result = {work->problem->name, planned->label, workload_family_name(work), work->size,
+                      .seconds = median(times, count)};
     result.spread = count > 1 ? robust_deviation(times, count) / result.seconds : NAN;
-    result.bytes = number_field(row, "bytes_per_second") / number_field(row, "items_per_second");
-    char *rest = result.parts;
-    result.problem = strsep(&rest, "/");
-    result.solver = strsep(&rest, "/");
-    result.family = strsep(&rest, "/");
-    result.size = strtod(rest, NULL);
+    result.bytes = member_number(row, "bytes_per_second") / member_number(row, "items_per_second");
     free(times);
     return result;
 }
@@ -114,27 +102,39 @@ static void add_row(table *rows, const summaries *all, const summary *row) {
 }
 
 static void print_context(const json_t *context) {
-    printf("%s, %s", text_field(context, "spar_cpu"), text_field(context, "spar_isa"));
-    if (text_field(context, "spar_compiler")[0]) {
-        printf("; %s %s", text_field(context, "spar_compiler"), text_field(context, "spar_flags"));
+    printf("%s, %s", member_or_empty(context, "spar_cpu"), member_or_empty(context, "spar_isa"));
+    if (member_or_empty(context, "spar_compiler")[0]) {
+        printf("; %s %s", member_or_empty(context, "spar_compiler"),
+               member_or_empty(context, "spar_flags"));
     }
-    if (text_field(context, "spar_commit")[0]) {
-        printf("; commit %.12s%s", text_field(context, "spar_commit"),
+    if (member_or_empty(context, "spar_commit")[0]) {
+        printf("; commit %.12s%s", member_or_empty(context, "spar_commit"),
                json_is_true(json_object_get(context, "spar_dirty")) ? " with changes" : "");
     }
     puts("\n");
 }
 
-void sweep_print_table(const json_t *document) {
-    const json_t *entries = json_object_get(document, "benchmarks");
+/* The document has its benchmarks in the plan's order, less those that were not timed. */
+static summaries summarise_all(const sweep_plan *plan, const json_t *entries) {
     summaries all = {0};
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *repetition = json_object_get(json_array_get(entries, i), "repetition_index");
-        if (repetition && json_integer_value(repetition) == 0) {
-            all.items = heap_grow(all.items, all.count, sizeof *all.items);
-            all.items[all.count++] = summarise(entries, i);
+    size_t at = 0;
+    for (const workload *work = plan->workloads; work < plan->workloads + plan->count; work++) {
+        for (const plan_row *row = work->rows; row < work->rows + work->row_count; row++) {
+            size_t first = at;
+            while (member_is(json_array_get(entries, at), "run_name", row->name)) {
+                at++;
+            }
+            if (at > first) {
+                all.items = heap_grow(all.items, all.count, sizeof *all.items);
+                all.items[all.count++] = summarise(entries, first, work, row);
+            }
         }
     }
+    return all;
+}
+
+void sweep_print_table(const sweep_plan *plan, const json_t *document) {
+    summaries all = summarise_all(plan, json_object_get(document, "benchmarks"));
     if (all.count == 0) {
         return;
     }
@@ -146,8 +146,5 @@ void sweep_print_table(const json_t *document) {
         add_row(&rows, &all, &all.items[i]);
     }
     table_print(&rows);
-    for (size_t i = 0; i < all.count; i++) {
-        free(all.items[i].parts);
-    }
     free(all.items);
 }

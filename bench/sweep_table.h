@@ -1,6 +1,7 @@
 /* A sweep's document as a person reads it. */
 #pragma once
 
+#include "bench/plan.h"
 #include "json/json.h"
 
-void sweep_print_table(const json_t *document);
+void sweep_print_table(const sweep_plan *plan, const json_t *document);

@@ -20,18 +20,18 @@ static const double SHRINK_SECONDS = 10;
 static const double OVERTIME_SECONDS = 0.75;
 
 /* What it takes to run a target's cases again and to save its findings. It must not move. */
-typedef struct workbench {
+typedef struct retesting {
     triage *sorter;
     subject tested;
     string_list quick_settings, explaining_settings;
     char *folder, *replay_command, *replay_options;
     probe retest;
     pipeline line;
-} workbench;
+} retesting;
 
-static void workbench_open(workbench *self, triage *sorter, const fuzz_target *target) {
+static void retesting_open(retesting *self, triage *sorter, const fuzz_target *target) {
     const char *name = target->problem->name;
-    *self = (workbench){.sorter = sorter,
+    *self = (retesting){.sorter = sorter,
                         .tested = problem_subject(target->problem),
                         .quick_settings = target_environment(target, FOR_REPLAY),
                         .explaining_settings = target_environment(target, FOR_EXPLAINING),
@@ -51,7 +51,7 @@ static void workbench_open(workbench *self, triage *sorter, const fuzz_target *t
                             .result = sorter->result};
 }
 
-static void workbench_close(workbench *self) {
+static void retesting_close(retesting *self) {
     probe_close(&self->retest);
     string_list_free(&self->quick_settings);
     string_list_free(&self->explaining_settings);
@@ -60,7 +60,7 @@ static void workbench_close(workbench *self) {
     free(self->replay_options);
 }
 
-static void choose_replay(workbench *self, const finding *found) {
+static void choose_replay(retesting *self, const finding *found) {
     bool needs_limit =
         found->verdict == VERDICT_TIMEOUT && self->sorter->time_limit != DEFAULT_FUZZ_TIME_LIMIT;
     self->line.findings.replay_options = needs_limit ? self->replay_options : NULL;
@@ -102,7 +102,7 @@ static bool is_known(const triage *sorter, const finding *found) {
 }
 
 /* Addresses tell causes apart cheaply. The pipeline may yet find that several are one line. */
-static bool follow(workbench *self, finding *found, text_edits edits, failure *error) {
+static bool follow(retesting *self, finding *found, text_edits edits, failure *error) {
     triage *sorter = self->sorter;
     string_list_take(&sorter->causes, finding_cause(found));
     /* Half is left for other findings, and a hang needs the time limit once more at the end. */
@@ -118,7 +118,7 @@ static bool follow(workbench *self, finding *found, text_edits edits, failure *e
 }
 
 /* A glance settles most suspects. Only a hang of a new kind is given the whole time limit. */
-static bool examine(workbench *self, const char *path, finding *found, failure *error) {
+static bool examine(retesting *self, const char *path, finding *found, failure *error) {
     triage *sorter = self->sorter;
     bool slow = false;
     bool ok = probe_examine(&self->retest, &found->input, PROBE_GLANCE, found, &slow, error);
@@ -147,7 +147,7 @@ static bool is_new(triage *sorter, const test_case *input) {
     return fresh;
 }
 
-static bool triage_file(workbench *self, const char *path, case_form form, text_edits edits,
+static bool triage_file(retesting *self, const char *path, case_form form, text_edits edits,
                         failure *error) {
     triage *sorter = self->sorter;
     finding found = {.input.form = form};
@@ -166,15 +166,15 @@ static bool triage_file(workbench *self, const char *path, case_form form, text_
 
 bool triage_files(triage *sorter, const fuzz_target *target, const string_list *paths,
                   failure *error) {
-    workbench bench;
-    workbench_open(&bench, sorter, target);
+    retesting again;
+    retesting_open(&again, sorter, target);
     bool is_text = target->kind == TARGET_PARSER;
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
-        ok = triage_file(&bench, paths->items[i], is_text ? CASE_BYTES : CASE_DRAWS,
+        ok = triage_file(&again, paths->items[i], is_text ? CASE_BYTES : CASE_DRAWS,
                          is_text ? EDIT_TOKENS_AND_BYTES : EDIT_NOTHING, error);
     }
-    workbench_close(&bench);
+    retesting_close(&again);
     return ok;
 }
 
@@ -187,21 +187,21 @@ static text_edits edits_for_saved(const char *path) {
 }
 
 bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
-    workbench bench;
-    workbench_open(&bench, sorter, target);
+    retesting again;
+    retesting_open(&again, sorter, target);
     string_list paths = {0};
-    bool ok = store_list(bench.folder, &paths, error);
+    bool ok = store_list(again.folder, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         const char *path = paths.items[i]; /* a provisional one may be gone by its turn */
         ok = !is_file(path) ||
-             triage_file(&bench, path, case_form_of(path), edits_for_saved(path), error);
+             triage_file(&again, path, case_form_of(path), edits_for_saved(path), error);
     }
     for (size_t i = 0; i < sorter->postponed.count; i++) {
         result_note(sorter->result, "there was no time to replay %s", sorter->postponed.items[i]);
     }
     string_list_free(&sorter->postponed);
     string_list_free(&paths);
-    workbench_close(&bench);
+    retesting_close(&again);
     return ok;
 }
 
@@ -214,27 +214,27 @@ static case_form form_to_replay(const fuzz_target *target, const char *path) {
 }
 
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error) {
-    workbench bench;
-    workbench_open(&bench, sorter, target);
+    retesting again;
+    retesting_open(&again, sorter, target);
     finding found = {.input.form = form_to_replay(target, path)};
     bool slow = false;
     bool ok =
         file_read(path, &found.input.text, error) &&
         (found.input.text.length <= LONGEST_FUZZ_INPUT ||
          FAIL(error, STATUS_USAGE, "%s is longer than the 1M that a fuzz target takes", path)) &&
-        probe_examine(&bench.retest, &found.input, PROBE_EXPLAINED, &found, &slow, error);
+        probe_examine(&again.retest, &found.input, PROBE_EXPLAINED, &found, &slow, error);
     sorter->result->cases += ok;
     if (ok && found.verdict != VERDICT_OK) {
         found.file = heap_copy(path);
         found.input.form = ends_with(path, ".in") ? CASE_TEXT : found.input.form;
-        choose_replay(&bench, &found);
-        ok = pipeline_keep(&bench.line, &found, error);
+        choose_replay(&again, &found);
+        ok = pipeline_keep(&again.line, &found, error);
     } else if (ok && slow) {
         ok =
             FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path);
     }
     finding_free(&found);
-    workbench_close(&bench);
+    retesting_close(&again);
     return ok;
 }
 

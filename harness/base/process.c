@@ -1,6 +1,6 @@
 #include "base/process.h"
 
-#include "base/heap.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"
@@ -154,13 +154,42 @@ int process_exit_code(const process *child) {
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+/* A tool dies with us, but what it has started would not. So a second child waits, in a process
+ * group of its own, and acts only if we die before the tool has ended. */
+static pid_t start_guard(const process *child, const char *scratch) {
+    pid_t parent = getpid();
+    pid_t guard = fork();
+    if (guard != 0) {
+        return guard;
+    }
+    setpgid(0, 0);
+    sigset_t orphaned;
+    sigemptyset(&orphaned);
+    sigaddset(&orphaned, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &orphaned, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGUSR1);
+    while (getppid() == parent) {
+        sigwaitinfo(&orphaned, NULL);
+    }
+    kill(-child->pid, SIGKILL);
+    if (scratch) {
+        folder_remove(scratch);
+    }
+    _exit(STATUS_OK);
+}
+
 bool process_run(const process_spec *spec, double seconds, int *exit_code, failure *error) {
     process child;
     if (!process_start(&child, spec, error)) {
         return false;
     }
+    pid_t guard = start_guard(&child, spec->scratch);
     bool ended = process_wait(&child, seconds);
     process_stop(&child, 1);
+    if (guard > 0) {
+        kill(guard, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(guard, NULL, 0));
+    }
     *exit_code = process_exit_code(&child);
     if (!ended && interrupted()) {
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");

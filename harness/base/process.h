@@ -13,6 +13,7 @@ typedef struct process_spec {
     /* Where standard output and error go, once it has ended. They may be the same text; where one
      * is NULL, that stream goes to our standard error. Standard input is empty. */
     spar_text *output, *errors;
+    const char *scratch; /* a folder to remove if we are killed during process_run; optional */
 } process_spec;
 
 typedef struct process {
@@ -36,7 +37,8 @@ void process_stop(process *child, double grace);
 /* The exit status, or 128 plus the signal that ended it. */
 int process_exit_code(const process *child);
 
-/* Starts, waits and stops. Running past `seconds`, or an interrupt, is a failure. */
+/* Starts, waits and stops. Running past `seconds`, or an interrupt, is a failure. If we are
+ * killed meanwhile, so is everything that the tool has started. */
 bool process_run(const process_spec *spec, double seconds, int *exit_code, failure *error);
 
 /* "signal 11 (SIGSEGV, Segmentation fault)" or "exit status 3", for the caller to free. */

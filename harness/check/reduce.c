@@ -50,15 +50,15 @@ typedef struct reducer {
     progress line;
 } reducer;
 
-typedef struct repetition {
+typedef struct repeat_run {
     const session *check;
     const trial *original;
     failure_rate rate;
     double deadline;
-} repetition;
+} repeat_run;
 
 static bool next_repeat(void *data, trial *fresh) {
-    const repetition *state = data;
+    const repeat_run *state = data;
     bool flaky = state->rate.failures < state->rate.runs;
     bool is_slow = state->original->wall_seconds > SLOWEST_REPEATED ||
                    state->original->verdict == VERDICT_TIMEOUT;
@@ -69,12 +69,12 @@ static bool next_repeat(void *data, trial *fresh) {
 }
 
 static bool examine_repeat(void *data, worker *self, trial *attempt, failure *error) {
-    const session *check = ((repetition *)data)->check;
+    const session *check = ((repeat_run *)data)->check;
     return jury_judge_once(&check->jury, &check->tested, self, attempt, error);
 }
 
 static bool record_repeat(void *data, trial *done) {
-    repetition *state = data;
+    repeat_run *state = data;
     state->rate.runs++;
     state->rate.failures += done->verdict != VERDICT_OK;
     return false;
@@ -174,7 +174,7 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
 }
 
 static bool next_confirmation(void *data, trial *fresh) {
-    trial_repeat(fresh, ((repetition *)data)->original);
+    trial_repeat(fresh, ((repeat_run *)data)->original);
     return fresh->number == 0;
 }
 
@@ -185,7 +185,7 @@ static bool any_trial(void *data, trial *done) {
 
 /* Counts the run that has already failed. */
 static void measure_rate(reducer *state) {
-    repetition repeats = {state->check, state->fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
+    repeat_run repeats = {state->check, state->fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
     run_trials(state, &(pool_job){&repeats, next_repeat, examine_repeat, record_repeat}, NULL);
     state->rate = repeats.rate;
 }
@@ -202,7 +202,7 @@ static bool adopt_best(reducer *state) {
     trial *best = &state->best;
     if (breaks_a_limit(best) && state->tries == 1) {
         trial rerun = {0};
-        repetition once = {state->check, best};
+        repeat_run once = {state->check, best};
         run_trials(state, &(pool_job){&once, next_confirmation, examine_repeat, any_trial}, &rerun);
         trial_move(best, &rerun);
     }

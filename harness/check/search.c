@@ -23,7 +23,7 @@ enum {
     MOST_SKIPPED_INPUTS = 1000,
 };
 
-typedef struct search {
+typedef struct fresh_search {
     session *check;
     double started, seconds;
     uint64_t cases;
@@ -33,7 +33,7 @@ typedef struct search {
     uint64_t repeats;
     uint32_t twin_seeds[2];
     progress line;
-} search;
+} fresh_search;
 
 static void keep_record(record *best, double value, const trial *done) {
     if (!best->origin || value > best->value) {
@@ -73,14 +73,14 @@ static uint32_t next_seed(session *check) {
 }
 
 /* One worker is left for small cases, unless large ones have proved quick. */
-static bool has_time_for_large(const search *state) {
+static bool has_time_for_large(const fresh_search *state) {
     return state->seconds == INFINITY ||
            (state->large_seconds < state->small_seconds + LARGE_HEAD_START &&
             (state->large_under_way == 0 || state->large_under_way + 1 < state->check->pool.count));
 }
 
 static bool next_fresh(void *data, trial *fresh) {
-    search *state = data;
+    fresh_search *state = data;
     session *check = state->check;
     bool in_time = fresh->number == 0 || clock_seconds() - state->started < state->seconds;
     if (!in_time || fresh->number >= state->cases || state->exhausted) {
@@ -96,13 +96,13 @@ static bool next_fresh(void *data, trial *fresh) {
 }
 
 static bool examine_fresh(void *data, worker *self, trial *attempt, failure *error) {
-    const session *check = ((search *)data)->check;
+    const session *check = ((fresh_search *)data)->check;
     return (!check->jury.generator.name || jury_generate(&check->jury, self, attempt, error)) &&
            jury_judge(&check->jury, &check->tested, self, attempt, error);
 }
 
 static bool record_fresh(void *data, trial *done) {
-    search *state = data;
+    fresh_search *state = data;
     session *check = state->check;
     state->large_under_way -= done->is_large;
     *(done->is_large ? &state->large_seconds : &state->small_seconds) += done->wall_seconds;
@@ -119,7 +119,7 @@ static bool record_fresh(void *data, trial *done) {
     return done->verdict != VERDICT_OK;
 }
 
-static void note_coverage(const search *state, uint64_t cases) {
+static void note_coverage(const fresh_search *state, uint64_t cases) {
     const session *check = state->check;
     const subject *tested = &check->jury.tested;
     if (check->jury.generator.name && 2 * state->repeats >= cases && state->repeats > 0) {
@@ -143,9 +143,9 @@ static void note_coverage(const search *state, uint64_t cases) {
 bool search_fresh(session *check, trial *fault, failure *error) {
     const check_request *request = check->request;
     double seconds = request->seconds > 0 ? request->seconds : DEFAULT_SECONDS;
-    search state = {check, clock_seconds(), request->cases ? INFINITY : seconds,
-                    request->cases ? request->cases : UINT64_MAX,
-                    .line = progress_start(check->tested.program.name, "cases")};
+    fresh_search state = {check, clock_seconds(), request->cases ? INFINITY : seconds,
+                          request->cases ? request->cases : UINT64_MAX,
+                          .line = progress_start(check->tested.program.name, "cases")};
     uint64_t before = check->result->cases;
     bool ok = pool_run(&check->pool, &(pool_job){&state, next_fresh, examine_fresh, record_fresh},
                        fault, error);

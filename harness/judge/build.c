@@ -23,12 +23,12 @@ static const char PYTHON_CHECK[] =
     "except (SyntaxError, ValueError): traceback.print_exc(0); sys.exit(1)\n"
     "sys.stdout.buffer.write(sys.executable.encode(errors='surrogateescape'))\n";
 
-typedef struct workshop {
+typedef struct compilation {
     const build_order *order;
     string_list compiler; /* with the flags that do not depend on the draft */
     char *draft;
     string_list read; /* the files that the compiler read */
-} workshop;
+} compilation;
 
 static bool run_tool(const build_order *order, const process_spec *given, failure *error) {
     spar_text messages = {0};
@@ -49,50 +49,73 @@ static bool run_tool(const build_order *order, const process_spec *given, failur
 
 /* Temporary files go into the draft, so that an interrupted compiler leaves none. Java cannot name
  * files outside ASCII in the C locale. */
-static bool run_in_draft(const workshop *shop, char *const *words, const char *folder,
+static bool run_in_draft(const compilation *job, char *const *words, const char *folder,
                          failure *error) {
-    char *settings[] = {heap_format("TMPDIR=%s", shop->draft), "LC_ALL=C.UTF-8", NULL};
-    bool ok =
-        run_tool(shop->order,
-                 &(process_spec){.argv = words, .environment = settings, .folder = folder}, error);
+    char *settings[] = {heap_format("TMPDIR=%s", job->draft), "LC_ALL=C.UTF-8", NULL};
+    bool ok = run_tool(
+        job->order,
+        &(process_spec){
+            .argv = words, .environment = settings, .folder = folder, .scratch = job->draft},
+        error);
     free(settings[0]);
     return ok;
 }
 
-static void note_files_read(workshop *shop) {
-    char *path = heap_format("%s/program.d", shop->draft);
-    spar_text rule = {0};
-    failure ignored;
-    if (file_read(path, &rule, &ignored)) {
-        depfile_parse(text_string(&rule), rule.length, &shop->read);
+static string_list native_command(const compilation *job) {
+    string_list words = {0};
+    string_list_add(&words, job->compiler.items[0]);
+    words_append(&words, &job->order->sources);
+    for (size_t i = 1; i < job->compiler.count; i++) {
+        string_list_add(&words, job->compiler.items[i]);
     }
-    text_free(&rule);
+    return words;
+}
+
+/* Flags may name more sources, objects and libraries. With several sources a C compiler writes each
+ * one's rule over the last, so it is asked for them all again. */
+static void note_files_read(compilation *job) {
+    const build_order *order = job->order;
+    const string_list *flags = &order->options->flags;
+    size_t inputs = order->sources.count;
+    for (size_t i = 0; i < flags->count; i++) {
+        if (is_file(flags->items[i])) {
+            string_list_add(&job->read, flags->items[i]);
+            inputs++;
+        }
+    }
+    char *path = heap_format("%s/program.d", job->draft);
+    spar_text rules = {0};
+    failure ignored;
+    if (inputs > 1 && (order->language == LANGUAGE_C || order->language == LANGUAGE_CPP)) {
+        string_list words = native_command(job);
+        string_list_add(&words, "-MM");
+        run_tool(order, &(process_spec){.argv = words.items, .output = &rules}, &ignored);
+        string_list_free(&words);
+    }
+    file_read(path, &rules, &ignored);
+    depfile_parse(text_string(&rules), rules.length, &job->read);
+    text_free(&rules);
     free(path);
 }
 
-static bool compile_native(workshop *shop, const char *linking, failure *error) {
-    string_list words = {0};
-    string_list_add(&words, shop->compiler.items[0]);
-    words_append(&words, &shop->order->sources);
-    for (size_t i = 1; i < shop->compiler.count; i++) {
-        string_list_add(&words, shop->compiler.items[i]);
-    }
+static bool compile_native(compilation *job, const char *linking, failure *error) {
+    string_list words = native_command(job);
     split_on_space(linking, &words);
     string_list_add(&words, "-o");
-    string_list_take(&words, heap_format("%s/program", shop->draft));
-    bool ok = run_in_draft(shop, words.items, NULL, error);
+    string_list_take(&words, heap_format("%s/program", job->draft));
+    bool ok = run_in_draft(job, words.items, NULL, error);
     string_list_free(&words);
     return ok;
 }
 
 /* A static program starts about three times as fast, but not every system has static libraries. */
-static bool compile_c(workshop *shop, failure *error) {
-    if (shop->order->options->sanitize) {
-        return compile_native(shop, "-lm", error);
+static bool compile_c(compilation *job, failure *error) {
+    if (job->order->options->sanitize) {
+        return compile_native(job, "-MMD -lm", error);
     }
-    return compile_native(shop, "-static -lm", error) ||
+    return compile_native(job, "-MMD -static -lm", error) ||
            (error->status == STATUS_USAGE && strstr(error->message, "ld: ") &&
-            compile_native(shop, "-lm", error));
+            compile_native(job, "-MMD -lm", error));
 }
 
 static bool is_utf8(const char *bytes, size_t length) {
@@ -106,7 +129,7 @@ static bool is_utf8(const char *bytes, size_t length) {
 
 /* Copies a source into the draft under the name that javac insists on, and without the byte order
  * mark that it chokes on. */
-static bool stage_java(const workshop *shop, const char *source, string_list *words,
+static bool stage_java(const compilation *job, const char *source, string_list *words,
                        spar_text *main_class, failure *error) {
     spar_text code = {0};
     bool ok = file_read(source, &code, error);
@@ -115,7 +138,7 @@ static bool stage_java(const workshop *shop, const char *source, string_list *wo
     java_names names = java_names_scan(bytes, code.length - mark);
     char *name = names.public_type ? heap_format("%s.java", names.public_type)
                                    : heap_format("Source%zu.java", words->count);
-    char *path = heap_format("%s/%s", shop->draft, name);
+    char *path = heap_format("%s/%s", job->draft, name);
     ok = ok && file_replace(path, bytes, code.length - mark, error);
     split_on_space(is_utf8(bytes, code.length - mark) ? "" : "-encoding ISO-8859-1", words);
     string_list_take(words, name);
@@ -129,18 +152,18 @@ static bool stage_java(const workshop *shop, const char *source, string_list *wo
     return ok;
 }
 
-static bool compile_java(workshop *shop, failure *error) {
-    const build_order *order = shop->order;
+static bool compile_java(compilation *job, failure *error) {
+    const build_order *order = job->order;
     string_list words = {0};
     spar_text main_class = {0};
-    words_append(&words, &shop->compiler);
-    words_append(&shop->read, &order->sources);
+    words_append(&words, &job->compiler);
+    words_append(&job->read, &order->sources);
     bool ok = true;
     for (size_t i = 0; ok && i < order->sources.count; i++) {
-        ok = stage_java(shop, order->sources.items[i], &words, &main_class, error);
+        ok = stage_java(job, order->sources.items[i], &words, &main_class, error);
     }
-    char *note = heap_format("%s/main-class", shop->draft);
-    ok = ok && run_in_draft(shop, words.items, shop->draft, error) &&
+    char *note = heap_format("%s/main-class", job->draft);
+    ok = ok && run_in_draft(job, words.items, job->draft, error) &&
          (main_class.length || FAIL(error, STATUS_USAGE, "%s has no main method", order->name)) &&
          file_replace(note, main_class.data, main_class.length, error);
     free(note);
@@ -149,31 +172,31 @@ static bool compile_java(workshop *shop, failure *error) {
     return ok;
 }
 
-static bool run_build_script(workshop *shop, failure *error) {
+static bool run_build_script(compilation *job, failure *error) {
     static char script[] = "cp -RL -- \"$1/.\" \"$2\" && cd \"$2\" && chmod -R u+w . && "
                            "{ [ ! -f build ] || { chmod +x build && ./build; }; } && chmod +x run";
-    char *words[] = {"sh", "-c", script, "sh", (char *)shop->order->folder, shop->draft, NULL};
-    return run_in_draft(shop, words, NULL, error);
+    char *words[] = {"sh", "-c", script, "sh", (char *)job->order->folder, job->draft, NULL};
+    return run_in_draft(job, words, NULL, error);
 }
 
-static bool compile(workshop *shop, failure *error) {
-    switch (shop->order->language) {
+static bool compile(compilation *job, failure *error) {
+    switch (job->order->language) {
     case LANGUAGE_UNKNOWN:
-        return run_build_script(shop, error);
+        return run_build_script(job, error);
     case LANGUAGE_JAVA:
-        return compile_java(shop, error);
+        return compile_java(job, error);
     case LANGUAGE_RUST:
-        return compile_native(shop, "", error);
+        return compile_native(job, "", error);
     default:
-        return compile_c(shop, error);
+        return compile_c(job, error);
     }
 }
 
 static string_list compiler_for(const build_order *order) {
     static const char *const commands[] = {
         [LANGUAGE_UNKNOWN] = "sh",
-        [LANGUAGE_C] = "cc -std=gnu17 -O2 -DONLINE_JUDGE -pthread -MMD",
-        [LANGUAGE_CPP] = "c++ -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -MMD",
+        [LANGUAGE_C] = "cc -std=gnu17 -O2 -DONLINE_JUDGE -pthread",
+        [LANGUAGE_CPP] = "c++ -std=gnu++20 -O2 -DONLINE_JUDGE -pthread",
         [LANGUAGE_RUST] = "rustc --edition=2021 -O --crate-name=program --emit=link,dep-info",
         [LANGUAGE_JAVA] = "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -d .",
     };
@@ -196,33 +219,33 @@ static uint64_t hash_words(const string_list *words, uint64_t hash) {
 }
 
 /* The sources' paths count too: equal sources in two folders may include different headers. */
-static uint64_t recipe_of(const workshop *shop) {
-    char *compiler = locate_program(shop->compiler.items[0]);
+static uint64_t recipe_of(const compilation *job) {
+    char *compiler = locate_program(job->compiler.items[0]);
     struct stat status = {0};
-    uint64_t hash = shop->order->content;
+    uint64_t hash = job->order->content;
     if (compiler && stat(compiler, &status) == 0) {
         hash += (uint64_t)status.st_mtime + (uint64_t)status.st_size;
     }
     free(compiler);
-    return hash_words(&shop->order->sources, hash_words(&shop->compiler, hash));
+    return hash_words(&job->order->sources, hash_words(&job->compiler, hash));
 }
 
 static char *find_or_compile(const build_order *order, failure *error) {
     const char *cache = order->options->cache;
-    workshop shop = {.order = order, .compiler = compiler_for(order)};
-    uint64_t recipe = recipe_of(&shop);
+    compilation job = {.order = order, .compiler = compiler_for(order)};
+    uint64_t recipe = recipe_of(&job);
     char *product = cache_find(cache, recipe);
-    shop.draft = product ? NULL : cache_draft(cache, error);
-    if (shop.draft) {
-        if (compile(&shop, error)) {
-            note_files_read(&shop);
-            product = cache_keep(cache, recipe, shop.draft, &shop.read, error);
+    job.draft = product ? NULL : cache_draft(cache, error);
+    if (job.draft) {
+        if (compile(&job, error)) {
+            note_files_read(&job);
+            product = cache_keep(cache, recipe, job.draft, &job.read, error);
         }
-        folder_remove(shop.draft);
+        folder_remove(job.draft);
     }
-    free(shop.draft);
-    string_list_free(&shop.read);
-    string_list_free(&shop.compiler);
+    free(job.draft);
+    string_list_free(&job.read);
+    string_list_free(&job.compiler);
     return product;
 }
 

@@ -3,5 +3,5 @@
 
 #include "base/heap.h"
 
-/* Adds the prerequisites of the first rule in a Makefile fragment, as cc -MMD and rustc write. */
+/* Adds the prerequisites of every rule in a Makefile fragment, as cc -MMD and rustc write. */
 void depfile_parse(const char *bytes, size_t length, string_list *paths);

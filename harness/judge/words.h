@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/heap.h"
+#include "base/text.h"
 
 typedef enum command_shape {
     COMMAND_PLAIN,       /* words and quotes alone */
@@ -20,7 +21,3 @@ void words_append(string_list *list, const string_list *more);
 
 /* The last part of a path. */
 const char *path_name(const char *path);
-
-static inline bool is_space(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}

@@ -11,7 +11,7 @@ bool is_zero_width(uint32_t character) {
 }
 
 /* The stray 0xA0 is the no-break space of a file saved as Windows-1252. */
-static bool is_space(uint32_t character) {
+static bool is_space_in_line(uint32_t character) {
     if (character < 0x80) {
         return character == ' ' || character == '\t';
     }
@@ -29,7 +29,7 @@ bool ends_line(uint32_t character) {
 }
 
 bool ends_value(uint32_t character) {
-    return ends_line(character) || is_space(character);
+    return ends_line(character) || is_space_in_line(character);
 }
 
 bool spar_strict(const spar_reader *reader) {
@@ -72,7 +72,7 @@ uint32_t reader_peek_slowly(spar_reader *reader) {
 
 bool reader_skip_spaces(spar_reader *reader) {
     bool skipped = false;
-    for (; !spar_strict(reader) && is_space(reader_peek(reader)); skipped = true) {
+    for (; !spar_strict(reader) && is_space_in_line(reader_peek(reader)); skipped = true) {
         skip_blank(reader);
     }
     return skipped;
@@ -88,7 +88,7 @@ static void skip_newline(spar_reader *reader) {
 }
 
 static void skip_blank_lines(spar_reader *reader) {
-    for (uint32_t next; is_space(next = reader_peek(reader)) || is_newline(next);) {
+    for (uint32_t next; is_space_in_line(next = reader_peek(reader)) || is_newline(next);) {
         (is_newline(next) ? skip_newline : skip_blank)(reader);
     }
 }

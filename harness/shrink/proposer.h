@@ -2,7 +2,7 @@
  * and keeps nothing from one batch to the next, so a move's number is all that the loop holds. */
 #pragma once
 
-#include "shrink/shrink.h"
+#include "shrink/job.h"
 #include "shrink/token_moves.h"
 
 /* What a proposer works from, and where it leaves its guess. */

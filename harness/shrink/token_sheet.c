@@ -1,7 +1,6 @@
 #include "shrink/token_sheet.h"
 
 #include "base/heap.h"
-#include "judge/words.h"
 
 enum {
     MOST_DIGITS = 18

@@ -52,6 +52,18 @@ class Processes(CheckTest):
             self.assert_nothing_left(mark)
             (self.folder / "started").unlink()
 
+    def test_a_kill_leaves_no_compiler_and_no_draft(self):
+        mark = f"902.{os.getpid()}"
+        self.script("bin/cc", f"sleep {mark} & touch {self.folder}/started; wait")
+        self.write("s.c", "")
+        env = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}",
+               "XDG_CACHE_HOME": str(self.folder / "cache")}
+        with self.start("check", "wallbreak", "s.c", env=env) as spar:
+            self.assertTrue(wait_until((self.folder / "started").exists))
+            spar.kill()
+        self.assert_nothing_left(mark)
+        self.assertTrue(wait_until(lambda: not list(self.folder.glob("cache/*/*/draft-*"))))
+
     def test_a_sleeper_meets_the_wall_clock(self):
         found = self.finding("timeout", self.one_test(), "sleep 500", "--time-limit", "100ms")
         self.assertIn("wall time", found["detail"])
@@ -212,6 +224,17 @@ class Building(CheckTest):
         self.assert_replays(found)
         self.write("a b/y.h", "#define N 2")
         self.assertEqual(self.finding("wrong-answer", "test", "s.c", env=env)["actual"], "2")
+
+    def test_the_cache_follows_sources_that_the_flags_add(self):
+        self.write("m.c", '#include <stdio.h>\n#include "m.h"\nint lib(void);\n'
+                          'int main(void) { printf("%d", M * lib()); }')
+        self.write("lib.c", '#include "lib.h"\nint lib(void) { return L; }')
+        for changed in "m.h", "lib.h":
+            self.write("m.h", "#define M 1")
+            self.write("lib.h", "#define L 1")
+            self.check(self.one_test(), "m.c", "--compile-flags", "lib.c")
+            self.write(changed, f"#define {changed[0].upper()} 2")
+            self.finding("wrong-answer", "test", "m.c", "--compile-flags", "lib.c")
 
     def test_without_a_cache_folder_it_builds_in_a_temporary_one(self):
         self.write("s.c", '#include <stdio.h>\nint main(void) { puts("1"); }')

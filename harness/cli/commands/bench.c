@@ -77,8 +77,8 @@ static exit_status list_names(const invocation *call, const sweep_plan *plan) {
     return STATUS_OK;
 }
 
-static void print_for_people(const sweep_result *result) {
-    sweep_print_table(result->document);
+static void print_for_people(const sweep_plan *plan, const sweep_result *result) {
+    sweep_print_table(plan, result->document);
     for (size_t i = 0; i < result->findings.problem_count; i++) {
         const problem_result *problem = &result->findings.problems[i];
         for (size_t found = 0; found < problem->finding_count; found++) {
@@ -122,7 +122,7 @@ static exit_status run_sweep(const invocation *call, sweep_plan *plan, timing_se
     if (option_given(call, "json")) {
         json_print(json_incref(result.document));
     } else {
-        print_for_people(&result);
+        print_for_people(plan, &result);
     }
     exit_status status = sweep_status(&result, error);
     sweep_free(&result);

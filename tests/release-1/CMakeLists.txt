@@ -1,0 +1,5 @@
+add_executable(release-1-program program.c)
+target_link_libraries(release-1-program PRIVATE spar_cli)
+set_target_properties(release-1-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+spar_add_fuzz_target(release-1-program)
+spar_program_test(test_release_1.py)
