@@ -2,8 +2,8 @@
 #pragma once
 
 #include "findings/probe.h"
+#include "verify/job.h"
 #include "verify/round.h"
-#include "verify/verify.h"
 
 /* A failure as it was first seen, and saved. */
 typedef struct sighting {

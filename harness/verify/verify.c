@@ -1,10 +1,11 @@
 /* The search goes in rounds. One that dies counts for nothing: its culprit is retired and the round
  * is run again, so the digest is still that of every case. */
-#include "verify/search.h"
+#include "verify/verify.h"
 
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"
+#include "verify/search.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -71,7 +71,10 @@ static spar_answer planted_wallbreak(const void *input, spar_context *context) {
     misbehave(grid, context);
     spar_answer answer = sound_solver()->solve(input, context);
     bool is_detour = answer.number > grid->rows + grid->columns - 1;
-    if ((planted("no-detours") && is_detour) || (planted("wide") && grid->columns > 64) ||
+    bool is_dead_end = grid->rows == 1 ? grid->columns >= 33 : grid->columns >= 65;
+    bool is_one_word = grid->rows == 1 && grid->columns == 32;
+    if ((planted("dead-end") && is_dead_end) || (planted("one-word") && is_one_word) ||
+        (planted("no-detours") && is_detour) || (planted("wide") && grid->columns > 64) ||
         ((planted("wrong") || planted("twins")) && grid->rows == 1 && walls_in(grid) >= 2)) {
         answer.number += 2;
     }

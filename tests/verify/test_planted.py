@@ -44,6 +44,16 @@ class Planted(ProgramTest):
         self.assert_replays("wrong", finding)
         self.assert_run_was_whole(result)
 
+    def test_shrinking_finds_its_way_out_of_a_dead_end(self):
+        self.write("wide.in", "2 65\n" + ("0" * 65 + "\n") * 2)
+        for arguments in RUN, ("--input", "wide.in"):
+            finding = self.only_finding("dead-end", "wallbreak", *arguments)
+            self.assertEqual(finding["input"], "1 33\n" + "0" * 33 + "\n")
+
+    def test_the_least_set_reaches_one_row_of_one_word(self):
+        for seed in range(3):
+            self.only_finding("one-word", "wallbreak", "--cases", 50000, "--seed", seed, "--out", seed)
+
     def test_rare_fault_shrinks_to_the_true_minimum(self):
         rows, columns = map(int, self.only_finding("no-detours")["input"].split()[:2])
         self.assertEqual(rows * columns, 12)  # as --exhaustive finds
