@@ -2,23 +2,8 @@
 #pragma once
 
 #include "fuzz/driver/afl_output.h"
+#include "fuzz/driver/campaign_plan.h"
 #include "fuzz/driver/triage.h"
-
-typedef struct campaign {
-    const char *program; /* as typed */
-    const char *out;
-    char *binary;
-    const char *seeds, *dictionary; /* the user's own; optional */
-    double seconds, time_limit;
-    uint64_t seed;
-    int jobs;
-} campaign;
-
-/* What one target, or all of a problem's, achieved. */
-typedef struct fuzz_tally {
-    uint64_t executions, edges, total_edges;
-    double seconds;
-} fuzz_tally;
 
 typedef struct problem_tally {
     fuzz_tally all, targets[TARGET_KINDS];

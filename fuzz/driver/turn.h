@@ -2,8 +2,10 @@
  * into what it finds while it runs. */
 #pragma once
 
-#include "fuzz/driver/campaign.h"
+#include "fuzz/driver/afl_output.h"
+#include "fuzz/driver/campaign_plan.h"
 #include "fuzz/driver/meter.h"
+#include "fuzz/driver/triage.h"
 
 typedef struct fuzz_turn {
     const campaign *plan;

@@ -15,8 +15,9 @@
 static const double DEFAULT_SECONDS = 5;
 static const double DEFAULT_TIME_LIMIT = 10;
 /* With no option that says how much to check, each problem gets at least its first so many cases.
- * They take under a second for the slowest built-in problem. */
-static const uint64_t LEAST_CASES = 50000;
+ * For wallbreak they take a second or two, and include one exact shape, such as 1 x 32, eight
+ * times. */
+static const uint64_t LEAST_CASES = 150000;
 static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
 
 static bool read_shard(const char *text, shard_label *shard, failure *error) {

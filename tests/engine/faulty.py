@@ -61,7 +61,7 @@ class FaultyTest(ProgramTest):
             time.sleep(0.02)
 
     def meet(self, command, problem, fault, *more, status=1, out=None):
-        """Runs a command into a fault, and gives its output. fuzz goes on until it has a finding."""
+        """Runs a command into a fault for its output. fuzz goes on until it has a finding."""
         out = out or f"{command}-{problem}-{fault}-{abs(hash(more))}"
         if "far" in fault:  # only the solver target goes past the reference, so it is to come first
             self.write(f"{out}/fuzz/{problem}/parser/afl/just-fuzzed", "")

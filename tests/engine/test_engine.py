@@ -100,7 +100,7 @@ class Engine(FaultyTest):
         self.addCleanup(child.kill)
         self.hold_up(child, seconds=5.5)
         stdout, _ = child.communicate(timeout=120)
-        self.assertGreaterEqual(json.loads(stdout)["problems"][0]["cases"], 50000)
+        self.assertGreaterEqual(json.loads(stdout)["problems"][0]["cases"], 150000)
 
     def hold_up(self, child, seconds):
         """Stops the run's first round, as a machine that is too busy would."""
@@ -129,7 +129,8 @@ class Shards(FaultyTest):
 
     def test_a_finding_keeps_its_label(self):
         merged = self.merge(self.shards[0], status=1).stdout
-        self.assertEqual((merged.count("(minimal)"), merged.count("(no smaller input fails)")), (1, 1))
+        self.assertEqual((merged.count("(minimal)"), merged.count("(no smaller input fails)")),
+                         (1, 1))
 
     def test_a_shard_saved_as_utf16_is_read(self):
         self.merge(self.shards[0].encode("utf-16"), status=1)

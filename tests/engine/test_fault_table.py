@@ -32,8 +32,9 @@ class FaultTable(FaultyTest):
                                        for fault, verdict in SOLVER_FAULTS.items()])
 
     def check_parser_faults(self, command):
-        self.each(self.check_finding, [(command, "full", f"parse-{death}", (verdict, "parse", "4 0"))
-                                       for death, verdict in DEATHS.items()])
+        self.each(self.check_finding, [
+            (command, "full", f"parse-{death}", (verdict, "parse", "4 0"))
+            for death, verdict in DEATHS.items()])
 
     def test_verify(self):
         self.check_solver_faults("verify")

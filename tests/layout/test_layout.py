@@ -8,7 +8,8 @@ from spartest import SOURCE
 
 def libraries():
     """The harness's folders, from the lowest up."""
-    listed = re.search(r"foreach\(folder (harness/base[^)]*)\)", (SOURCE / "CMakeLists.txt").read_text())
+    build = (SOURCE / "CMakeLists.txt").read_text()
+    listed = re.search(r"foreach\(folder (harness/base[^)]*)\)", build)
     return listed.group(1).split()
 
 
@@ -19,7 +20,8 @@ def includes():
         for path in (SOURCE / folder).rglob("*.[ch]"):
             names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
             found[str(path.relative_to(SOURCE))] = [
-                f"harness/{name}" if (SOURCE / "harness" / name).exists() else name for name in names]
+                f"harness/{name}" if (SOURCE / "harness" / name).exists() else name
+                for name in names]
     return found
 
 

@@ -48,7 +48,8 @@ class Release1(ProgramTest):
         self.assertEqual(self.spar_json("verify", "--exhaustive")["problems"][0]["cases"], 100)
 
     def test_a_seed_keeps_its_digest_and_its_finding(self):
-        now = self.spar_json("verify", "--cases", 2000, "--seed", 7, env={"FAULT": "wrong"}, status=1)
+        now = self.spar_json("verify", "--cases", 2000, "--seed", 7, env={"FAULT": "wrong"},
+                             status=1)
         self.assert_has_fields_of("verify", now)
         for key in "digest", "cases", "distinct", "checks", "generator_version":
             self.assertEqual(now["problems"][0][key], stored("verify")["problems"][0][key])
@@ -61,8 +62,10 @@ class Release1(ProgramTest):
         self.assert_has_fields_of("shard-2", json.loads(new))
 
     def test_check_and_bench_keep_their_fields(self):
-        self.assert_has_fields_of("check", self.spar_json("check", "sum", "./zero", "--out", "other", status=1))
-        self.assert_has_fields_of("bench", self.spar_json("bench", "--each", "1ms", env={"FAULT": "parser"}, status=1))
+        self.assert_has_fields_of(
+            "check", self.spar_json("check", "sum", "./zero", "--out", "other", status=1))
+        self.assert_has_fields_of(
+            "bench", self.spar_json("bench", "--each", "1ms", env={"FAULT": "parser"}, status=1))
 
     def test_every_replay_line_fails_until_the_fault_is_fixed(self):
         lines = [(found["replay"], "wrong") for found in stored("report")["findings"]]
@@ -75,12 +78,14 @@ class Release1(ProgramTest):
                 continue
             with self.subTest(line):
                 self.spar(*arguments)
-                self.spar(*arguments, env={"FAULT": fault}, status=-6 if arguments[0] == "validate" else 1)
+                self.spar(*arguments, env={"FAULT": fault},
+                          status=-6 if arguments[0] == "validate" else 1)
 
     def test_saved_findings_are_replayed_first_and_stay(self):
         before = set((self.folder / "spar-out/findings/sum").iterdir())
         for fault, solver in ("wrong", "fast"), ("parser", "parse"):
-            document = self.spar_json("verify", "--cases", 1, "--size", 1, "--seed", 1, env={"FAULT": fault}, status=1)
+            document = self.spar_json("verify", "--cases", 1, "--size", 1, "--seed", 1,
+                                      env={"FAULT": fault}, status=1)
             self.assertEqual([found["solver"] for found in findings(document)], [solver])
         self.assertLessEqual(before, set((self.folder / "spar-out/findings/sum").iterdir()))
 
@@ -89,7 +94,8 @@ class Release1(ProgramTest):
         for fault in "parser", "generator":
             now = self.spar_json("fuzz", "--time", 4, "--jobs", 1, env={"FAULT": fault}, status=1)
             self.assert_has_fields_of(f"fuzz-{fault}", now)
-            self.assertEqual([(found["verdict"], found["solver"]) for found in findings(now)], [("crash", fault)])
+            self.assertEqual([(found["verdict"], found["solver"]) for found in findings(now)],
+                             [("crash", fault)])
 
     def test_the_history_says_what_it_said(self):
         then, now = stored("report"), self.spar_json("report")
@@ -102,7 +108,8 @@ class Release1(ProgramTest):
 
     def open_findings(self):
         with sqlite3.connect(self.folder / "spar-out/history.db") as history:
-            return history.execute("SELECT input, first_run FROM findings WHERE fixed_run IS NULL").fetchall()
+            return history.execute(
+                "SELECT input, first_run FROM findings WHERE fixed_run IS NULL").fetchall()
 
     def night(self, fault, status):
         self.spar("nightly", "--time", "3s", "--skip", "bench",

@@ -52,7 +52,8 @@ class Planted(ProgramTest):
 
     def test_the_least_set_reaches_one_row_of_one_word(self):
         for seed in range(3):
-            self.only_finding("one-word", "wallbreak", "--cases", 50000, "--seed", seed, "--out", seed)
+            self.only_finding("one-word", "wallbreak", "--cases", "150k", "--seed", seed,
+                              "--out", seed)
 
     def test_rare_fault_shrinks_to_the_true_minimum(self):
         rows, columns = map(int, self.only_finding("no-detours")["input"].split()[:2])

@@ -140,7 +140,7 @@ const command verify_command = {
         (const option[]){
             {"cases", OPTION_COUNT, "N", "check N generated cases of each problem"},
             {"time", OPTION_DURATION, "T",
-             "or as many as fit into this time in all (default: 5s, and 50k each at least)"},
+             "or as many as fit into this time in all (default: 5s, and 150k each at least)"},
             {"exhaustive", OPTION_FLAG, NULL, "or every small input"},
             {"corpus", OPTION_PATH, "DIR",
              "or the NAME.in files here, held to NAME.ans or NAME.out"},
