@@ -1,5 +1,6 @@
 #include "bench/inputs.h"
 
+#include "base/answer.h"
 #include "base/hash.h"
 #include "problem/oracle.h"
 
@@ -156,8 +157,7 @@ void inputs_solve(input_set *set, const timing_job *job) {
         int pacing = pacemaker(job, set->parsed[i], trusted);
         double before = pacing != trusted ? cpu_seconds() : 0;
         spar_answer answer = oracle_solve(job->tested, trusted, set->parsed[i], &scratch);
-        set->answers[set->solved++] =
-            answer.text ? spar_string(&set->store, "%s", answer.text) : answer;
+        set->answers[set->solved++] = answer_keep(answer, &set->store);
         context_clear(&scratch);
         if (pacing != trusted) {
             started += cpu_seconds() - before;

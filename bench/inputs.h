@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
-#include "bench/timing.h"
+#include "bench/timing_job.h"
 
 typedef struct input_set {
     spar_text *texts;

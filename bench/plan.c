@@ -1,6 +1,5 @@
 #include "bench/plan.h"
 
-#include "base/machine.h"
 #include "problem/problem.h"
 
 #include <regex.h>
@@ -31,14 +30,16 @@ static void add_workload(sweep_plan *plan, const regex_t *filter, workload work)
         add_row(&work, filter, "reference", ROW_REFERENCE, work.problem->references);
         const spar_solver *solver = NULL;
         for (size_t i = 1; (solver = problem_solver_at(work.problem, i)); i++) {
-            if (isa_available(solver->isa)) {
+            if (!solver_lacks(solver)) {
                 add_row(&work, filter, solver->name, ROW_SOLVER, solver);
             }
         }
         add_row(&work, filter, "best", ROW_BEST, NULL);
     }
-    add_row(&work, filter, "parse", ROW_PARSE, NULL);
-    add_row(&work, filter, "memcpy", ROW_MEMCPY, NULL);
+    if (!problem_is_built(work.problem)) {
+        add_row(&work, filter, "parse", ROW_PARSE, NULL);
+        add_row(&work, filter, "memcpy", ROW_MEMCPY, NULL);
+    }
     if (work.row_count > 0) {
         plan->workloads = heap_grow(plan->workloads, plan->count, sizeof *plan->workloads);
         plan->workloads[plan->count++] = work;

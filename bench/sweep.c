@@ -6,6 +6,7 @@
 #include "bench/shim_load.h"
 #include "bench/supervise.h"
 #include "findings/probe.h"
+#include "findings/replay.h"
 #include "output/progress.h"
 #include "output/result_json.h"
 #include "output/style.h"
@@ -53,8 +54,8 @@ static void note_error(sweep *run, const workload *work, const failure *cause) {
 /* A problem that is only a parser cannot be verified. */
 static char *replay_command(const char *program, const subject *tested) {
     const char *const parsing[] = {program, "validate", tested->name, NULL};
-    const char *const solving[] = {program, "verify", tested->name, "--input", NULL};
-    return shell_line(tested->solver_count > 0 ? solving : parsing);
+    return tested->solver_count > 0 ? replay_command_for(program, "verify", tested->name, "--input")
+                                    : shell_line(parsing);
 }
 
 static char *replay_options(const timing_job *job, const finding *found) {

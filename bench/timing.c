@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/machine.h"
 #include "bench/row.h"
+#include "bench/timing_calls.h"
 #include "json/json.h"
 
 #include <string.h>
@@ -14,32 +15,6 @@ enum {
 /* Google Benchmark aims 40% past the time that it is asked for, and spends some finding the count.
  */
 static const double OVERSHOOT = 1.5;
-
-/* A call that handles many cases is a repetition, which should take a fraction of its row's time.
- */
-static const double REPETITION_SLACK = 10;
-
-void timing_announce(const timing_job *job, size_t input, uint64_t cases) {
-    const timing_settings *settings = &job->settings;
-    status_set_cases(input, input + cases);
-    status_allow_extra(cases > 1 ? REPETITION_SLACK * settings->each + settings->time_limit : 0);
-}
-
-static void begin_reply(const timing_job *job, timing_end end) {
-    PACKET_PUT(job->reply, end);
-}
-
-bool timing_report_wrong(const timing_job *job, const mismatch *found) {
-    begin_reply(job, TIMING_WRONG);
-    mismatch_put(job->reply, found);
-    return false;
-}
-
-bool timing_report_broken(const timing_job *job, const failure *cause) {
-    begin_reply(job, TIMING_BROKEN);
-    PACKET_PUT(job->reply, *cause);
-    return false;
-}
 
 static bool prepare_row(timed_row *row, const plan_row *planned) {
     switch (planned->kind) {
@@ -64,37 +39,39 @@ static int repetitions_for(const timing_settings *settings, double pass_seconds)
                                            : fewest;
 }
 
-static shim_benchmark describe_row(timed_row *row, const char *name, label *digest) {
-    *digest = format_hash(inputs_digest(row->set, row->cases));
-    int repetitions = repetitions_for(&row->job->settings, row->pass_seconds);
+static shim_benchmark describe_row(const timing_job *job, const prepared_row *row, const char *name,
+                                   label *digest) {
+    *digest = format_hash(row->digest);
+    int repetitions = repetitions_for(&job->settings, row->pass_seconds);
     return (shim_benchmark){.name = name,
                             .label = digest->text,
                             .run = row->run,
-                            .data = row,
+                            .data = row->data,
                             .cases = row->cases,
-                            .bytes = inputs_bytes(row->set, row->cases),
+                            .bytes = row->bytes,
                             .repetitions = repetitions,
-                            .seconds = row->job->settings.each / repetitions / OVERSHOOT};
+                            .seconds = job->settings.each / repetitions / OVERSHOOT};
 }
 
-static void annotate(json_t *entry, const timed_row *row) {
+static void annotate(json_t *entry, const prepared_row *row) {
     json_object_set_new(entry, "spar_inputs", json_integer((json_int_t)row->cases));
-    if (row->share_count == 1) {
-        json_object_set_new(entry, "spar_solver", json_text(row->shares[0].solver->name));
+    if (row->solver) {
+        json_object_set_new(entry, "spar_solver", json_text(row->solver));
     }
 }
 
 /* Google Benchmark reports in the order in which benchmarks happen to finish. */
-static void write_in_order(const shim_benchmark *benchmarks, size_t count, const spar_text *report,
+static void write_in_order(const prepared_row *rows, size_t count, const spar_text *report,
                            spar_text *json) {
     json_t *document = json_loadb(text_string(report), report->length, 0, NULL);
     json_t *ordered = json_array();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, family = 0; i < count; family += rows[i++].run != NULL) {
         size_t index = 0;
         json_t *entry = NULL;
         json_array_foreach(json_object_get(document, "benchmarks"), index, entry) {
-            if (json_integer_value(json_object_get(entry, "family_index")) == (json_int_t)i) {
-                annotate(entry, benchmarks[i].data);
+            if (rows[i].run &&
+                json_integer_value(json_object_get(entry, "family_index")) == (json_int_t)family) {
+                annotate(entry, &rows[i]);
                 json_array_append(ordered, entry);
             }
         }
@@ -106,15 +83,15 @@ static void write_in_order(const shim_benchmark *benchmarks, size_t count, const
     json_decref(document);
 }
 
-static void time_rows(const timing_job *job, timed_row *rows) {
+static void time_rows(const timing_job *job, const prepared_row *rows) {
     const workload *work = job->work;
     shim_benchmark *benchmarks = heap_zeroed(work->row_count, sizeof *benchmarks);
     label *digests = heap_zeroed(work->row_count, sizeof *digests);
     size_t count = 0;
     double needed = 0;
     for (size_t i = 0; i < work->row_count; i++) {
-        if (rows[i].cases > 0) {
-            benchmarks[count] = describe_row(&rows[i], work->rows[i].name, &digests[i]);
+        if (rows[i].run) {
+            benchmarks[count] = describe_row(job, &rows[i], work->rows[i].name, &digests[i]);
             needed += rows[i].pass_seconds * benchmarks[count++].repetitions;
         }
     }
@@ -124,8 +101,8 @@ static void time_rows(const timing_job *job, timed_row *rows) {
         job->timer->run(benchmarks, count, spar_write, &report);
     }
     status_enter(CALLBACK_NONE);
-    begin_reply(job, in_time ? TIMING_DONE : TIMING_TOO_SLOW);
-    write_in_order(benchmarks, count, &report, job->reply);
+    timing_begin_reply(job, in_time ? TIMING_DONE : TIMING_TOO_SLOW);
+    write_in_order(rows, work->row_count, &report, job->reply);
     text_free(&report);
     free(digests);
     free(benchmarks);
@@ -141,16 +118,27 @@ static bool needs_answers(const workload *work) {
     return false;
 }
 
-static void check_and_time(const timing_job *job, const input_set *set) {
+static prepared_row as_prepared(timed_row *row) {
+    return (prepared_row){row->cases > 0 ? row->run : NULL,
+                          row,
+                          row->cases,
+                          inputs_bytes(row->set, row->cases),
+                          inputs_digest(row->set, row->cases),
+                          row->pass_seconds,
+                          row->share_count == 1 ? row->shares[0].solver->name : NULL};
+}
+
+static void check_and_time(const timing_job *job, const input_set *set, prepared_row *prepared) {
     const workload *work = job->work;
     timed_row *rows = heap_zeroed(work->row_count, sizeof *rows);
     bool right = true;
     for (size_t i = 0; right && i < work->row_count; i++) {
         rows[i] = (timed_row){job, set, .context.memory.limit = job->settings.memory};
         right = work->rows[i].left_out || prepare_row(&rows[i], &work->rows[i]);
+        prepared[i] = as_prepared(&rows[i]);
     }
     if (right) {
-        time_rows(job, rows);
+        time_rows(job, prepared);
     }
     for (size_t i = 0; i < work->row_count; i++) {
         row_free(&rows[i]);
@@ -162,12 +150,18 @@ void timing_serve(void *job, packet_reader *request, spar_text *reply) {
     (void)request;
     timing_job *own = job;
     own->reply = reply;
+    prepared_row *prepared = heap_zeroed(own->work->row_count, sizeof *prepared);
     input_set set = {0};
-    if (inputs_make(&set, own)) {
+    if (own->tested->start_timing) {
+        if (calls_prepare(own, prepared)) {
+            time_rows(own, prepared);
+        }
+    } else if (inputs_make(&set, own)) {
         if (needs_answers(own->work)) {
             inputs_solve(&set, own);
         }
-        check_and_time(own, &set);
+        check_and_time(own, &set, prepared);
     }
     inputs_free(&set);
+    free(prepared);
 }

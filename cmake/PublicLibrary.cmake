@@ -1,13 +1,17 @@
 # spar::spar, the library that users link.
 #
 # Inside the harness, functions have plain names such as text_add. So its libraries, and the
-# static ones that they use, are joined into one object in which only the public header's functions
+# static ones that they use, are joined into one object in which only the public headers' functions
 # stay global. A user's program can then have any other name, or another version of SQLite.
 
-set(header ${PROJECT_SOURCE_DIR}/harness/include/spar/spar.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-file(READ ${header} declarations)
-string(REGEX MATCHALL "spar_[a-z0-9_]+\\(" public "${declarations}")
+file(GLOB headers ${PROJECT_SOURCE_DIR}/harness/include/spar/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+foreach(header IN LISTS headers)
+  file(READ ${header} declarations)
+  string(REGEX MATCHALL "spar_[a-z0-9_]+\\(" functions "${declarations}")
+  list(APPEND public ${functions})
+endforeach()
+list(REMOVE_DUPLICATES public)
 list(TRANSFORM public REPLACE "(.+)\\(" "--keep-global-symbol=\\1")
 
 get_property(libraries GLOBAL PROPERTY SPAR_HARNESS_LIBRARIES)
@@ -37,7 +41,7 @@ if(SPAR_GNU_LINKER AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 set(joined ${PROJECT_BINARY_DIR}/spar.o)
-add_custom_command(OUTPUT ${joined} DEPENDS ${libraries} ${header} VERBATIM
+add_custom_command(OUTPUT ${joined} DEPENDS ${libraries} ${headers} VERBATIM
   COMMAND ${linker} -r -d -o ${joined}.open --whole-archive ${archives} --no-whole-archive ${static}
   COMMAND ${CMAKE_OBJCOPY} ${public} ${joined}.open ${joined})
 

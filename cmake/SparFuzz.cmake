@@ -27,7 +27,7 @@ endfunction()
 # Those sources: the target's own, and the parts of the engine that run inside it.
 function(_spar_fuzz_runtime_files variable)
   _spar_fuzz_runtime_root(root)
-  set(patterns base read run subject problem)
+  set(patterns base read run subject problem kernel)
   list(TRANSFORM patterns REPLACE "(.+)" "${root}/harness/\\1/*.[ch]")
   file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" ${patterns})
   set(supervising hash seen process locate descendants child child_life hang work_clock mix remote

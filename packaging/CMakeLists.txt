@@ -22,6 +22,31 @@ list(JOIN SPAR_LINKED " " linked)
 configure_file(spar.pc.in spar.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spar.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# What `spar verify SOURCES...` builds with; harness/sources/toolchain.h reads it.
+function(spar_write_toolchain path include library runtime)
+  set(lines "include=${include}" "library=${library}" "runtime=${runtime}")
+  foreach(flag IN LISTS SPAR_LINKED)
+    list(APPEND lines "link=${flag}")
+  endforeach()
+  _spar_fuzz_runtime_files(files)
+  list(FILTER files INCLUDE REGEX "\\.c$")
+  foreach(file IN LISTS files)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    list(APPEND lines "runtime_file=${file}")
+  endforeach()
+  list(JOIN lines "\n" text)
+  file(GENERATE OUTPUT ${path} CONTENT "${text}\n")
+endfunction()
+
+spar_write_toolchain(${PROJECT_BINARY_DIR}/share/spar/toolchain ${PROJECT_SOURCE_DIR}/harness/include
+                     $<TARGET_FILE:spar_public> ${PROJECT_SOURCE_DIR})
+file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_DATADIR}/spar ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_DATADIR}/spar ${CMAKE_INSTALL_FULL_LIBDIR})
+spar_write_toolchain(${CMAKE_CURRENT_BINARY_DIR}/toolchain ${to_include} ${to_library}/libspar.a
+                     ${to_library}/cmake/spar/fuzz-runtime)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/toolchain DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
+add_dependencies(spar spar_public)
+
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(spar_describe describe.c)
   target_link_libraries(spar_describe PRIVATE spar_cli)

@@ -44,12 +44,17 @@ static double share(const agenda_item *items, size_t count, double left) {
     return left - seconds < SHORTEST_TURN ? left : seconds;
 }
 
+static bool has_target(const spar_problem *problem, target_kind kind) {
+    return kind == TARGET_PARSER ? !problem_is_built(problem) : family_count(problem) > 0;
+}
+
 /* First, so that a fault that is met again keeps its file, and no budget is too short to see it. */
 static bool replay_saved(const agenda_item *items, size_t count, failure *error) {
     for (size_t i = 0; i < count; i++) {
         const fuzz_turn *turn = &items[i].turn;
-        if (turn->target.kind == TARGET_PARSER &&
-            !triage_saved(turn->sorter, &turn->target, error)) {
+        bool is_its_first =
+            turn->target.kind == TARGET_PARSER || !has_target(turn->target.problem, TARGET_PARSER);
+        if (is_its_first && !triage_saved(turn->sorter, &turn->target, error)) {
             return false;
         }
     }
@@ -102,7 +107,7 @@ bool campaign_run(const campaign *plan, const spar_problem *const *problems, run
         sorters[i] = (triage){plan->program, plan->out, plan->time_limit,
                               deadline - plan->seconds / 2, &run->problems[i]};
         for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
-            if (kind == TARGET_PARSER || family_count(problems[i]) > 0) {
+            if (has_target(problems[i], kind)) {
                 fuzz_turn turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],
                                   &figures[i], &tallies[i].targets[kind],         &gauge};
                 items[count++] =

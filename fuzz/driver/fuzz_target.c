@@ -13,7 +13,8 @@ const char *target_kind_name(target_kind kind) {
 
 char *target_locate(failure *error) {
     char *self = locate_self();
-    char *path = heap_format("%s-fuzz", self);
+    const char *named = getenv(FUZZ_PROGRAM_VARIABLE);
+    char *path = named ? heap_copy(named) : heap_format("%s-fuzz", self);
     free(self);
     if (is_file(path)) {
         return path;

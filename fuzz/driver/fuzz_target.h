@@ -28,6 +28,9 @@ typedef enum target_purpose {
 
 const char *target_kind_name(target_kind kind);
 
+/* Where spar built this program from sources, this names its twin. */
+#define FUZZ_PROGRAM_VARIABLE "SPAR_FUZZ_PROGRAM"
+
 /* The path of PROGRAM-fuzz, for the caller to free; NULL, saying what to install, without one. */
 char *target_locate(failure *error);
 

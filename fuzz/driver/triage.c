@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "findings/probe.h"
+#include "findings/replay.h"
 #include "fuzz/target/protocol.h"
 #include "problem/problem_subject.h"
 #include "subject/case_file.h"
@@ -31,14 +32,14 @@ typedef struct retesting {
 
 static void retesting_open(retesting *self, triage *sorter, const fuzz_target *target) {
     const char *name = target->problem->name;
-    *self = (retesting){.sorter = sorter,
-                        .tested = problem_subject(target->problem),
-                        .quick_settings = target_environment(target, FOR_REPLAY),
-                        .explaining_settings = target_environment(target, FOR_EXPLAINING),
-                        .folder = findings_folder(sorter->out, name),
-                        .replay_command = shell_line(
-                            (const char *[]){sorter->program, "fuzz", name, "--replay", NULL}),
-                        .replay_options = heap_format(" --time-limit %gs", sorter->time_limit)};
+    *self =
+        (retesting){.sorter = sorter,
+                    .tested = problem_subject(target->problem),
+                    .quick_settings = target_environment(target, FOR_REPLAY),
+                    .explaining_settings = target_environment(target, FOR_EXPLAINING),
+                    .folder = findings_folder(sorter->out, name),
+                    .replay_command = replay_command_for(sorter->program, "fuzz", name, "--replay"),
+                    .replay_options = heap_format(" --time-limit %gs", sorter->time_limit)};
     self->retest = (probe){&self->tested,
                            sorter->time_limit,
                            .memory = FUZZ_MEMORY,

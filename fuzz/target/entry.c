@@ -1,6 +1,7 @@
 /* The entry points that AFL++ and libFuzzer call. */
 #include "fuzz/target/execution.h"
 #include "fuzz/target/protocol.h"
+#include "kernel/registry.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
 #include "run/serve.h"
@@ -18,6 +19,8 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+/* NOLINTNEXTLINE(readability-redundant-declaration): a program of kernel tests has none */
+extern const spar_problem *const spar_problems[] __attribute__((weak));
 extern const char spar_fuzz_tokens[]; /* made by instrument.sh */
 
 /* The engines' interface has no other way to carry anything from one call to the next. */
@@ -37,7 +40,7 @@ static const spar_problem *choose_target(const char *choice, failure *error) {
     form = strcmp(kind, "/parser") == 0 ? CASE_BYTES : CASE_DRAWS;
     char name[256];
     snprintf(name, sizeof name, "%.*s", (int)(kind - choice), choice);
-    return problem_find(spar_problems, name, error);
+    return problem_find(problems_with_kernels(spar_problems), name, error);
 }
 
 /* AFL++'s fork server leaves the process group, and its children wait stopped between inputs. If
@@ -88,11 +91,16 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         exit(fputs(spar_fuzz_tokens, stdout) == EOF ? STATUS_ENVIRONMENT : STATUS_OK);
     }
     const char *choice = getenv(TARGET_VARIABLE);
-    failure error;
-    const spar_problem *problem = choice ? choose_target(choice, &error) : spar_problems[0];
+    failure error = {.message = "the program has no problem and no kernel test"};
+    const spar_problem *problem =
+        choice ? choose_target(choice, &error) : problems_with_kernels(spar_problems)[0];
     if (!problem) {
         fprintf(stderr, TARGET_VARIABLE ": %s\n", error.message);
         exit(STATUS_USAGE);
+    }
+    if (is_kernel(problem)) {
+        kernel_set_bounds(problem, kernel_find_bounds(problem));
+        form = CASE_DRAWS;
     }
     tested = problem_subject(problem);
     serve_if_asked(probe_serve, &tested);

@@ -7,23 +7,20 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Under AddressSanitizer a poisoned gap follows each allocation, so an overflow is still seen. */
-#ifndef __has_feature
-#define __has_feature(feature)                                                                     \
-    0 /* NOLINT(bugprone-reserved-identifier,cert-*): clang's own name                             \
-       */
-#endif
-#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
-#include <sanitizer/asan_interface.h>
-#define RED_ZONE 32
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
-#define RED_ZONE 0
-#endif
+/* In a program that has AddressSanitizer, a poisoned gap follows each allocation, so an overflow is
+ * still seen. That is decided when it is linked, since the library itself may be built without.
+ * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void __asan_poison_memory_region(const volatile void *start, size_t size) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *start, size_t size) __attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+static bool is_sanitized(void) {
+    return __builtin_expect(__asan_poison_memory_region != NULL, false);
+}
 
 enum {
     ALIGNMENT = 32,
+    RED_ZONE = 32,
     SMALLEST_CHUNK = 1 << 16,
     HUGE_PAGE = 1 << 21,
     ALWAYS_AVAILABLE = 1 << 23,
@@ -72,7 +69,9 @@ static arena_chunk *new_chunk(size_t bytes) {
         madvise(chunk, size, MADV_HUGEPAGE); /* only a hint: fewer faults and TLB misses */
     }
     *chunk = (arena_chunk){.capacity = size - sizeof(arena_chunk)};
-    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
+    if (is_sanitized()) {
+        __asan_poison_memory_region(chunk->bytes, chunk->capacity);
+    }
     return chunk;
 }
 
@@ -96,7 +95,8 @@ static void *fill_new(const arena *memory, void *start, size_t bytes) {
 
 void *arena_alloc(arena *memory, size_t bytes) {
     check_limit(memory, bytes);
-    size_t padded = (bytes + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t padded =
+        (bytes + (is_sanitized() ? RED_ZONE : 0) + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     arena_mark *top = &memory->top;
     if (!top->chunk || top->chunk->capacity - top->used < padded) {
         top->chunk = next_chunk(memory, padded);
@@ -105,7 +105,9 @@ void *arena_alloc(arena *memory, size_t bytes) {
     void *block = top->chunk->bytes + top->used;
     top->used += padded;
     top->handed_out += padded;
-    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    if (is_sanitized()) {
+        __asan_unpoison_memory_region(block, bytes);
+    }
     return fill_new(memory, block, bytes);
 }
 
@@ -137,8 +139,8 @@ static void poison_since(const arena *memory, arena_mark mark) {
     for (arena_chunk *chunk = mark.chunk ? mark.chunk : memory->chunks; chunk;
          chunk = chunk->next) {
         bool last = chunk == memory->top.chunk;
-        ASAN_POISON_MEMORY_REGION(chunk->bytes + from,
-                                  (last ? memory->top.used : chunk->capacity) - from);
+        __asan_poison_memory_region(chunk->bytes + from,
+                                    (last ? memory->top.used : chunk->capacity) - from);
         if (last) {
             return;
         }
@@ -152,7 +154,7 @@ void arena_rewind(arena *memory, arena_mark mark) {
         memory->block_bytes -= record->size;
         free(record->bytes);
     }
-    if (RED_ZONE > 0 && memory->top.chunk) {
+    if (is_sanitized() && memory->top.chunk) {
         poison_since(memory, mark);
     }
     memory->top = mark;

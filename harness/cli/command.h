@@ -30,7 +30,13 @@ typedef struct option {
 #define OUT_OPTION {"out", OPTION_PATH, "DIR", "where results are kept (default: spar-out)"}
 #define JSON_OPTION {"json", OPTION_FLAG, NULL, "print one JSON document"}
 #define JUNIT_OPTION {"junit", OPTION_PATH, "FILE", "also write JUnit XML"}
+#define SOURCE_OPTIONS \
+    {"compile-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for the compiler and the linker"}, \
+    {"sanitize", OPTION_FLAG, NULL, "for sources: build with ASan and UBSan"}
 /* clang-format on */
+
+/* A command with these operands also has SOURCE_OPTIONS; see cli/source_operands.h. */
+#define PROBLEMS_OR_SOURCES "[SOURCE...] [PROBLEM...]"
 
 typedef struct invocation invocation;
 
@@ -80,6 +86,9 @@ char *options_repeated(const invocation *call, const char *const *names);
 uint64_t option_seed(const invocation *call); /* draws anew on each call without --seed */
 int option_jobs(const invocation *call);
 const char *option_out(const invocation *call);
+
+/* The problem of that name, ready for use; or NULL. */
+const spar_problem *operand_problem(const invocation *call, const char *name, failure *error);
 
 /* The problems that the operands name, or all if they name none: a list ended by NULL, which the
  * caller frees. NULL if a name is unknown. */

@@ -1,9 +1,10 @@
 #include "cli/command.h"
 
+#include "base/draws.h"
 #include "base/machine.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "base/units.h"
-#include "problem/problem.h"
 
 #include <assert.h>
 #include <string.h>
@@ -186,33 +187,4 @@ int option_jobs(const invocation *call) {
 
 const char *option_out(const invocation *call) {
     return option_text(call, "out", "spar-out");
-}
-
-static bool is_listed(const spar_problem *const *list, const spar_problem *problem) {
-    while (*list && *list != problem) {
-        list++;
-    }
-    return *list != NULL;
-}
-
-const spar_problem **operand_problems(const invocation *call, failure *error) {
-    size_t known = 0;
-    while (call->problems[known]) {
-        known++;
-    }
-    const spar_problem **chosen = heap_zeroed(known + 1, sizeof(const spar_problem *));
-    size_t named = call->operands.count;
-    for (size_t i = 0, count = 0; i < (named ? named : known); i++) {
-        const spar_problem *problem =
-            named ? problem_find(call->problems, call->operands.items[i], error)
-                  : call->problems[i];
-        if (!problem) {
-            free(chosen);
-            return NULL;
-        }
-        if (!is_listed(chosen, problem)) {
-            chosen[count++] = problem;
-        }
-    }
-    return chosen;
 }

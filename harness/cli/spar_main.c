@@ -1,8 +1,11 @@
 /* Picks the command, runs it, and turns the outcome into an exit status. */
 #include "base/machine.h"
 #include "base/suggest.h"
+#include "cli/cluster_relay.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/source_operands.h"
+#include "kernel/registry.h"
 #include "output/style.h"
 #include "problem/problem.h"
 #include "json/json.h"
@@ -31,8 +34,15 @@ static bool check_setup(const invocation *call, failure *error) {
         if (!problem_check(*each, error)) {
             return false;
         }
+        for (const spar_problem *const *other = call->problems; is_kernel(*each) && other < each;
+             other++) {
+            if (strcmp((*other)->name, (*each)->name) == 0) {
+                return FAIL(error, STATUS_ENVIRONMENT, "%s has a name that is taken: %s",
+                            (*each)->summary, (*each)->name);
+            }
+        }
     }
-    return isa_check_environment(error);
+    return isa_check_environment(error) && check_no_source_options(call, error);
 }
 
 static exit_status dispatch(invocation *call, int count, char **arguments, failure *error) {
@@ -54,6 +64,9 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
     call->command = find_command(arguments[call->wants_help], error);
     bool ok = call->command &&
               (call->wants_help || invocation_parse(call, count - 1, arguments + 1, error));
+    if (ok && !call->wants_help && has_source_operands(call)) {
+        return run_sources(call, error);
+    }
     if (ok && !call->wants_help) {
         return check_setup(call, error) ? call->command->run(call, error) : error->status;
     }
@@ -74,8 +87,9 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no child would have a status */
     json_check_allocations();
 
-    invocation call = {
-        .program = argc > 0 ? argv[0] : "spar", .problems = problems, .ranks = ranks};
+    invocation call = {.program = argc > 0 ? argv[0] : "spar",
+                       .problems = problems_with_kernels(problems),
+                       .ranks = ranks};
     failure error = {0};
     exit_status status = dispatch(&call, argc > 0 ? argc - 1 : 0, argv + 1, &error);
     string_list_free(&call.operands);
@@ -94,5 +108,5 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
 }
 
 int spar_main(int argc, char **argv, const spar_problem *const *problems) {
-    return run_command_line(argc, argv, problems, NULL);
+    return run_command_line(argc, argv, problems, cluster_relay_join());
 }

@@ -4,6 +4,7 @@
 #include "base/locate.h"
 #include "base/units.h"
 #include "cli/mix_options.h"
+#include "findings/replay.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
 #include "subject/remote.h"
@@ -134,8 +135,7 @@ static store open_store(const invocation *call, verify_task *task) {
     static const char *const carried[] = {"time-limit", "out", NULL};
     const char *name = task->tested.name;
     task->folder = findings_folder(option_out(call), name);
-    task->replay_command =
-        shell_line((const char *[]){call->program, "verify", name, "--input", NULL});
+    task->replay_command = replay_command_for(call->program, "verify", name, "--input");
     task->replay_options = options_repeated(call, carried);
     return (store){task->folder, task->replay_command, task->replay_options};
 }

@@ -10,7 +10,8 @@ static bool checked_enough(const run_result *run, bool is_shard, failure *error)
     for (size_t i = 0; i < run->problem_count; i++) {
         bool some = result_checked_something(&run->problems[i]);
         checked += some;
-        unchecked = some ? unchecked : run->problems[i].name;
+        bool is_for_another_cpu = run->problems[i].not_run.count > 0 && run->problem_count > 1;
+        unchecked = some || is_for_another_cpu ? unchecked : run->problems[i].name;
     }
     return (checked > 0 && (is_shard || !unchecked)) ||
            FAIL(error, STATUS_USAGE,

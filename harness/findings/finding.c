@@ -21,9 +21,12 @@ static void reset(finding *found, verdict kind, const char *solver) {
 }
 
 void finding_set_mismatch(finding *found, const subject *tested, const mismatch *seen) {
-    reset(found, VERDICT_WRONG_ANSWER, culprit_name(tested, seen->culprit));
-    found->expected = heap_copy(seen->expected);
-    found->actual = heap_copy(seen->actual);
+    reset(found, seen->is_crash ? VERDICT_CRASH : VERDICT_WRONG_ANSWER,
+          culprit_name(tested, seen->culprit));
+    if (seen->expected[0] || seen->actual[0]) {
+        found->expected = heap_copy(seen->expected);
+        found->actual = heap_copy(seen->actual);
+    }
     finding_add_detail(found, seen->note);
 }
 

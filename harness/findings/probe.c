@@ -9,9 +9,10 @@
 
 enum {
     LARGEST_OFFER = 2048,
-    /* A few tenths of a second's worth, with and without sanitizers. */
+    /* A few tenths of a second's worth, where a case is quick, and under sanitizers or in
+     * all of a kernel's layouts. */
     FRESH_OFFERS = 30000,
-    SANITIZED_FRESH_OFFERS = 3000,
+    SLOW_FRESH_OFFERS = 3000,
 };
 static const double HASTY_SECONDS = 0.1;
 static const double SYMBOLISING_SECONDS = 30;
@@ -106,8 +107,15 @@ static attempt plan(const probe *self, const char *culprit_name, thoroughness ho
                      time_limits_all(limit_of(self, hasty))};
 }
 
-static bool fails_alike(const finding *seen, const finding *wanted) {
-    return seen->verdict == wanted->verdict && strcmp(seen->solver, wanted->solver) == 0;
+static bool is_wrong_or_crash(const finding *found) {
+    return found->verdict == VERDICT_WRONG_ANSWER || found->verdict == VERDICT_CRASH;
+}
+
+static bool fails_alike(const probe *self, const finding *seen, const finding *wanted) {
+    bool may_be_one =
+        self->tested->has_one_fault_each && is_wrong_or_crash(seen) && is_wrong_or_crash(wanted);
+    return (seen->verdict == wanted->verdict || may_be_one) &&
+           strcmp(seen->solver, wanted->solver) == 0;
 }
 
 /* A sanitizer takes long over a report that names lines, and the clock runs meanwhile. */
@@ -117,7 +125,7 @@ static void explain(probe *self, const test_case *input, attempt *run) {
     }
     attempt again = {run->asked, time_limits_all(SYMBOLISING_SECONDS)};
     bool same = run_afresh(self, self->explaining_settings, input, &again, &(failure){0}) &&
-                fails_alike(&again.seen, &run->seen);
+                fails_alike(self, &again.seen, &run->seen);
     finding_free(same ? &run->seen : &again.seen);
     run->seen = same ? again.seen : run->seen;
 }
@@ -138,7 +146,7 @@ static bool confirm(void *data, const test_case *input, finding *found, bool has
         run.limits = time_limits_for(run.limits.seconds); /* the reference may take its time */
     }
     bool fails = run_afresh(self, self->quick_settings, input, &run, &(failure){0}) &&
-                 fails_alike(&run.seen, found);
+                 fails_alike(self, &run.seen, found);
     if (fails) {
         copy_failure(&self->wanted, &run.seen);
         self->focus = run.arranged;
@@ -154,7 +162,7 @@ static bool confirm(void *data, const test_case *input, finding *found, bool has
 
 static bool is_wanted(const probe *self, const finding *seen) {
     const char *site = self->wanted.site;
-    return fails_alike(seen, &self->wanted) &&
+    return fails_alike(self, seen, &self->wanted) &&
            (!site || (seen->site && strcmp(seen->site, site) == 0));
 }
 
@@ -179,7 +187,8 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
 
 tester probe_tester(probe *self) {
     return (tester){self, confirm, first_failing, LARGEST_OFFER,
-                    self->program ? SANITIZED_FRESH_OFFERS : FRESH_OFFERS};
+                    self->program || self->tested->has_one_fault_each ? SLOW_FRESH_OFFERS
+                                                                      : FRESH_OFFERS};
 }
 
 bool probe_examine(probe *self, const test_case *input, probe_pace pace, finding *seen, bool *slow,

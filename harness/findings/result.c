@@ -71,6 +71,7 @@ static void merge_problem(problem_result *result, problem_result *part) {
     result->generator_version = part->generator_version;
     result->seconds = part->seconds > result->seconds ? part->seconds : result->seconds;
     merge_strings(&result->solvers, &part->solvers);
+    merge_strings(&result->not_run, &part->not_run);
     merge_strings(&result->notes, &part->notes);
     for (size_t i = 0; i < part->finding_count; i++) {
         merge_finding(result, &part->findings[i]);
@@ -119,6 +120,7 @@ static void problem_result_free(problem_result *result) {
     free(result->name);
     free(result->verified);
     string_list_free(&result->solvers);
+    string_list_free(&result->not_run);
     string_list_free(&result->notes);
 }
 

@@ -16,6 +16,7 @@ typedef struct problem_result {
     char *name;
     int generator_version;
     string_list solvers;
+    string_list not_run; /* for want of a CPU feature */
     uint64_t cases;
     uint64_t distinct; /* 0 where it was not counted */
     double seconds;

@@ -25,10 +25,13 @@ bool store_list(const char *folder, string_list *paths, failure *error) {
     return ok;
 }
 
+/* Every saved input has a suffix. */
 static char *record_path(const char *input_path) {
-    const char *dot = strrchr(basename(input_path), '.');
-    return heap_format("%.*s.json", (int)(dot ? (size_t)(dot - input_path) : strlen(input_path)),
-                       input_path);
+    size_t stem = strlen(input_path);
+    while (stem > 0 && input_path[stem] != '.') {
+        stem--;
+    }
+    return heap_format("%.*s.json", (int)stem, input_path);
 }
 
 /* NULL if there is none, or it is damaged. */
@@ -61,7 +64,7 @@ static bool write_record(const finding *found, bool provisional, failure *error)
 }
 
 static void remove_if_provisional(const char *input_path) {
-    json_t *record = input_path ? read_record(input_path) : NULL;
+    json_t *record = read_record(input_path);
     if (json_is_true(json_object_get(record, "provisional")) &&
         member_is(record, "kind", case_form_name(case_form_of(input_path)))) {
         char *path = record_path(input_path);
@@ -73,7 +76,9 @@ static void remove_if_provisional(const char *input_path) {
 }
 
 void store_discard(finding *found) {
-    remove_if_provisional(found->file);
+    if (found->file) {
+        remove_if_provisional(found->file);
+    }
     finding_free(found);
 }
 

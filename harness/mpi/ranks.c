@@ -20,7 +20,8 @@ enum {
 
 typedef struct world {
     int rank, size;
-    uint64_t *counters; /* one for each problem */
+    uint64_t *counters; /* one for each problem so far */
+    size_t counter_count;
 } world;
 
 /* MPI's default error handler aborts the job, so its calls are not checked here. */
@@ -37,6 +38,10 @@ static uint64_t agree(void *self, uint64_t value) {
 }
 
 static uint64_t add_to_counter(world *ranks, uint64_t counter, uint64_t count) {
+    while (ranks->counter_count <= counter) {
+        ranks->counters = heap_grow(ranks->counters, ranks->counter_count, sizeof *ranks->counters);
+        ranks->counters[ranks->counter_count++] = 0;
+    }
     ranks->counters[counter] += count;
     return ranks->counters[counter] - count;
 }
@@ -105,11 +110,7 @@ int ranks_main(int argc, char **argv, const spar_problem *const *problems) {
     /* mpirun gives each rank a terminal, wherever its own output goes. */
     setenv("NO_COLOR", "1", 0);
     MPI_Init(&argc, &argv);
-    size_t problem_count = 0;
-    while (problems[problem_count]) {
-        problem_count++;
-    }
-    world ranks = {.counters = heap_zeroed(problem_count, sizeof(uint64_t))};
+    world ranks = {0};
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks.size);
     int status = STATUS_OK;

@@ -85,6 +85,7 @@ json_t *problem_to_json(const problem_result *result, finding_style style) {
                                strings_json(&result->notes), "findings", findings);
     if (result->verified) {
         add_tally(object, &result->verified->checked);
+        json_object_set_new(object, "not_run", strings_json(&result->not_run));
     }
     return object;
 }

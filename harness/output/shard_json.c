@@ -126,6 +126,7 @@ static bool read_problem(json_t *object, run_result *run) {
                           &solvers, "notes", &notes, "findings", &findings) == 0 &&
               read_strings(solvers, &result->solvers) && read_strings(notes, &result->notes) &&
               read_totals(object, result->verified) && json_is_array(findings);
+    read_strings(json_object_get(object, "not_run"), &result->not_run); /* older shards have none */
     for (size_t i = 0; ok && i < json_array_size(findings); i++) {
         ok = read_finding(json_array_get(findings, i), result);
     }

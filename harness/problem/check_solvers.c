@@ -133,6 +133,7 @@ static void check_stream_in_batches(solver_check *check, const lane *lanes, size
         size_t size = batch_size_for(hash);
         size_t taken = size < count - at ? size : count - at;
         size = at == 0 && affords_padding(check, size - taken, hash) ? size : taken;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no batch size is 0 */
         status_set_cases(lanes[at].item->number, lanes[at + taken - 1].item->number + 1);
         status_own->at.arranged.batch = (uint16_t)size;
         solve_batch(check, lanes + at, taken, size);

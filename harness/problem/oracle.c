@@ -48,11 +48,11 @@ bool oracle_accepts(const subject *tested, const void *input, spar_answer expect
     if (!tested->accepts && !expected.text && !actual.text) {
         return expected.number == actual.number;
     }
+    if (!tested->accepts) {
+        return answers_equal(expected, actual, context);
+    }
     const char *wanted = answer_text(expected, context);
     const char *given = answer_text(actual, context);
-    if (!tested->accepts) {
-        return strcmp(wanted, given) == 0;
-    }
     /* A wild pointer in the answer is the solver's fault, so it is followed before the mark moves.
      */
     volatile size_t length = strlen(given);
@@ -105,7 +105,7 @@ void oracle_settle(examiner *self, examined_case *item) {
     status_own->at.unreferenced = trusted > 0;
     item->expected = oracle_solve(tested, trusted, item->input, &self->scratch);
     if (item->expected.text) {
-        item->expected = spar_string(&self->held, "%s", item->expected.text);
+        item->expected = answer_keep(item->expected, &self->held);
     }
     if (self->asked.is_replay) { /* it may yet die, and has to show what was due */
         snprintf(status_shared->expected, sizeof status_shared->expected, "%s",

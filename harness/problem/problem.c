@@ -1,9 +1,9 @@
 #include "problem/problem.h"
 
+#include "base/cpu.h"
 #include "base/machine.h"
 #include "base/suggest.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -52,9 +52,9 @@ const spar_solver *solver_find(const spar_problem *problem, const char *name, fa
     }
     int position = position_of("solver", name, &known, error);
     const spar_solver *solver = position < 0 ? NULL : problem_solver_at(problem, (size_t)position);
-    if (solver && !isa_available(solver->isa)) {
+    if (solver && solver_lacks(solver)) {
         failure_set(error, STATUS_ENVIRONMENT, "%s needs %s, which this CPU or SPAR_ISA rules out",
-                    name, isa_name(solver->isa));
+                    name, solver_lacks(solver));
         return NULL;
     }
     return solver;
@@ -66,6 +66,9 @@ static bool is_good_name(const char *name) {
 }
 
 static const char *what_lists_lack(const spar_problem *problem) {
+    if (problem_is_built(problem)) {
+        return NULL;
+    }
     for (size_t i = 0; i < family_count(problem); i++) {
         if (!problem->families[i].generate || !is_good_name(problem->families[i].name)) {
             return "a `generate` and a name without spaces or slashes for each family";
@@ -91,7 +94,7 @@ static const char *what_it_lacks(const spar_problem *problem) {
     if (problem_is_solvable(problem) && family_count(problem) == 0) {
         return "`families` of inputs";
     }
-    if (family_count(problem) > 0 && !problem->print) {
+    if (family_count(problem) > 0 && !problem->print && !problem_is_built(problem)) {
         return "a `print` for the inputs that it generates";
     }
     if (!problem->enumerate != !problem->enumeration_length) {
@@ -108,8 +111,22 @@ static const char *what_it_lacks(const spar_problem *problem) {
 
 bool problem_check(const spar_problem *problem, failure *error) {
     const char *lack = what_it_lacks(problem);
-    return !lack || FAIL(error, STATUS_ENVIRONMENT, "the problem '%s' needs %s",
-                         problem->name ? problem->name : "", lack);
+    bool ok = !lack || FAIL(error, STATUS_ENVIRONMENT, "the problem '%s' needs %s",
+                            problem->name ? problem->name : "", lack);
+    for (size_t i = 0; ok && problem_solver_at(problem, i); i++) {
+        const spar_solver *solver = problem_solver_at(problem, i);
+        ok = cpu_features_check(solver->features, solver->name, error);
+    }
+    return ok;
+}
+
+const void *parse_built_problem(spar_reader *reader, spar_context *context) {
+    (void)context;
+    return spar_reject(reader, "a kernel test's inputs can only be verified, fuzzed and timed");
+}
+
+bool problem_is_built(const spar_problem *problem) {
+    return problem->parse == parse_built_problem;
 }
 
 bool problem_is_solvable(const spar_problem *problem) {
@@ -155,8 +172,14 @@ const spar_solver *problem_solver_at(const spar_problem *problem, size_t index) 
     return index < solver_count(problem->solvers) ? &problem->solvers[index] : NULL;
 }
 
+const char *solver_lacks(const spar_solver *solver) {
+    return !isa_available(solver->isa) ? isa_name(solver->isa)
+           : solver->features          ? cpu_lacks(solver->features)
+                                       : NULL;
+}
+
 bool solver_fits(const spar_solver *solver, const void *input) {
-    return isa_available(solver->isa) && (!solver->fits || solver->fits(input));
+    return !solver_lacks(solver) && (!solver->fits || solver->fits(input));
 }
 
 const spar_solver *solver_best(const spar_problem *problem, const void *input) {
@@ -171,8 +194,4 @@ const spar_solver *solver_best(const spar_problem *problem, const void *input) {
 spar_answer solver_run(const spar_solver *solver, const void *input, spar_context *context) {
     context->solver = solver;
     return solver->solve(solver->convert ? solver->convert(input, context) : input, context);
-}
-
-const char *answer_text(spar_answer answer, spar_context *context) {
-    return answer.text ? answer.text : spar_string(context, "%" PRId64, answer.number).text;
 }

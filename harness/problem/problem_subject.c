@@ -1,6 +1,5 @@
 #include "problem/problem_subject.h"
 
-#include "base/machine.h"
 #include "problem/check_parser.h"
 #include "problem/check_solvers.h"
 #include "problem/oracle.h"
@@ -60,12 +59,28 @@ static void add_solvers(subject *made, const spar_problem *problem) {
     made->reference_count = (int)solver_count(problem->references);
     made->solver_count = made->reference_count + (int)solver_count(problem->solvers);
     for (int position = 0; position < made->solver_count && position < MAX_SOLVERS; position++) {
-        bool runnable = isa_available(subject_solver(made, position)->isa);
+        bool runnable = !solver_lacks(subject_solver(made, position));
         made->runnable |= runnable ? culprit_bit(position) : 0;
     }
-    made->settle = oracle_settle;
-    made->examine = check_solvers;
-    made->answer = answer;
+}
+
+static void set_methods(subject *made, const spar_problem *problem) {
+    made->generate = generate;
+    made->enumerate = problem->enumerate ? enumerate : NULL;
+    made->count_enumeration = problem->enumerate ? count_enumeration : NULL;
+    made->read = read_input;
+    made->print = problem->print ? print : NULL;
+    made->measure = problem->measure ? measure : NULL;
+    made->shrink = problem->shrink ? shrink : NULL;
+    made->prefers_low_bytes = problem->shrink != NULL;
+    made->explain = problem->explain ? explain : NULL;
+    made->examine_bytes = check_parser;
+    made->accepts = problem->accepts ? accepts : NULL;
+    if (problem_is_solvable(problem)) {
+        made->settle = oracle_settle;
+        made->examine = check_solvers;
+        made->answer = answer;
+    }
 }
 
 subject problem_subject(const spar_problem *problem) {
@@ -75,19 +90,14 @@ subject problem_subject(const spar_problem *problem) {
                     .families = problem->families,
                     .family_count = family_count(problem),
                     .samples = problem->samples,
-                    .data = problem,
-                    .generate = generate,
-                    .enumerate = problem->enumerate ? enumerate : NULL,
-                    .count_enumeration = problem->enumerate ? count_enumeration : NULL,
-                    .read = read_input,
-                    .print = problem->print ? print : NULL,
-                    .measure = problem->measure ? measure : NULL,
-                    .shrink = problem->shrink ? shrink : NULL,
-                    .explain = problem->explain ? explain : NULL,
-                    .examine_bytes = check_parser,
-                    .accepts = problem->accepts ? accepts : NULL};
-    if (problem_is_solvable(problem)) {
-        add_solvers(&made, problem);
+                    .data = problem};
+    add_solvers(&made, problem);
+    if (problem_is_built(problem)) {
+        const built_problem *built = (const built_problem *)problem;
+        made.data = built->data;
+        built->set_methods(&made);
+    } else {
+        set_methods(&made, problem);
     }
     return made;
 }

@@ -97,17 +97,18 @@ static int suspect_slot(const child *self) {
 static void describe_death(const supervision *state, int wait_status) {
     const status_page *page = state->process->page;
     child_outcome *outcome = state->outcome;
-    int starved = atomic_load(&page->starved) - 1;
+    int complainer = atomic_load(&page->complainer) - 1;
     int slot = suspect_slot(state->process);
     if (state->hung >= 0) {
         slot = state->hung;
         outcome->ending = VERDICT_TIMEOUT;
         spar_printf(&outcome->cause, "no answer after %s",
                     format_duration(state->watch.exceeded).text);
-    } else if (starved >= 0 && starved < child_threads(state->process)) {
-        slot = starved;
-        outcome->ending = VERDICT_MEMORY_LIMIT;
-        spar_printf(&outcome->cause, "out of memory: %.*s", SHORTAGE_BYTES, page->shortage);
+    } else if (complainer >= 0 && complainer < child_threads(state->process)) {
+        slot = complainer;
+        outcome->ending = page->is_starved ? VERDICT_MEMORY_LIMIT : VERDICT_CRASH;
+        spar_printf(&outcome->cause, "%s%.*s", page->is_starved ? "out of memory: " : "",
+                    LONGEST_COMPLAINT, page->complaint);
     } else if (WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGKILL) {
         outcome->ending = VERDICT_MEMORY_LIMIT;
         text_add(&outcome->cause, "killed by SIGKILL, which the system sends when memory runs out");

@@ -1,6 +1,9 @@
 #include "run/status.h"
 
+#include "base/failure.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 
 static status_page unread_page;
 static status_slot unread_slot;
@@ -18,11 +21,24 @@ void status_take_slot(int thread) {
     status_own = &status_shared->slots[thread];
 }
 
-void status_note_shortage(const char *message) {
+static void complain(const char *message, bool is_starved) {
     /* A thread that a solver started has no slot. The first one stands in for it. */
     int slot = status_own == &unread_slot ? 0 : (int)(status_own - status_shared->slots);
     int nobody = 0;
-    if (atomic_compare_exchange_strong(&status_shared->starved, &nobody, slot + 1)) {
-        snprintf(status_shared->shortage, sizeof status_shared->shortage, "%s", message);
+    if (atomic_compare_exchange_strong(&status_shared->complainer, &nobody, slot + 1)) {
+        status_shared->is_starved = is_starved;
+        snprintf(status_shared->complaint, sizeof status_shared->complaint, "%s", message);
     }
+}
+
+void status_note_shortage(const char *message) {
+    complain(message, true);
+}
+
+void status_give_up(const char *cause) {
+    if (status_shared == &unread_page) {
+        fprintf(stderr, "spar: %s\n", cause);
+    }
+    complain(cause, false);
+    _Exit(STATUS_ENVIRONMENT);
 }

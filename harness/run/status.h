@@ -23,13 +23,15 @@ typedef enum callback {
     CALLBACK_ACCEPTS,
     CALLBACK_RELATION,
     CALLBACK_EXPLAIN,
+    CALLBACK_TEST, /* a kernel test's body, outside its marked calls */
 } callback;
 
 /* The circumstances in which a solver meets a case. Some faults show in only one of them. */
 typedef struct arrangement {
-    uint16_t batch; /* how many inputs it gets at once; 0 for a plain call */
-    uint8_t poison; /* the byte that fills its new memory */
-    bool mixed;     /* other inputs come before and beside this one */
+    uint16_t batch;  /* how many inputs it gets at once; 0 for a plain call */
+    uint8_t poison;  /* the byte that fills its new memory */
+    bool mixed;      /* other inputs come before and beside this one */
+    uint16_t layout; /* of a kernel's buffers */
 } arrangement;
 
 /* What a thread is working on. The supervisor reads this only once the child is dead. */
@@ -50,13 +52,15 @@ typedef struct status_slot {
 } status_slot;
 
 enum {
-    LONGEST_SHOWN_ANSWER = 1 << 14
+    LONGEST_SHOWN_ANSWER = 1 << 14,
+    LONGEST_COMPLAINT = 1000,
 };
 
 typedef struct status_page {
-    atomic_bool stop;   /* the supervisor asks for an early end */
-    atomic_int starved; /* one more than the slot of a thread that ran out of memory */
-    char shortage[SHORTAGE_BYTES];
+    atomic_bool stop;      /* the supervisor asks for an early end */
+    atomic_int complainer; /* one more than the slot of a thread that has said why it gives up */
+    bool is_starved;       /* that was for lack of memory */
+    char complaint[LONGEST_COMPLAINT];
     char expected[LONGEST_SHOWN_ANSWER]; /* for a lone case: the answer that is due */
     status_slot slots[];
 } status_page;
@@ -69,6 +73,8 @@ extern _Thread_local status_slot *status_own;
 void status_attach(status_page *page);
 void status_take_slot(int thread);
 void status_note_shortage(const char *message);
+/* Ends the process, as a crash of the callback that is marked, with this for its cause. */
+_Noreturn void status_give_up(const char *cause);
 
 /* Only one thread writes a slot, so plain stores will do. */
 static inline void status_mark(callback running, bool trusted) {

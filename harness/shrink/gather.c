@@ -16,8 +16,8 @@ static const double LONGEST_GATHERING = 0.2;
 static const double CALLBACK_SECONDS = 2;
 
 /* Smaller means earlier in this order. With the text itself last, the order is total and shrinking
- * must end. For a subject's own moves, the sum of the bytes favours 0 over 1 in any place, and so
- * open cells over walls. Otherwise it is left at 0: it would put 20 before 19. */
+ * must end. Where a subject prefers low bytes, the sum of the bytes favours 0 over 1 in any place,
+ * and so open cells over walls. Otherwise it is left at 0: it would put 20 before 19. */
 typedef struct smallness {
     uint64_t measure, length, byte_sum;
 } smallness;
@@ -44,7 +44,7 @@ static smallness smallness_of(const gather_order *order, const void *input, cons
         return (smallness){text->length, text->length};
     }
     smallness size = {subject_measure(tested, input, text), text->length};
-    for (size_t i = 0; tested->shrink && i < text->length; i++) {
+    for (size_t i = 0; tested->prefers_low_bytes && i < text->length; i++) {
         size.byte_sum += (uint8_t)text->data[i];
     }
     return size;
@@ -173,8 +173,10 @@ static void unpack(const gather_order *order, const spar_text *reply, candidate_
         batch->cases = heap_zeroed(totals.count, sizeof *batch->cases);
         batch->origins = heap_zeroed(totals.count, sizeof *batch->origins);
     }
-    *batch = (candidate_batch){batch->cases,        batch->origins, totals.count, batch->capacity,
-                               totals.best_measure, totals.next,    totals.ended};
+    batch->count = totals.count;
+    batch->best_measure = totals.best_measure;
+    batch->next = totals.next;
+    batch->ended = totals.ended;
     for (size_t i = 0; !order->only_counts && i < batch->count; i++) {
         PACKET_TAKE(&packet, batch->origins[i]);
         case_take(&packet, &batch->cases[i]);
@@ -220,5 +222,7 @@ void candidate_batch_free(candidate_batch *batch) {
     }
     free(batch->cases);
     free(batch->origins);
-    *batch = (candidate_batch){0};
+    batch->cases = NULL;
+    batch->origins = NULL;
+    batch->count = batch->capacity = 0;
 }

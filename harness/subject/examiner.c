@@ -49,7 +49,8 @@ static const void *read_back(examiner *self, const spar_text *printed, spar_cont
 /* Text is read with the parser's fast paths off, so that read_back shows a fault in one of them. */
 static const void *make_input(examiner *self, const test_case *added, parse_error *refusal) {
     const subject *tested = self->tested;
-    switch (added->form) {
+    bool is_plain_text = added->form < CASE_DRAWS && !tested->examine_bytes;
+    switch (is_plain_text ? CASE_TEXT : added->form) {
     case CASE_GENERATED:
         return case_generate(tested, &added->recipe, &added->tape, NULL, &self->held);
     case CASE_ENUMERATED:
@@ -70,8 +71,9 @@ static const void *make_input(examiner *self, const test_case *added, parse_erro
 static void admit(examiner *self, examined_case *item, case_form form) {
     const subject *tested = self->tested;
     bool is_read_back = form == CASE_BYTES || form == CASE_PRINTED;
-    bool checks_parser = tested->read && !is_read_back && examiner_tests(self, CULPRIT_PARSER);
-    if (tested->print && (checks_parser || self->listener.settled)) {
+    bool checks_parser =
+        tested->examine_bytes && !is_read_back && examiner_tests(self, CULPRIT_PARSER);
+    if (tested->print && (checks_parser || (self->listener.settled && !tested->fingerprint))) {
         subject_print(tested, item->input, &self->printed);
         item->length = self->printed.length;
     }
@@ -84,13 +86,15 @@ static void admit(examiner *self, examined_case *item, case_form form) {
         tested->settle(self, item);
     }
     if (self->listener.settled) {
-        self->listener.settled(self->listener.data, &self->printed, item->expected);
+        self->listener.settled(self->listener.data, item, &self->printed);
     }
     self->count++;
 }
 
-static admission why_none(case_form form) {
-    return form == CASE_TEXT ? REFUSED : form == CASE_GENERATED ? NOT_MADE : PASSED_OVER;
+static admission why_none(const subject *tested, case_form form) {
+    return form == CASE_TEXT || (form < CASE_DRAWS && !tested->examine_bytes) ? REFUSED
+           : form == CASE_GENERATED                                           ? NOT_MADE
+                                                                              : PASSED_OVER;
 }
 
 admission examiner_add(examiner *self, uint64_t number, const test_case *added,
@@ -108,7 +112,7 @@ admission examiner_add(examiner *self, uint64_t number, const test_case *added,
     examined_case *item = &self->cases[self->count];
     *item = (examined_case){number, added->text.length, NULL, stored_answer, NO_CULPRIT};
     item->input = make_input(self, added, refusal);
-    admission outcome = item->input ? ADMITTED : why_none(added->form);
+    admission outcome = item->input ? ADMITTED : why_none(self->tested, added->form);
     if (item->input) {
         admit(self, item, added->form);
     }

@@ -41,8 +41,8 @@ struct examined_case {
 
 typedef struct examiner_listener {
     void (*mismatch)(void *data, const mismatch *found);
-    /* Optional. It is told each case, as printed, with the answer that is expected. */
-    void (*settled)(void *data, const spar_text *printed, spar_answer expected);
+    /* Optional. It is told each case, which is printed unless the subject has a fingerprint. */
+    void (*settled)(void *data, const examined_case *item, const spar_text *printed);
     void *data;
 } examiner_listener;
 

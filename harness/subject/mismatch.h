@@ -12,6 +12,7 @@ typedef struct mismatch {
     const char *expected, *actual;
     const char *note; /* for a person; it may be empty */
     bool with_answer_file;
+    bool is_crash; /* it went outside its memory, and was caught in the act */
     /* The examiner fills in these. */
     uint64_t number, length;
     int trusted; /* the solver that gave the expected answer, if one did */

@@ -16,6 +16,7 @@ static const struct {
     [CALLBACK_SHRINK] = {"shrink", "shrink callback"},
     [CALLBACK_ACCEPTS] = {"accepts", "accepts callback"},
     [CALLBACK_RELATION] = {"relation", "relation"},
+    [CALLBACK_TEST] = {"test", "test"},
     [CALLBACK_EXPLAIN] = {"explain", "explain callback"},
 };
 

@@ -27,6 +27,15 @@ static inline culprit_set culprit_bit(int culprit) {
 /* The parser's name where a solver's is expected. */
 #define PARSER_NAME "parse"
 
+typedef uint64_t byte_hasher(const void *bytes, size_t length, uint64_t seed);
+
+/* A call that is ready to be timed. */
+typedef struct timed_call {
+    void (*run)(void *data, uint64_t calls);
+    void *data;
+    uint64_t bytes; /* that one call works on */
+} timed_call;
+
 typedef struct subject subject;
 typedef struct examiner examiner;
 typedef struct examined_case examined_case;
@@ -42,6 +51,9 @@ struct subject {
     int reference_count, solver_count; /* the second includes the first */
     culprit_set runnable;              /* the solvers that this CPU can run */
     uint64_t enumeration_length;       /* see remote_count_enumeration */
+    bool prefers_low_bytes; /* of equally long texts, that with the lower sum of bytes is smaller */
+    bool has_one_fault_each; /* a solver's wrong answer and its crash may be one fault, seen two
+                                ways */
 
     const void *data;
     /* Making and reading inputs. They behave as the fields of spar_problem do. */
@@ -55,7 +67,13 @@ struct subject {
     const void *(*shrink)(const void *data, const void *input, uint64_t move, spar_context *);
     void (*explain)(const void *data, const void *input, spar_text *, spar_context *);
 
-    /* Judging the subject's own solvers; see subject/examiner.h. */
+    /* Optional: it stands in for the printed input in digests, and saves printing every case. */
+    uint64_t (*fingerprint)(const void *input, byte_hasher *hash);
+    /* Optional: then benchmarks time this, and not solvers on parsed texts. */
+    timed_call (*start_timing)(const void *data, const void *input, int solver);
+
+    /* Judging the subject's own solvers; see subject/examiner.h. Without the first, the parser is
+     * not under test. */
     const void *(*examine_bytes)(examiner *, const char *bytes, size_t length);
     void (*settle)(examiner *, examined_case *);
     void (*examine)(examiner *);

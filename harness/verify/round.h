@@ -12,15 +12,15 @@ typedef struct shortest_mismatch {
     uint64_t count;
     uint64_t number, length;
     int trusted;
-    bool with_answer_file;
+    bool with_answer_file, is_crash;
     char expected[LONGEST_SHOWN_ANSWER], actual[LONGEST_SHOWN_ANSWER];
     char note[512];
 } shortest_mismatch;
 
 /* Shared with the child, so that what it has found outlives it. */
-typedef struct round_results {
-    atomic_uint_fast64_t next;       /* the first case that no thread has taken */
-    atomic_uint_fast64_t done;       /* for the progress line */
+typedef struct round_results { /* NOLINT(clang-analyzer-optin.performance.Padding): for `next` */
+    atomic_uint_fast64_t next; /* the first case that no thread has taken */
+    atomic_uint_fast64_t done; /* for the progress line */
     _Alignas(64) case_tally checked; /* this and the next are good only if the child replied */
     culprit_set ran;
     uint64_t refused; /* saved files that are no input */

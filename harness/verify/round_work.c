@@ -2,6 +2,7 @@
  * been checked is the range up to some case, with no holes. */
 #include "verify/round.h"
 
+#include "base/answer.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "read/answer_file.h"
@@ -53,6 +54,7 @@ static void record_mismatch(void *data, const mismatch *found) {
             (found->length == known->length && found->number < known->number)) {
             known->number = found->number;
             known->length = found->length;
+            known->is_crash = found->is_crash;
             known->trusted = found->trusted;
             known->with_answer_file = found->with_answer_file;
             snprintf(known->expected, sizeof known->expected, "%s", found->expected);
@@ -64,13 +66,22 @@ static void record_mismatch(void *data, const mismatch *found) {
 }
 
 /* Seeds keep their digests from one release to the next, so this must not change. */
-static void count_case(void *data, const spar_text *printed, spar_answer expected) {
+static uint64_t hash_answer(spar_answer answer, uint64_t input_hash) {
+    const void *bytes = &answer.number;
+    size_t length = sizeof answer.number;
+    return answer.text && !answer_bytes(answer, &bytes, &length)
+               ? hash_string(answer.text, input_hash)
+               : hash_bytes(bytes, length, input_hash);
+}
+
+static void count_case(void *data, const examined_case *item, const spar_text *printed) {
     round_thread *self = data;
-    uint64_t input_hash = hash_bytes(text_string(printed), printed->length, 0);
+    const subject *tested = self->plan->tested;
+    uint64_t input_hash = tested->fingerprint
+                              ? tested->fingerprint(item->input, hash_bytes)
+                              : hash_bytes(text_string(printed), printed->length, 0);
     sketch_add(&self->results->inputs, input_hash);
-    self->checked.digest += expected.text
-                                ? hash_string(expected.text, input_hash)
-                                : hash_bytes(&expected.number, sizeof expected.number, input_hash);
+    self->checked.digest += hash_answer(item->expected, input_hash);
     self->checked.cases++;
 }
 

@@ -7,9 +7,10 @@
 
 /* A failure as it was first seen, and saved. */
 typedef struct sighting {
-    finding seen;   /* its verdict is VERDICT_OK while there is none */
-    uint64_t count; /* how many cases failed */
-    int trusted;    /* for a wrong answer, the solver that gave the expected one */
+    finding seen;    /* its verdict is VERDICT_OK while there is none */
+    uint64_t count;  /* how many cases failed */
+    uint64_t length; /* that of the case, as the examiner measures it */
+    int trusted;     /* for a wrong answer, the solver that gave the expected one */
     bool with_answer_file;
 } sighting;
 

@@ -33,14 +33,16 @@ static void note_mismatch(search *state, const round_plan *plan, int culprit,
                           const shortest_mismatch *found) {
     sighting *known = &state->wrong[culprit];
     finding *seen = &known->seen;
-    if (seen->verdict != VERDICT_OK && found->length >= seen->input.text.length) {
+    if (seen->verdict != VERDICT_OK && found->length >= known->length) {
         return;
     }
     if (found->with_answer_file || known->with_answer_file) {
         store_discard(seen);
     }
     finding_set_mismatch(seen, plan->tested,
-                         &(mismatch){culprit, found->expected, found->actual, found->note});
+                         &(mismatch){culprit, found->expected, found->actual, found->note,
+                                     .is_crash = found->is_crash});
+    known->length = found->length;
     known->trusted = found->trusted;
     known->with_answer_file = found->with_answer_file;
     if (found->with_answer_file) { /* a copy, or a smaller input, would have no answer file */
@@ -69,7 +71,8 @@ static bool refuse_death(const search *state, const round_plan *plan, const chil
         number < source_length(plan->source) ? source_describe(plan->source, number) : NULL;
     test_case input = {0};
     bool is_printable = death->running != CALLBACK_GENERATE &&
-                        death->running != CALLBACK_ENUMERATE && death->running != CALLBACK_PRINT;
+                        death->running != CALLBACK_ENUMERATE && death->running != CALLBACK_PRINT &&
+                        death->running != CALLBACK_TEST;
     char *saved =
         origin && !plan->source->files && is_printable && fetch_with_text(plan, number, &input)
             ? store_jury_failure(state->job->out, &input.text)

@@ -2,6 +2,7 @@
  * is run again, so the digest is still that of every case. */
 #include "verify/verify.h"
 
+#include "base/cpu.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"
@@ -164,6 +165,14 @@ static void list_solvers(const search *state) {
         bool retired = state->plan.asked.retired & culprit_bit(culprit);
         if (culprit != CULPRIT_PARSER && (retired || state->ran & culprit_bit(culprit))) {
             string_list_add(&state->result->solvers, culprit_name(state->job->tested, culprit));
+        }
+        const char *lack = culprit < state->job->tested->solver_count
+                               ? cpu_lacks(subject_solver(state->job->tested, culprit)->features)
+                               : NULL;
+        if (lack) {
+            string_list_add(&state->result->not_run, culprit_name(state->job->tested, culprit));
+            result_note(state->result, "%s was not run: it needs %s",
+                        culprit_name(state->job->tested, culprit), lack);
         }
         if (retired) {
             result_note(state->result, "%s was left out once it had failed",

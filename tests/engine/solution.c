@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static char *volatile block;
+
 int main(int argc, char **argv) {
     char line[64];
     if (argc != 2 || !fgets(line, sizeof line, stdin)) {
@@ -19,7 +21,7 @@ int main(int argc, char **argv) {
         spins++;
     }
     for (size_t size = 1 << 20; strcmp(fault, "memory") == 0;) {
-        char *volatile block = malloc(size); /* NOLINT(clang-analyzer-unix.Malloc) */
+        block = malloc(size);
         if (block) {
             memset(block, 1, size);
         }

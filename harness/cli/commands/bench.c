@@ -207,7 +207,7 @@ static exit_status run_bench(const invocation *call, failure *error) {
 const command bench_command = {
     .name = "bench",
     .summary = "time the solvers, references and parsers",
-    .operands = "[PROBLEM...]",
+    .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "bench --quick --filter '/(best|reference)/'",
     .options =
@@ -227,6 +227,7 @@ const command bench_command = {
             {"against", OPTION_PATH, "OTHER_SPAR", "judge this build against an older one"},
             {"processes", OPTION_COUNT, "N", "with --against, for each side (default: 30)"},
             THRESHOLD_OPTION,
+            SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,
             {0}},

@@ -17,7 +17,7 @@ static void add_problem(run_result *run, const spar_problem *problem) {
     problem_result *result = result_add_problem(run, problem->name);
     result->generator_version = problem->version;
     for (const spar_solver *solver = problem->solvers; solver && solver->name; solver++) {
-        if (isa_available(solver->isa)) {
+        if (!solver_lacks(solver)) {
             string_list_add(&result->solvers, solver->name);
         }
     }
@@ -136,7 +136,7 @@ static exit_status run_fuzz(const invocation *call, failure *error) {
 const command fuzz_command = {
     .name = "fuzz",
     .summary = "fuzz the parsers and solvers with AFL++ and the sanitizers",
-    .operands = "[PROBLEM...]",
+    .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "fuzz --time 10m",
     .options =
@@ -148,6 +148,7 @@ const command fuzz_command = {
             {"seeds", OPTION_PATH, "DIR", "more files for the parser to start from"},
             {"dictionary", OPTION_PATH, "FILE", "more tokens, in AFL++'s format"},
             {"seed", OPTION_NUMBER, "N", "for AFL++'s random choices (default: drawn)"},
+            SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,
             {0}},

@@ -13,10 +13,12 @@ static json_t *problem_json(const spar_problem *problem) {
     json_t *solvers = json_array();
     const spar_solver *solver = NULL;
     for (size_t i = 0; (solver = problem_solver_at(problem, i)); i++) {
-        json_array_append_new(solvers, json_pack("{so ss sb sb}", "name", json_text(solver->name),
-                                                 "isa", isa_name(solver->isa), "available",
-                                                 isa_available(solver->isa), "reference",
-                                                 i < solver_count(problem->references)));
+        json_array_append_new(solvers,
+                              json_pack("{so ss so sb sb}", "name", json_text(solver->name), "isa",
+                                        isa_name(solver->isa), "features",
+                                        json_text(solver->features ? solver->features : ""),
+                                        "available", !solver_lacks(solver), "reference",
+                                        i < solver_count(problem->references)));
     }
     json_t *families = json_array();
     for (size_t i = 0; i < family_count(problem); i++) {
@@ -36,12 +38,16 @@ static void print_problem(const spar_problem *problem) {
     for (size_t i = 0; (solver = problem_solver_at(problem, i)); i++) {
         table_add(&rows, STYLE_FAINT, "  %s", i == 0 ? "solvers" : "");
         table_add(&rows, STYLE_PLAIN, "%s", solver->name);
-        table_add(&rows, STYLE_FAINT, "%s%s", isa_name(solver->isa),
-                  isa_available(solver->isa) ? "" : " (not available)");
+        table_add(&rows, STYLE_FAINT, "%s%s",
+                  solver->features && solver->features[0] ? solver->features
+                                                          : isa_name(solver->isa),
+                  solver_lacks(solver) ? " (not available)" : "");
     }
-    table_add(&rows, STYLE_FAINT, "  parser");
-    table_add(&rows, STYLE_PLAIN, "parse");
-    table_add(&rows, STYLE_FAINT, "%s", isa_name(parser_isa(problem)));
+    if (!problem_is_built(problem)) {
+        table_add(&rows, STYLE_FAINT, "  parser");
+        table_add(&rows, STYLE_PLAIN, "parse");
+        table_add(&rows, STYLE_FAINT, "%s", isa_name(parser_isa(problem)));
+    }
     for (size_t i = 0; i < family_count(problem); i++) {
         const spar_family *family = &problem->families[i];
         table_add(&rows, STYLE_FAINT, "  %s", i == 0 ? "families" : "");
@@ -81,9 +87,9 @@ static exit_status run_list(const invocation *call, failure *error) {
 const command list_command = {
     .name = "list",
     .summary = "show the problems, their solvers and their families of inputs",
-    .operands = "[PROBLEM...]",
+    .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "list --json",
-    .options = (const option[]){JSON_OPTION, {0}},
+    .options = (const option[]){SOURCE_OPTIONS, JSON_OPTION, {0}},
     .run = run_list,
 };

@@ -133,7 +133,7 @@ static exit_status run_verify(const invocation *call, failure *error) {
 const command verify_command = {
     .name = "verify",
     .summary = "check the fast solvers against the references, and shrink any mismatch",
-    .operands = "[PROBLEM...]",
+    .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "verify wallbreak --cases 1M --seed 7",
     .options =
@@ -152,6 +152,7 @@ const command verify_command = {
             {"shard", OPTION_TEXT, "I/N", "check part I of N; merge joins the parts' JSON"},
             {"solver", OPTION_TEXT, "NAME", "check only this solver"},
             {"time-limit", OPTION_DURATION, "T", "for one solver on one case (default: 10s)"},
+            SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,
             JUNIT_OPTION,

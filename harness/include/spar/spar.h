@@ -104,6 +104,10 @@ static inline spar_answer spar_number(int64_t number) {
 
 spar_answer spar_string(spar_context *context, const char *format, ...) SPAR_PRINTF(2, 3);
 
+/* An answer of any bytes, which are not copied and must last until the case is over. Wherever it
+ * has to be text, as for `accepts` and in files, it is their hexadecimal digits. */
+spar_answer spar_bytes(spar_context *context, const void *bytes, size_t length);
+
 /* ---- Describing a problem ---- */
 
 /* What a solver needs of the CPU. SPAR_AVX2 includes BMI2 and POPCNT. */
@@ -130,6 +134,8 @@ typedef struct spar_solver {
     /* Copies the input into the layout that solve takes. Benchmarks count this as parsing, so it
      * must do none of the solving. */
     const void *(*convert)(const void *input, spar_context *context);
+    /* What it needs of the CPU besides `isa`, as in "sse4.2,pclmul", "avx512bw" or "sve". */
+    const char *features;
 } spar_solver;
 
 typedef struct spar_family {
@@ -194,7 +200,8 @@ typedef struct spar_problem {
 
 /* ---- The program ---- */
 
-/* Runs the command line for `problems`, a list ended by NULL, and returns the exit status. */
+/* Runs the command line for `problems`, a list ended by NULL, and for any kernel tests that are
+ * linked in. It returns the exit status. */
 int spar_main(int argc, char **argv, const spar_problem *const *problems);
 
 /* SPAR_MAIN(&problem, &another) defines main. In a fuzz target, which has a main of its own, it

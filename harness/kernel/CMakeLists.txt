@@ -1,0 +1,1 @@
+spar_harness_library(kernel USES spar_problem m)

@@ -1,0 +1,117 @@
+#include "kernel/registry.h"
+
+#include "kernel/kernel_subject.h"
+#include "problem/problem.h"
+
+enum {
+    /* Benchmarks start at one short vector, and go up by a factor that gives a handful of lengths.
+     */
+    SHORTEST_TIMED = 16,
+    TIMED_FACTOR = 4,
+    MOST_TIMED = 16, /* that reaches INT_MAX */
+};
+
+typedef struct registered_kernel {
+    built_problem built;
+    kernel_test test;
+    spar_family families[CONTENTS_KINDS + 1];
+    int timed_lengths[MOST_TIMED + 1];
+    struct registered_kernel *next;
+} registered_kernel;
+
+static registered_kernel *first_kernel;
+
+static const spar_family families[CONTENTS_KINDS] = {
+    [CONTENTS_RANDOM] = {"random", .summary = "any values"},
+    [CONTENTS_ZEROS] = {"zeros", .summary = "all zero, or as near as the range allows"},
+    [CONTENTS_ONES] = {"ones", .summary = "all bits set, or the top of the range"},
+    [CONTENTS_EXTREME] = {"extreme", .summary = "the least and the greatest values"},
+    [CONTENTS_ONE_ODD] = {"one-odd", .summary = "all the same but for one element"},
+};
+
+/* The reference, an empty entry, the variants and another. */
+static spar_solver *solvers_for(const kernel_test *test) {
+    spar_solver *solvers = heap_zeroed(test->version_count + 2, sizeof *solvers);
+    for (size_t i = 0; i < test->version_count; i++) {
+        solvers[i + (i > 0)] =
+            (spar_solver){test->versions[i].name, .features = test->versions[i].features};
+    }
+    return solvers;
+}
+
+void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_function),
+                          const spar_variant *versions, size_t count, const char *place) {
+    registered_kernel *kernel = heap_zeroed(1, sizeof *kernel);
+    kernel->test = (kernel_test){
+        name, place, enter, heap_zeroed(count, sizeof *versions), count, kernel->families};
+    memcpy(kernel->test.versions, versions, count * sizeof *versions);
+    memcpy(kernel->families, families, sizeof families);
+    kernel->families[CONTENTS_RANDOM].bench_sizes = kernel->timed_lengths;
+    const spar_solver *solvers = solvers_for(&kernel->test);
+    kernel->built = (built_problem){{.name = name,
+                                     .parse = parse_built_problem,
+                                     .families = kernel->families,
+                                     .references = solvers,
+                                     .solvers = solvers + 2,
+                                     .summary = heap_format("the kernel test at %s", place),
+                                     .version = 1},
+                                    &kernel->test,
+                                    kernel_set_methods};
+    registered_kernel **last = &first_kernel;
+    while (*last) {
+        last = &(*last)->next;
+    }
+    *last = kernel;
+}
+
+const spar_problem *const *problems_with_kernels(const spar_problem *const *problems) {
+    static const spar_problem **all;
+    size_t count = 0;
+    for (; problems && problems[count]; count++) {
+        all = heap_resize(all, count + 1, sizeof(spar_problem *));
+        all[count] = problems[count];
+    }
+    for (const registered_kernel *each = first_kernel; each; each = each->next) {
+        all = heap_resize(all, count + 1, sizeof(spar_problem *));
+        all[count++] = &each->built.description;
+    }
+    all = heap_resize(all, count + 1, sizeof(spar_problem *));
+    all[count] = NULL;
+    return all;
+}
+
+static registered_kernel *find_kernel(const spar_problem *problem) {
+    registered_kernel *each = first_kernel;
+    while (each && &each->built.description != problem) {
+        each = each->next;
+    }
+    return each;
+}
+
+bool is_kernel(const spar_problem *problem) {
+    return find_kernel(problem) != NULL;
+}
+
+/* A test without a length has the one size 1. */
+length_bounds kernel_find_bounds(const spar_problem *problem) {
+    size_t bounds[] = {1, 1};
+    spar_context context = {0};
+    test_run(test_of_thread(),
+             &(run_order){&find_kernel(problem)->test, .context = &context,
+                          .made = &(kernel_record){0}, .exact_length = -1, .bounds = bounds});
+    context_free(&context);
+    return (length_bounds){bounds[0], bounds[1]};
+}
+
+void kernel_set_bounds(const spar_problem *problem, length_bounds bounds) {
+    registered_kernel *kernel = find_kernel(problem);
+    int high = bounds.high > 0 ? (int)bounds.high : 1; /* a maximum of 0 would mean the default */
+    kernel->built.description.sizes = (spar_sizes){(int)bounds.low, high};
+    int *timed = kernel->timed_lengths;
+    for (size_t length = SHORTEST_TIMED; length < bounds.high; length *= TIMED_FACTOR) {
+        if (length >= bounds.low) {
+            *timed++ = (int)length;
+        }
+    }
+    *timed = high;
+}

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+spar_harness_library(sources USES spar_judge Threads::Threads)
