@@ -33,15 +33,17 @@ SPAR_KERNEL(decode, decode_c, VECTORS(decode)) {
 }
 
 /* Random bytes are almost never UTF-8. These are the ones at which its rules change. */
+#define LEADING_BYTES 0x80, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5
+#define LATER_BYTES 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF
+
 SPAR_KERNEL(is_utf8, is_utf8_c, VECTORS(is_utf8)) {
     size_t n = spar_length(test, 0, 65536);
     uint8_t *text = spar_in(test, uint8_t, n, SPAR_RANGE(0, 127));
-    for (size_t at = 0; spar_sometimes(test) && at < n;) {
+    for (size_t at = 0; at < n && spar_sometimes(test);) {
         at = (size_t)spar_int(test, (int64_t)at, (int64_t)n - 1);
-        text[at++] =
-            (uint8_t)spar_choice(test, 0x80, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5);
+        text[at++] = (uint8_t)spar_choice(test, LEADING_BYTES);
         for (int64_t more = spar_int(test, 0, 3); more > 0 && at < n; more--) {
-            text[at++] = (uint8_t)spar_choice(test, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF);
+            text[at++] = (uint8_t)spar_choice(test, LATER_BYTES);
         }
     }
     SPAR_RESULT(test, is_utf8(text, n));

@@ -161,7 +161,7 @@ static bool add_task(const invocation *call, const spar_problem *problem, bool a
                              .findings = open_store(call, task),
                              .is_replay = option_given(call, "input")};
     task->job.source.shard = request->shard.count ? request->shard.index - 1 : 0;
-    if (!problem_require_solvers(problem, error) ||
+    if (!(problem_is_built(problem) || problem_require_solvers(problem, error)) ||
         !choose_solver(call, problem, &task->job, error) ||
         !choose_source(call, alone, request, task, error)) {
         return false;

@@ -57,6 +57,7 @@ static uint64_t adapted(spar_test *test, argument_kind kind, const argument **st
 
 static uint64_t keep(spar_test *test, argument_kind kind, element_type type, uint64_t bits,
                      uint64_t plainest) {
+    test_require_outside_call(test);
     *record_add_argument(test->order.made, test->order.context) =
         (argument){kind, type, bits, plainest};
     return bits;

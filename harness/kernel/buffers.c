@@ -20,7 +20,9 @@ typedef struct buffer_plan {
 const char *buffer_name(const spar_test *test, const placed_buffer *buffer) {
     const char *kind =
         buffer->kind == ARGUMENT_INOUT ? "in-out buffer" : argument_kind_name(buffer->kind);
-    return spar_string(test->order.context, "%s %d (%s)", kind, buffer->number, buffer->place).text;
+    return spar_string(test->order.context, "%s %d (%s)", kind, buffer->number,
+                       basename(buffer->place))
+        .text;
 }
 
 const void *buffer_elements(const spar_test *test, const placed_buffer *buffer, bool may_alias) {
@@ -206,6 +208,7 @@ static void lay_down(spar_test *test, placed_buffer *buffer, const char *values)
 }
 
 void *spar_buffer(spar_test *test, const spar_buffer_order *order) {
+    test_require_outside_call(test);
     buffer_plan plan;
     make_plan(test, order, &plan);
     placed_buffer *buffer = &plan.buffer;

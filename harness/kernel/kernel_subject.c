@@ -115,6 +115,20 @@ static void settle(examiner *self, examined_case *item) {
     self->ran |= culprit_bit(0);
 }
 
+/* A reference that does not repeat itself may be reading outside a buffer, which says more. */
+static _Noreturn void give_up_at_guards(spar_test *test, run_order order, kernel_fault fault) {
+    bool was_in_call = test->is_in_call;
+    for (order.layout = ALL_AT_START; fault.kind == FAULT_WRONG && order.layout <= ALL_AT_END;
+         order.layout++) {
+        kernel_fault guarded = test_run(test, &order);
+        if (guarded.kind > FAULT_WRONG) {
+            give_up(test, guarded, true);
+        }
+    }
+    test->is_in_call = was_in_call;
+    give_up(test, fault, true);
+}
+
 /* Before a variant is accused, the reference must pass in the very same circumstances. */
 static kernel_fault try_layout(examiner *self, const examined_case *item, int version,
                                unsigned layout) {
@@ -131,7 +145,7 @@ static kernel_fault try_layout(examiner *self, const examined_case *item, int ve
         order.version = 0;
         kernel_fault own = test_run(test, &order);
         if (own.kind != FAULT_NONE) {
-            give_up(test, own, true);
+            give_up_at_guards(test, order, own);
         }
     }
     return fault;

@@ -53,6 +53,14 @@ void test_refuse(const spar_test *test, const char *place, const char *format, .
             .text);
 }
 
+void test_require_outside_call(const spar_test *test) {
+    if (test->is_in_call) {
+        test_refuse(
+            test, NULL,
+            "arguments and buffers must be asked for before the marked call, not inside it");
+    }
+}
+
 static void run_body(spar_test *test) {
     const run_order *order = &test->order;
     spar_function version = order->kernel->versions[order->version].function;

@@ -128,6 +128,9 @@ _Noreturn void test_fail(spar_test *test, fault_kind kind, const char *format, .
 _Noreturn void test_refuse(const spar_test *test, const char *place, const char *format, ...)
     SPAR_PRINTF(3, 4);
 
+/* A benchmark repeats the marked call, so nothing may be asked for inside it. */
+void test_require_outside_call(const spar_test *test);
+
 /* arguments.c: the stored argument that the body's next request stands for. When a record is being
  * made, it is NULL if that is of another kind or there is none. */
 const argument *test_next_stored(spar_test *test, argument_kind kind);

@@ -134,6 +134,10 @@ bool problem_is_solvable(const spar_problem *problem) {
 }
 
 bool problem_require_solvers(const spar_problem *problem, failure *error) {
+    if (problem_is_built(problem)) {
+        return FAIL(error, STATUS_USAGE,
+                    "%s is a kernel test: it can be verified, fuzzed and timed", problem->name);
+    }
     return problem_is_solvable(problem) ||
            FAIL(error, STATUS_USAGE, "%s is only a parser: it can be validated, fuzzed and timed",
                 problem->name);

@@ -29,7 +29,7 @@ bool problem_is_built(const spar_problem *problem);
 /* False for a problem that is only a parser. */
 bool problem_is_solvable(const spar_problem *problem);
 
-/* The same, as a usage error. */
+/* A usage error unless it has solvers that answer a text, which a built problem has not. */
 bool problem_require_solvers(const spar_problem *problem, failure *error);
 
 /* The sizes with their defaults filled in. */

@@ -26,8 +26,8 @@ class Installed(UserTest):
     def test_the_library_exposes_the_header_and_no_more(self):
         [library] = self.prefix.rglob("libspar.a")
         symbols = self.run_tool("nm", "--extern-only", "--defined-only", library)
-        header = (self.prefix / "include/spar/spar.h").read_text()
-        declared = set(re.findall(r"^(?!static)\w.*?\b(spar_\w+)\(", header, re.MULTILINE))
+        header = "".join(path.read_text() for path in (self.prefix / "include/spar").iterdir())
+        declared = set(re.findall(r"^(?!static|template|__attr)\w.*?\b(spar_\w+)\(", header, re.MULTILINE))
         self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)), declared)
 
     def test_the_example_and_its_planted_bug(self):
@@ -38,6 +38,15 @@ class Installed(UserTest):
         run = self.spar_json("verify", "--cases", "100k", "--seed", 1, program=program, status=1)
         [found] = run["problems"][0]["findings"]
         self.assertLessEqual(len("".join(found["input"].split())), 8)
+
+    def test_kernel_tests_as_sources_and_as_a_program(self):
+        example = self.prefix / "share/doc/spar/examples/kernels"
+        program = self.build_project(example, self.found, "-DSPAR_FUZZ=OFF") / "kernels"
+        runs = [self.spar_json("verify", *sources, "--cases", 1000, "--seed", 1, program=runner,
+                               env={"XDG_CACHE_HOME": str(self.folder / "cache")})
+                for runner, sources in [(program, []), (self.program, example.glob("*.[cS]"))]]
+        built, given = ([each["digest"] for each in run["problems"]] for run in runs)
+        self.assertEqual((len(built), built), (7, given))
 
     def test_a_project_that_has_only_cxx(self):
         program = self.build_project(HERE / "cxx", self.found, "-DCMAKE_CXX_FLAGS=-DMINE") / "halve"

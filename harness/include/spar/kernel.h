@@ -203,7 +203,7 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
 
 /* Compilers work these out even without optimisation, and then never refer to the function. */
 #define SPAR_NAMES_ARM(features)                                                                   \
-    ((features "  ")[0] == 'n' || ((features "  ")[0] == 's' && (features "  ")[1] == 'v'))
+    (__builtin_strncmp(features, "n", 1) == 0 || __builtin_strncmp(features, "sv", 2) == 0)
 #if defined(__aarch64__)
 #define SPAR_IS_FOREIGN(features) (sizeof(features) > 1 && !SPAR_NAMES_ARM(features))
 #elif defined(__x86_64__)

@@ -1,7 +1,7 @@
 # The solvers, the references and the checking core, without the libraries that the command line
 # needs, so that a bare cross compiler can build them.
 cmake_minimum_required(VERSION 3.21)
-project(spar_cross LANGUAGES C)
+project(spar_cross LANGUAGES C ASM)
 
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 include(${root}/cmake/Libraries.cmake)
@@ -16,11 +16,21 @@ set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash CACHE PATH "")
 configure_file(${host_xxhash} xxhash/xxhash.h COPYONLY)
 
 foreach(folder harness/base harness/run harness/read harness/subject harness/problem
-               solvers reference problems)
+               harness/kernel solvers reference problems)
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()
 
 set(round case_source.c round.c round_work.c)
 list(TRANSFORM round PREPEND ${root}/harness/verify/)
-add_executable(digests digests.c ${round})
-target_link_libraries(digests PRIVATE spar_problems spar_problem OpenMP::OpenMP_C)
+add_library(runner OBJECT digests.c ${round})
+target_link_libraries(runner PUBLIC spar_problems spar_kernel OpenMP::OpenMP_C)
+
+set(examples tests.c plain.c vector_neon.c brighten_neon.S)
+list(TRANSFORM examples PREPEND ${root}/examples/kernels/)
+add_executable(digests $<TARGET_OBJECTS:runner>)
+add_executable(examples ${examples} $<TARGET_OBJECTS:runner>)
+add_executable(planted ${root}/tests/kernel/planted.c $<TARGET_OBJECTS:runner>)
+foreach(program digests examples planted)
+  target_compile_definitions(${program} PRIVATE SPAR_NO_MAIN)
+  target_link_libraries(${program} PRIVATE spar_problems spar_kernel OpenMP::OpenMP_C)
+endforeach()

@@ -1,6 +1,8 @@
-/* `digests SEED CASES` is one round of verify: a line for each problem. */
+/* `digests SEED CASES` is one round of verify: a line for each problem or kernel
+ * test, and one more for each mismatch. */
 #include "base/hash.h"
 #include "base/units.h"
+#include "kernel/registry.h"
 #include "problem/problem_subject.h"
 #include "problems/problems.h"
 #include "verify/round.h"
@@ -14,13 +16,22 @@ static exit_status report(const subject *tested, const round_outcome *outcome) {
         if (outcome->results->ran & culprit_bit(culprit)) {
             printf(" %s", culprit_name(tested, culprit));
         }
-        status = outcome->results->mismatches[culprit].count > 0 ? STATUS_FINDING : status;
     }
     putchar('\n');
+    for (int culprit = 0; culprit < CULPRITS; culprit++) {
+        if (outcome->results->mismatches[culprit].count > 0) {
+            printf("  %s: %s\n", culprit_name(tested, culprit),
+                   outcome->results->mismatches[culprit].note);
+            status = STATUS_FINDING;
+        }
+    }
     return status;
 }
 
 static exit_status verify_one(const spar_problem *problem, uint64_t seed, uint64_t cases) {
+    if (is_kernel(problem)) {
+        kernel_set_bounds(problem, kernel_find_bounds(problem));
+    }
     subject tested = problem_subject(problem);
     case_mix mix = case_mix_for(&tested, seed, true);
     cases = cases < case_mix_length(&mix) ? cases : case_mix_length(&mix);
@@ -39,13 +50,16 @@ static exit_status verify_one(const spar_problem *problem, uint64_t seed, uint64
 }
 
 int main(int argc, char **argv) {
-    const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};
+    const spar_problem *const built_in[] = {BUILT_IN_PROBLEMS, NULL};
+    const spar_problem *const *kernels = problems_with_kernels(NULL);
+    const spar_problem *const *problems = kernels[0] ? kernels : built_in;
     uint64_t seed = 0;
     uint64_t cases = 0;
     bool understood = argc == 3 && parse_unsigned(argv[1], &seed) && parse_count(argv[2], &cases);
     exit_status status = understood ? STATUS_OK : STATUS_USAGE;
-    for (size_t i = 0; status == STATUS_OK && i < COUNT_OF(problems); i++) {
-        status = verify_one(problems[i], seed, cases);
+    for (size_t i = 0; understood && problems[i]; i++) {
+        exit_status own = verify_one(problems[i], seed, cases);
+        status = own > status ? own : status;
     }
     return (int)status;
 }
