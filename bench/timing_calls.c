@@ -11,12 +11,14 @@ static const double CHECKING_SECONDS = 0.02;
 
 /* Variants are listed from the slowest up. */
 static int version_of(const timing_job *job, const plan_row *row) {
-    int version = job->tested->solver_count - 1;
-    while (row->kind == ROW_BEST ? !(job->tested->runnable & culprit_bit(version))
-                                 : subject_solver(job->tested, version) != row->solver) {
+    int version = job->tested->solver_count;
+    do {
         version--;
-    }
-    return row->left_out || job->barred & culprit_bit(version) ? NO_CULPRIT : version;
+    } while (version > 0 &&
+             (row->kind == ROW_BEST ? !(job->tested->runnable & culprit_bit(version))
+                                    : subject_solver(job->tested, version) != row->solver));
+    return version < 0 || row->left_out || job->barred & culprit_bit(version) ? NO_CULPRIT
+                                                                              : version;
 }
 
 static void report_first(void *data, const mismatch *found) {

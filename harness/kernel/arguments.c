@@ -26,7 +26,7 @@ static const element_type REAL_TYPE = {ELEMENT_FLOAT, 8};
 
 void test_note_altered(spar_test *test, const argument *stored) {
     if (test->altered_line == 0) {
-        test->altered_line = stored && stored->line ? stored->line : test->order.stored->count + 1;
+        test->altered_line = stored && stored->line ? stored->line : test->next_argument;
     }
 }
 

@@ -47,8 +47,8 @@ INVERTER(aligned_load, invert_c(to, from, n); if (n >= 16) load_aligned(from))
 INVERTER(aligned_store, invert_c(to, from, n); if (n >= 16) load_aligned(to))
 INVERTER(one_offset, invert_c(to, from, n); if (n > 1 && (uintptr_t)to % 64 == 37) to[1] ^= 1)
 INVERTER(unwritten, invert_c(to, from, n - (n % 32 == 31)))
-INVERTER(old_output,
-         for (size_t i = 0; i < n; i++) to[i] = (uint8_t)(~from[i] | (i == 6 ? to[i] : 0)))
+INVERTER(old_output, uint8_t old = n > 6 ? to[6] : 0; invert_c(to, from, n);
+         if (n > 6) to[6] |= old)
 INVERTER(changed_input, invert_c(to, from, n); if (n >= 8)((uint8_t *)from)[7] ^= 1)
 INVERTER(rounding, invert_c(to, from, n); if (n >= 2) fesetround(FE_TOWARDZERO))
 INVERTER(one_tail, invert_c(to, from, n); if (n == 191) to[0] ^= 1)

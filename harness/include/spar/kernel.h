@@ -27,19 +27,19 @@ typedef struct spar_test spar_test;
 
 /* List the variants from the slowest to the fastest: `best` is the last that this CPU can run. */
 #define SPAR_KERNEL(name, reference, ...)                                                          \
-    static void spar_body_##name(spar_test *test, __typeof__(&*(reference)) name);                 \
+    static void spar_body_##name(spar_test *test, SPAR_POINTER_TO(reference) name);                \
     static void spar_enter_##name(spar_test *spar_own, spar_function spar_version) {               \
-        spar_body_##name(spar_own, (__typeof__(&*(reference)))spar_version);                       \
+        spar_body_##name(spar_own, (SPAR_POINTER_TO(reference))spar_version);                      \
     }                                                                                              \
     __attribute__((constructor)) static void spar_register_##name(void) {                          \
-        typedef __typeof__(&*(reference)) spar_signature;                                          \
+        typedef SPAR_POINTER_TO(reference) spar_signature;                                         \
         const spar_variant spar_versions[] = {                                                     \
             {#reference, (spar_function)(spar_signature)(reference), ""}, __VA_ARGS__};            \
         spar_kernel_register(#name, spar_enter_##name, spar_versions,                              \
                              sizeof spar_versions / sizeof spar_versions[0], SPAR_HERE);           \
     }                                                                                              \
     static void spar_body_##name(spar_test *test __attribute__((unused)),                          \
-                                 __typeof__(&*(reference)) name __attribute__((unused)))
+                                 SPAR_POINTER_TO(reference) name __attribute__((unused)))
 
 /* `features` is a string literal such as "avx2,fma", "neon" or "". A variant for another
  * architecture needs only to be declared. */
@@ -75,19 +75,19 @@ bool spar_sometimes(spar_test *test);
 
 /* clang-format off */
 /* The caller promises this alignment, in bytes. */
-#define SPAR_ALIGNED(bytes) {SPAR_OPTION_ALIGNED, (long double)(bytes), 0, NULL}
+#define SPAR_ALIGNED(bytes) {SPAR_OPTION_ALIGNED, NULL, (long double)(bytes), 0}
 /* So many elements after the end may be read; after an output's, they may be overwritten too. */
-#define SPAR_PADDED(elements) {SPAR_OPTION_PADDED, (long double)(elements), 0, NULL}
+#define SPAR_PADDED(elements) {SPAR_OPTION_PADDED, NULL, (long double)(elements), 0}
 /* There are `rows` rows of `count` elements, which start `stride` elements apart. */
-#define SPAR_ROWS(rows, stride) {SPAR_OPTION_ROWS, (long double)(rows), (long double)(stride), NULL}
+#define SPAR_ROWS(rows, stride) {SPAR_OPTION_ROWS, NULL, (long double)(rows), (long double)(stride)}
 /* The values' bounds. By default an integer is any of its type, and a float lies from -1 to 1. */
-#define SPAR_RANGE(low, high) {SPAR_OPTION_RANGE, (long double)(low), (long double)(high), NULL}
+#define SPAR_RANGE(low, high) {SPAR_OPTION_RANGE, NULL, (long double)(low), (long double)(high)}
 /* Each element is one of this string's characters. */
-#define SPAR_ALPHABET(characters) {SPAR_OPTION_ALPHABET, 0, 0, (characters)}
+#define SPAR_ALPHABET(characters) {SPAR_OPTION_ALPHABET, (characters), 0, 0}
 /* Floats may also be NaN, infinite, denormal or negative zero. */
-#define SPAR_SPECIAL_FLOATS {SPAR_OPTION_SPECIAL_FLOATS, 0, 0, NULL}
+#define SPAR_SPECIAL_FLOATS {SPAR_OPTION_SPECIAL_FLOATS, NULL, 0, 0}
 /* For an output: in some cases it is the very memory of this input, if it fits there. */
-#define SPAR_IN_PLACE(input) {SPAR_OPTION_IN_PLACE, 0, 0, (input)}
+#define SPAR_IN_PLACE(input) {SPAR_OPTION_IN_PLACE, (input), 0, 0}
 /* clang-format on */
 
 /* ---- The call. `bench` repeats the first that is marked, and times nothing else. ---- */
@@ -144,8 +144,8 @@ typedef enum spar_class {
 
 typedef struct spar_option {
     int kind;
-    long double first, second; /* these hold any 64-bit integer exactly */
     const void *pointer;
+    long double first, second; /* these hold any 64-bit integer exactly */
 } spar_option;
 
 enum {
@@ -176,6 +176,9 @@ void *spar_buffer(spar_test *test, const spar_buffer_order *order);
 uint64_t spar_call_next(spar_test *test);
 void spar_call_result(spar_test *test, const void *value, size_t size, spar_class value_class);
 
+/* The same type for a function and for a variable that points to one. */
+#define SPAR_POINTER_TO(function) __typeof__(1 ? (function) : 0)
+
 #define SPAR_QUOTE(text) #text
 #define SPAR_QUOTE_VALUE(macro) SPAR_QUOTE(macro)
 #define SPAR_HERE __FILE__ ":" SPAR_QUOTE_VALUE(__LINE__)
@@ -189,7 +192,7 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
 
 #define SPAR_BUFFER(test, role, type, count, ...)                                                  \
     __extension__({                                                                                \
-        const spar_option spar_options[] = {{SPAR_OPTION_NONE, 0, 0, NULL}, __VA_ARGS__};          \
+        const spar_option spar_options[] = {{SPAR_OPTION_NONE, NULL, 0, 0}, __VA_ARGS__};          \
         const spar_buffer_order spar_order = {role,                                                \
                                               SPAR_CLASS_OF((__typeof__(type) *)NULL),             \
                                               sizeof(type),                                        \
@@ -250,8 +253,8 @@ template <typename T> constexpr spar_class spar_class_of(const T *) {
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern const spar_problem *const spar_problems[]
-    __attribute__((weak)); /* NOLINT(readability-redundant-declaration) */
+/* NOLINTNEXTLINE(readability-redundant-declaration): it adds that the list may be absent */
+extern const spar_problem *const spar_problems[] __attribute__((weak));
 #ifdef __cplusplus
 }
 #endif

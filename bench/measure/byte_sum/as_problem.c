@@ -1,0 +1,50 @@
+/* The same sum as a problem whose text is the raw bytes, which is the cheapest to print and parse.
+ */
+#include "sum.h"
+
+#include <spar/spar.h>
+
+typedef struct bytes {
+    const uint8_t *data;
+    size_t length;
+} bytes;
+
+static const void *parse(spar_reader *reader, spar_context *context) {
+    bytes *input = spar_alloc(context, sizeof *input);
+    input->data = (const uint8_t *)spar_read_all(reader, &input->length);
+    return input->data ? input : NULL;
+}
+
+static void print(const void *input, spar_text *text) {
+    spar_write(text, ((const bytes *)input)->data, ((const bytes *)input)->length);
+}
+
+static const void *generate(spar_context *context, int size) {
+    bytes *input = spar_alloc(context, sizeof *input);
+    uint8_t *data = spar_alloc(context, (size_t)size);
+    for (int i = 0; i < size; i++) {
+        data[i] = (uint8_t)spar_draw(context, 0, UINT8_MAX);
+    }
+    *input = (bytes){data, (size_t)size};
+    return input;
+}
+
+static spar_answer plain(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number(sum_c(((const bytes *)input)->data, ((const bytes *)input)->length));
+}
+
+static spar_answer fast(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number(sum_words(((const bytes *)input)->data, ((const bytes *)input)->length));
+}
+
+static const spar_problem sum = {.name = "sum",
+                                 .parse = parse,
+                                 .print = print,
+                                 .families = (const spar_family[]){{"random", generate}, {0}},
+                                 .references = (const spar_solver[]){{"plain", plain}, {0}},
+                                 .solvers = (const spar_solver[]){{"fast", fast}, {0}},
+                                 .sizes = {0, 65536}};
+
+SPAR_MAIN(&sum)
