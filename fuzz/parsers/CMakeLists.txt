@@ -4,7 +4,10 @@ add_executable(spar-parsers ${sources})
 target_link_libraries(spar-parsers PRIVATE spar_cli)
 
 # The files that hold the parsers. What they call is linked as it is.
-set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/timings_formats.c
+set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/reading.c
+            timings/result_file.c timings/google.c timings/google_json.c timings/google_console.c
+            timings/hyperfine.c timings/go.c timings/cargo.c timings/criterion.c timings/pytest.c
+            timings/catch2_console.c timings/catch2_xml.c timings/action_data.c
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
             shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
             ../fuzz/driver/afl_output.c)

@@ -70,7 +70,8 @@ static void check_timings(const char *text, size_t length) {
         for (size_t i = 0; i < sweep.count; i++) {
             double median = timing_median(&sweep.items[i]);
             REQUIRE(isfinite(median) && median > 0);
-            REQUIRE(timings_find(&sweep, sweep.items[i].name) == &sweep.items[i]);
+            REQUIRE(timings_find(&sweep, sweep.items[i].name, sweep.items[i].metric) ==
+                    &sweep.items[i]);
         }
     } else {
         REQUIRE(error.status == STATUS_USAGE && starts_with(error.message, "input"));

@@ -1,5 +1,6 @@
 #include "cli/history_options.h"
 
+#include "history/alarm.h"
 #include "report/report.h"
 #include "report/verdict_table.h"
 
@@ -14,13 +15,31 @@ double option_threshold(const invocation *call) {
     return option_real(call, "threshold", DEFAULT_THRESHOLD);
 }
 
-void warn_of_left_out(const timings *sweep, const char *path) {
-    for (size_t i = 0; i < sweep->left_out.count; i++) {
+bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *error) {
+    failure cause = {0};
+    if (!timings_read(sweep, path, &cause) && !(may_all_fail && sweep->only_failures)) {
+        *error = cause;
+        return false;
+    }
+    for (size_t i = 0; i < sweep->warnings.count; i++) {
         spar_text line = {0};
-        text_add_printable(&line, sweep->left_out.items[i], strlen(sweep->left_out.items[i]));
-        print_warning("%s: not counted: %s", path, text_string(&line));
+        text_add_printable(&line, sweep->warnings.items[i], strlen(sweep->warnings.items[i]));
+        print_warning("%s: %s", path, text_string(&line));
         text_free(&line);
     }
+    return true;
+}
+
+exit_status deliver_alarms(const char *db, const review *reviewed, int64_t first_run) {
+    if (!review_raises_alarm(reviewed, first_run)) {
+        return STATUS_OK;
+    }
+    failure error = {0};
+    if (fflush(stdout) == 0 && !ferror(stdout) &&
+        !alarms_mark_reported(db, reviewed, first_run, &error)) {
+        print_warning("the next run will report this again: %s", error.message);
+    }
+    return STATUS_FINDING;
 }
 
 bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
@@ -44,6 +63,11 @@ exit_status comparison_report(const invocation *call, const timings *before, con
         json_print(comparison_json(&compared));
     } else {
         comparison_print(&compared);
+    }
+    if (compared.lacks_repetitions) {
+        fflush(stdout);
+        print_warning(
+            "with one repetition only large changes show; repeat each benchmark ten times or more");
     }
     exit_status status = comparison_status(&compared, error);
     comparison_free(&compared);

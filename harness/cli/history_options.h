@@ -18,8 +18,13 @@ char *option_db(const invocation *call);
 
 double option_threshold(const invocation *call);
 
-/* Warns of the benchmarks that were skipped or failed in the file at `path`. */
-void warn_of_left_out(const timings *sweep, const char *path);
+/* Reads a result file, and warns of what was skipped or failed in it. One whose benchmarks have all
+ * failed is an error unless `may_all_fail`. */
+bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *error);
+
+/* STATUS_FINDING if the runs from `first_run` on raise an alarm, which has just been printed. It
+ * counts as reported only if that has reached standard output, and otherwise stands. */
+exit_status deliver_alarms(const char *db, const review *reviewed, int64_t first_run);
 
 /* Writes report.html, and prints the summary for a person or as JSON even if that fails. */
 bool publish_report(const invocation *call, const review *reviewed, json_t *summary,

@@ -31,15 +31,15 @@ void link_references(trend *trends, size_t count) {
 
 /* The witness's level in the runs of the suspect's points [first, end); NAN if it was in none. */
 static double level_beside(const series *witness, const series *suspect, size_t first, size_t end) {
-    double seconds[NEARBY_RUNS];
+    double values[NEARBY_RUNS];
     size_t count = 0;
     for (size_t at = first; at < end; at++) {
         const point *seen = series_at(witness, suspect->points[at].run);
         if (seen) {
-            seconds[count++] = seen->seconds;
+            values[count++] = seen->value;
         }
     }
-    return log(median(seconds, count));
+    return metric_cost(witness->metric, median(values, count));
 }
 
 static double step_beside(const series *witness, const series *suspect, const stretch *after) {

@@ -3,7 +3,7 @@
 
 #include "history/review.h"
 
-/* These take the trends of one machine. */
+/* These take the trends of one group. */
 
 /* Sets each trend's `reference`, from names of the form PROBLEM/SOLVER/FAMILY/SIZE. */
 void link_references(trend *trends, size_t count);

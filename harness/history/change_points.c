@@ -4,63 +4,34 @@
 #include "history/change_points.h"
 
 #include "base/heap.h"
+#include "history/noise.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-#define LEAST_NOISE 0.005   /* so that a series of equal values is not infinitely certain */
-#define EXPECTED_WEIGHT 8.0 /* how many values the expected noise counts for */
-#define EXPECTED_FREEDOM 20.0
-#define BLIP_DEVIATIONS (3 * M_SQRT2)
+/* A cut is proposed if it saves this many variances: three deviations, well below what is kept. */
+#define CUT_PRICE 9.0
+/* How many values the noise before a step counts for, against the scatter after it. */
+#define BEFORE_WEIGHT 2.0
+/* Steps are tested one way, so the chance of a spell of noise may be this many times the p-value.
+ */
+#define SPELL_ALLOWANCE 4.0
+
+enum {
+    /* PELT prunes nothing on a level series, and would be quadratic. A start this old is kept only
+     * while it is the best; settle_cut makes up for what that misses. */
+    OLDEST_RIVAL = 2 * NOISE_RUNS
+};
 
 typedef struct fit {
     const double *raw;
-    double *clean; /* without blips */
-    double *sums;  /* sums[i] is that of the first i clean values */
+    noise_profile noise;
+    double *sums; /* sums[i] is that of the first i clean values */
     size_t length;
     segmentation_rules rules;
     segmentation found;
-    double raw_noise; /* blips included */
 } fit;
-
-static double blend_noise(const fit *line, double squares, double freedom) {
-    double expected = line->rules.expected_noise;
-    double variance =
-        (EXPECTED_WEIGHT * expected * expected + squares) / (EXPECTED_WEIGHT + freedom);
-    return fmax(LEAST_NOISE, sqrt(variance));
-}
-
-/* From the differences of neighbours, of which a step disturbs only one. */
-static double first_noise(const fit *line) {
-    size_t count = line->length - 1;
-    if (count < 4) {
-        return blend_noise(line, 0, 0);
-    }
-    double *differences = heap_zeroed(count, sizeof *differences);
-    for (size_t i = 0; i < count; i++) {
-        differences[i] = (line->raw[i + 1] - line->raw[i]) / M_SQRT2;
-    }
-    double noise = robust_deviation(differences, count);
-    free(differences);
-    return blend_noise(line, noise * noise * (double)count, (double)count);
-}
-
-/* A blip is one value far to the same side of both its neighbours. It becomes the nearer one. */
-static void remove_blips(fit *line, double noise) {
-    memcpy(line->clean, line->raw, line->length * sizeof *line->clean);
-    for (size_t i = 1; i + 1 < line->length; i++) {
-        double low = fmin(line->clean[i - 1], line->raw[i + 1]);
-        double high = fmax(line->clean[i - 1], line->raw[i + 1]);
-        double nearest = fmin(fmax(line->raw[i], low), high);
-        if (fabs(line->raw[i] - nearest) > BLIP_DEVIATIONS * noise) {
-            line->clean[i] = nearest;
-        }
-    }
-    for (size_t i = 0; i < line->length; i++) {
-        line->sums[i + 1] = line->sums[i] + line->clean[i];
-    }
-}
 
 /* The squared error of fitting one level to [first, end), but for a term that no cut changes. */
 static double cost(const fit *line, size_t first, size_t end) {
@@ -69,12 +40,13 @@ static double cost(const fit *line, size_t first, size_t end) {
 }
 
 /* For each `end`, where the last stretch starts in the best cutting of the first `end` values. */
-static size_t *best_starts(const fit *line, double penalty) {
+static size_t *best_starts(const fit *line) {
     size_t *starts = heap_zeroed(line->length + 1, sizeof *starts);
     size_t *candidates = heap_zeroed(line->length + 1, sizeof *candidates);
     double *best = heap_zeroed(line->length + 1, sizeof *best);
     size_t alive = 1;
     for (size_t end = 1; end <= line->length; end++) {
+        double penalty = CUT_PRICE * pow(noise_before(&line->noise, end), 2);
         double least = INFINITY;
         size_t kept = 0;
         for (size_t i = 0; i < alive; i++) {
@@ -85,7 +57,8 @@ static size_t *best_starts(const fit *line, double penalty) {
             }
             /* A start that is worse by more than the price of a cut can never catch up. */
             candidates[kept] = candidates[i];
-            kept += total <= least + penalty;
+            kept += total <= least + penalty &&
+                    (end - candidates[i] < OLDEST_RIVAL || candidates[i] == starts[end - 1]);
         }
         best[end] = least + penalty;
         candidates[kept] = end;
@@ -96,8 +69,8 @@ static size_t *best_starts(const fit *line, double penalty) {
     return starts;
 }
 
-static void propose_cuts(fit *line, double noise) {
-    size_t *starts = best_starts(line, noise * noise * (4 + 2 * log((double)line->length)));
+static void propose_cuts(fit *line) {
+    size_t *starts = best_starts(line);
     size_t count = 0;
     for (size_t end = line->length; end > 0; end = starts[end]) {
         count++;
@@ -110,51 +83,54 @@ static void propose_cuts(fit *line, double noise) {
     free(starts);
 }
 
-static void measure_levels(fit *line) {
+static double length_of(const stretch *part) {
+    return (double)(part->end - part->first);
+}
+
+static void measure_level(const fit *line, stretch *part) {
+    part->level = (line->sums[part->end] - line->sums[part->first]) / length_of(part);
+}
+
+/* The variance of the level's error. The stretch may be noisier than what came before it, and two
+ * spikes in a row give themselves away by their different heights. A level wanders a little, so
+ * more than NOISE_RUNS values do not make it surer. */
+static double variance_after(const fit *line, const stretch *part, double before) {
+    const double *values = length_of(part) == 2 ? line->raw : line->noise.clean;
+    double count = fmin(length_of(part), NOISE_RUNS);
     double squares = 0;
-    double raw_squares = 0;
-    for (size_t i = 0; i < line->found.count; i++) {
-        stretch *part = &line->found.stretches[i];
-        part->level =
-            (line->sums[part->end] - line->sums[part->first]) / (double)(part->end - part->first);
-        for (size_t at = part->first; at < part->end; at++) {
-            squares += (line->clean[at] - part->level) * (line->clean[at] - part->level);
-            raw_squares += (line->raw[at] - part->level) * (line->raw[at] - part->level);
-        }
+    for (size_t at = part->first; at < part->first + (size_t)count; at++) {
+        squares += pow(values[at] - part->level, 2);
     }
-    double freedom = (double)(line->length - line->found.count);
-    line->found.noise = blend_noise(line, squares, freedom);
-    line->raw_noise = blend_noise(line, raw_squares, freedom);
-    line->found.freedom = EXPECTED_FREEDOM + freedom;
+    return fmax(before, (BEFORE_WEIGHT * before + squares) / (BEFORE_WEIGHT + count - 1)) / count;
 }
 
-static void measure_steps(fit *line) {
-    for (size_t i = 1; i < line->found.count; i++) {
-        stretch *after = &line->found.stretches[i];
-        const stretch *before = after - 1;
-        double sizes[] = {(double)(before->end - before->first),
-                          (double)(after->end - after->first)};
-        /* A lone value may be a blip, so it has to stand out from this series' blips as well. */
-        double noise = fmin(sizes[0], sizes[1]) > 1 ? line->found.noise : line->raw_noise;
-        after->step =
-            (estimate){after->level - before->level, noise * noise * (1 / sizes[0] + 1 / sizes[1]),
-                       line->found.freedom};
+/* Whether the shorter side of the step is no more than the series has done before. Real noise has
+ * several levels and spikes, which no standard deviation describes. */
+static bool has_precedent(const fit *line, const stretch *after) {
+    double runs = fmin(length_of(after - 1), length_of(after));
+    double step = after->step.value;
+    if (runs == 1) {
+        return fabs(step) < UNPRECEDENTED * fmax(line->noise.widest, line->rules.known_spike);
     }
+    double share =
+        noise_share_like(&line->noise, after->first, runs == length_of(after) ? step : -step);
+    return pow(share, runs) > SPELL_ALLOWANCE * line->rules.alpha;
 }
 
-/* Of the steps that break the rules, the one with the least evidence; 0 if there is none. */
-static size_t weakest_step(const fit *line, double critical) {
-    size_t weakest = 0;
-    double least = INFINITY;
-    for (size_t i = 1; i < line->found.count; i++) {
-        estimate step = line->found.stretches[i].step;
-        double evidence = fabs(step.value) / sqrt(step.variance);
-        if (evidence < least && (evidence < critical || fabs(step.value) < line->rules.threshold)) {
-            least = evidence;
-            weakest = i;
-        }
-    }
-    return weakest;
+/* Measures the step before `after`. Returns its evidence, in standard errors, if it breaks the
+ * rules; and INFINITY if it may stay. */
+static double weigh_step(const fit *line, stretch *after) {
+    stretch *before = after - 1;
+    measure_level(line, before);
+    measure_level(line, after);
+    double noise = pow(noise_before(&line->noise, after->first), 2);
+    after->step =
+        (estimate){after->level - before->level,
+                   noise / fmin(length_of(before), NOISE_RUNS) + variance_after(line, after, noise),
+                   noise_freedom(&line->noise, after->first)};
+    bool stays = fabs(after->step.value) >= line->rules.threshold &&
+                 estimate_p(after->step) < line->rules.alpha && !has_precedent(line, after);
+    return stays ? INFINITY : fabs(after->step.value) / sqrt(after->step.variance);
 }
 
 /* Moves the cut before `after` to where it fits best, now that a neighbouring cut is gone. */
@@ -183,27 +159,48 @@ static void remove_step(fit *line, size_t place) {
     }
 }
 
-segmentation find_change_points(const double *values, size_t count, segmentation_rules rules) {
-    fit line = {.raw = values,
-                .clean = heap_zeroed(count, sizeof(double)),
-                .sums = heap_zeroed(count + 1, sizeof(double)),
-                .length = count,
-                .rules = rules,
-                .found.alpha = rules.alpha / fmax(1, (double)count - 1)};
-    double noise = first_noise(&line);
-    remove_blips(&line, noise);
-    propose_cuts(&line, noise);
-    for (;;) {
-        measure_levels(&line);
-        measure_steps(&line);
-        size_t weakest =
-            weakest_step(&line, student_critical(line.found.alpha, line.found.freedom));
+static void remove_weak_steps(fit *line) {
+    segmentation *found = &line->found;
+    double *evidence = heap_zeroed(found->count, sizeof *evidence);
+    evidence[0] = INFINITY;
+    for (size_t first = 1, end = found->count;;) {
+        for (size_t i = first; i < end && i < found->count; i++) {
+            evidence[i] = weigh_step(line, &found->stretches[i]);
+        }
+        size_t weakest = 0;
+        for (size_t i = 1; i < found->count; i++) {
+            weakest = evidence[i] < evidence[weakest] ? i : weakest;
+        }
         if (weakest == 0) {
             break;
         }
-        remove_step(&line, weakest);
+        remove_step(line, weakest);
+        memmove(&evidence[weakest], &evidence[weakest + 1],
+                (found->count - weakest) * sizeof *evidence);
+        /* The two cuts beside it have moved, which changes the steps beside those too. */
+        first = weakest > 2 ? weakest - 2 : 1;
+        end = weakest + 2;
     }
-    free(line.clean);
+    free(evidence);
+}
+
+segmentation find_change_points(const double *values, size_t count, segmentation_rules rules) {
+    fit line = {.raw = values,
+                .noise = noise_measure(values, count, rules.expected_noise, rules.known_spike),
+                .sums = heap_zeroed(count + 1, sizeof(double)),
+                .length = count,
+                .rules = rules,
+                .found.alpha = rules.alpha};
+    for (size_t i = 0; i < count; i++) {
+        line.sums[i + 1] = line.sums[i] + line.noise.clean[i];
+    }
+    propose_cuts(&line);
+    remove_weak_steps(&line);
+    measure_level(&line, line.found.stretches);
+    line.found.noise = noise_before(&line.noise, count);
+    line.found.freedom = noise_freedom(&line.noise, count);
+    line.found.last = line.noise.clean[count - 1];
+    noise_free(&line.noise);
     free(line.sums);
     return line.found;
 }

@@ -7,11 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const char history_schema[];
+extern const char history_schema[], history_upgrade_2[];
 
 enum {
     APPLICATION_ID = 0x73706172, /* "spar" */
-    SCHEMA_VERSION = 1,
+    SCHEMA_VERSION = 2,
     LONGEST_WAIT_MS = 10 * 60 * 1000,
 };
 
@@ -164,6 +164,45 @@ static bool check_header(const char *path, database_access access, failure *erro
                                       big_endian(header + VERSION_AT), error);
 }
 
+static void finalize_statements(database *store) {
+    sqlite3_stmt *statement = NULL;
+    while (store->handle && (statement = sqlite3_next_stmt(store->handle, NULL))) {
+        sqlite3_finalize(statement);
+    }
+}
+
+/* Reading must not change the file, which an older spar may still be using. */
+static void continue_in_memory(database *store) {
+    sqlite3 *copy = NULL;
+    check(store,
+          sqlite3_open_v2(":memory:", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    sqlite3_backup *backup = heap_checked(sqlite3_backup_init(copy, "main", store->handle, "main"));
+    check(store, sqlite3_backup_step(backup, -1));
+    sqlite3_backup_finish(backup);
+    sqlite3_close(store->handle);
+    store->handle = copy;
+    execute(store, "BEGIN");
+}
+
+static void upgrade(database *store, database_access access) {
+    finalize_statements(store);
+    if (access == DATABASE_READ) {
+        continue_in_memory(store);
+    }
+    execute(store, history_upgrade_2);
+}
+
+/* SQLite notices a damaged page only when it reads it, and would add to the rest of the file. */
+static void check_pages(database *store) {
+    if (DATABASE_RUN(store, "SELECT quick_check != 'ok' FROM pragma_quick_check(1)", "") &&
+        is_sound(store)) {
+        failure_set(
+            &store->error, STATUS_USAGE,
+            "%s: the history is damaged; restore a copy, or rescue it with sqlite3's .recover",
+            store->path);
+    }
+}
+
 /* Looks again, now that no other process can be creating or upgrading the file. */
 static void ensure_schema(database *store, database_access access) {
     int64_t application = DATABASE_RUN(store, "PRAGMA application_id", "");
@@ -177,11 +216,16 @@ static void ensure_schema(database *store, database_access access) {
     } else if (access != DATABASE_CREATE) {
         failure_set(&store->error, STATUS_USAGE, "%s holds no runs yet", store->path);
     } else {
-        char *stamp = heap_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                  APPLICATION_ID, SCHEMA_VERSION);
+        char *stamp = heap_format("PRAGMA application_id = %d", APPLICATION_ID);
         execute(store, stamp);
         execute(store, history_schema);
         free(stamp);
+    }
+    if (access == DATABASE_CREATE) {
+        check_pages(store);
+    }
+    if (is_sound(store) && (is_blank || version < 2)) {
+        upgrade(store, access);
     }
 }
 
@@ -218,13 +262,6 @@ database *database_begin(const char *path, database_access access, failure *erro
         return NULL;
     }
     return store;
-}
-
-static void finalize_statements(database *store) {
-    sqlite3_stmt *statement = NULL;
-    while (store->handle && (statement = sqlite3_next_stmt(store->handle, NULL))) {
-        sqlite3_finalize(statement);
-    }
 }
 
 bool database_end(database *store, failure *error) {

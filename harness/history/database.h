@@ -14,11 +14,12 @@ typedef struct database database;
 typedef enum database_access {
     DATABASE_READ,
     DATABASE_UPDATE,
-    DATABASE_CREATE, /* update, or start a history if there is none */
+    DATABASE_CREATE, /* add runs: checks every page first, and starts a history if there is none */
 } database_access;
 
 /* Opens the history and begins a transaction, waiting for other writers. NULL on failure; a file
- * that is no history, or a newer one, is not touched. */
+ * that is no history, or a newer one, is not touched. An older one is upgraded, but for reading
+ * only in memory. */
 database *database_begin(const char *path, database_access access, failure *error);
 
 /* Commits, if all went well, and closes. */

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/text.h"
 #include "timings/judgement.h"
+#include "timings/timings.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,18 +13,65 @@ static char *column_required(sqlite3_stmt *row, int column) {
     return text ? text : heap_copy("");
 }
 
+static int compare_integers(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* Runs go by date. Those of one machine and suite whose commits git has placed then swap places
+ * among themselves, to follow the commits. */
 static void load_runs(database *store, history *past) {
     sqlite3_stmt *rows = database_query(
         store,
-        "SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, '')"
-        " FROM runs ORDER BY date, id",
+        "WITH ranked AS (SELECT *, row_number() OVER (ORDER BY date, id) AS place,"
+        "  row_number() OVER (kind ORDER BY date, id) AS by_date,"
+        "  row_number() OVER (kind ORDER BY iif(placed, commit_depth, 0), date, id) AS by_commit"
+        " FROM (SELECT *, coalesce(commit_depth > 0, 0) AS placed FROM runs)"
+        " WINDOW kind AS (PARTITION BY machine_id, suite, placed)),"
+        " dated AS (SELECT place, row_number() OVER (ORDER BY machine_id, suite, placed, by_date) "
+        "AS n FROM ranked),"
+        " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
+        "by_commit) AS n FROM ranked)"
+        " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
+        " suite, source = 'nightly' FROM committed JOIN dated USING (n) ORDER BY dated.place",
         "");
     while (database_next(store, rows)) {
         past->runs = heap_grow(past->runs, past->run_count, sizeof *past->runs);
         past->runs[past->run_count++] = (stored_run){
             sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1), column_required(rows, 2),
-            column_copy(rows, 3),          column_copy(rows, 4),          column_required(rows, 5)};
+            column_copy(rows, 3),          column_copy(rows, 4),          column_required(rows, 5),
+            column_required(rows, 6),      sqlite3_column_int(rows, 7)};
     }
+}
+
+/* Two machines of one name are told apart by what else is known of them. */
+static void load_machines(database *store, history *past) {
+    sqlite3_stmt *rows = database_query(
+        store,
+        "SELECT id, name, name || iif(count(*) OVER (PARTITION BY name) = 1, '', ' (' ||"
+        " coalesce(nullif(rtrim(iif(cpu = '', '', cpu || ', ') || iif(cpus = 0, '', cpus || ' "
+        "CPUs, ')"
+        " || isa, ', '), ''), 'unknown CPU') || ')') FROM machines ORDER BY id",
+        "");
+    while (database_next(store, rows)) {
+        past->machines = heap_grow(past->machines, past->machine_count, sizeof *past->machines);
+        past->machines[past->machine_count++] = (stored_machine){
+            sqlite3_column_int64(rows, 0), column_required(rows, 1), column_required(rows, 2)};
+    }
+}
+
+static int by_machine_id(const void *left, const void *right) {
+    return compare_integers(((const stored_machine *)left)->id,
+                            ((const stored_machine *)right)->id);
+}
+
+const stored_machine *history_machine(const history *past, int64_t id) {
+    static const stored_machine deleted = {0, "unnamed", "unnamed"};
+    const stored_machine *found =
+        past->machine_count == 0
+            ? NULL
+            : bsearch(&(stored_machine){id}, past->machines, past->machine_count,
+                      sizeof *past->machines, by_machine_id);
+    return found ? found : &deleted;
 }
 
 /* How many runs there are up to and including this one; 0 if there is no such run. */
@@ -36,43 +84,53 @@ static size_t runs_through(const history *past, int64_t id) {
 }
 
 static void load_series(database *store, history *past) {
-    sqlite3_stmt *rows = database_query(
-        store,
-        "SELECT series.id, machine_id, series.name, machines.name, alerted_run, accepted_run,"
-        " workload != ''"
-        " FROM series JOIN machines ON machines.id = machine_id ORDER BY series.id",
-        "");
+    sqlite3_stmt *rows = database_query(store,
+                                        "SELECT id, machine_id, name, suite, workload, metric, "
+                                        "alerted_run, accepted_run FROM series ORDER BY id",
+                                        "");
     while (database_next(store, rows)) {
+        const char *name = (const char *)sqlite3_column_text(rows, 5);
+        metric measured = metric_named(name ? name : "");
+        if (measured == METRICS) {
+            continue;
+        }
         past->series = heap_grow(past->series, past->series_count, sizeof *past->series);
         past->series[past->series_count++] =
             (series){.id = sqlite3_column_int64(rows, 0),
-                     .machine = sqlite3_column_int64(rows, 1),
+                     .machine = history_machine(past, sqlite3_column_int64(rows, 1)),
                      .name = column_required(rows, 2),
-                     .machine_name = column_required(rows, 3),
-                     .has_digest = sqlite3_column_int(rows, 6),
-                     .alerted_before = runs_through(past, sqlite3_column_int64(rows, 4)),
-                     .accepted_before = runs_through(past, sqlite3_column_int64(rows, 5))};
+                     .suite = column_required(rows, 3),
+                     .workload = column_required(rows, 4),
+                     .metric = measured,
+                     .alerted_before = runs_through(past, sqlite3_column_int64(rows, 6)),
+                     .accepted_before = runs_through(past, sqlite3_column_int64(rows, 7))};
     }
 }
 
 static int by_id(const void *left, const void *right) {
-    int64_t a = ((const series *)left)->id;
-    int64_t b = ((const series *)right)->id;
-    return (a > b) - (a < b);
+    return compare_integers(((const series *)left)->id, ((const series *)right)->id);
 }
 
-static int by_machine(const void *left, const void *right) {
-    int64_t a = ((const series *)left)->machine;
-    int64_t b = ((const series *)right)->machine;
-    return a != b ? (a > b) - (a < b) : by_id(left, right);
+int series_group_order(const series *a, const series *b) {
+    int order = compare_integers(a->machine->id, b->machine->id);
+    order = order ? order : strcmp(a->suite, b->suite);
+    return order ? order : compare_integers(a->metric, b->metric);
+}
+
+static int by_group(const void *left, const void *right) {
+    int order = series_group_order(left, right);
+    return order ? order : by_id(left, right);
 }
 
 static void load_points(database *store, history *past, size_t run) {
-    sqlite3_stmt *rows =
-        database_query(store,
-                       "SELECT series_id, seconds, coalesce(spread, ?), max(repetitions, 1)"
-                       " FROM results WHERE run_id = ? AND seconds BETWEEN 1e-30 AND 1e30",
-                       "fi", UNKNOWN_SPREAD, past->runs[run].id);
+    sqlite3_stmt *rows = database_query(
+        store,
+        "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), work FROM"
+        " (SELECT series_id, value, spread, repetitions, work FROM readings WHERE run_id = ?2"
+        " UNION ALL SELECT series_id, seconds, spread, repetitions, work FROM results WHERE run_id "
+        "= ?2)"
+        " WHERE value BETWEEN 1e-30 AND 1e30",
+        "fi", UNKNOWN_SPREAD, past->runs[run].id);
     while (database_next(store, rows)) {
         series wanted = {.id = sqlite3_column_int64(rows, 0)};
         series *line = bsearch(&wanted, past->series, past->series_count, sizeof wanted, by_id);
@@ -81,15 +139,32 @@ static void load_points(database *store, history *past, size_t run) {
             M_PI_2 * spread * spread / sqlite3_column_double(rows, 3); /* of a median */
         if (line) {
             line->points = heap_grow(line->points, line->count, sizeof *line->points);
-            line->points[line->count++] = (point){run, sqlite3_column_double(rows, 1), variance};
+            line->points[line->count++] = (point){run, sqlite3_column_double(rows, 1), variance,
+                                                  sqlite3_column_double(rows, 4)};
         }
+    }
+}
+
+/* A run that did not say how much work it did is taken to have done as much as the next. */
+static void scale_to_present_work(series *line) {
+    double factor = 1;
+    for (size_t i = line->count; i-- > 0;) {
+        point *each = &line->points[i];
+        factor = each->work > 0 ? work_factor(each->work, series_last(line)->work) : factor;
+        each->value *= factor;
     }
 }
 
 static void series_free(series *line) {
     free(line->name);
-    free(line->machine_name);
+    free(line->suite);
+    free(line->workload);
     free(line->points);
+}
+
+char *series_key(const series *line, metric measured) {
+    return heap_format("%lld %d %zu %s%s", (long long)line->machine->id, (int)measured,
+                       strlen(line->suite), line->suite, line->name);
 }
 
 /* Of a benchmark's workloads on one machine, keeps the one that was timed last. */
@@ -98,7 +173,7 @@ static void drop_superseded(history *past) {
     size_t kept = 0;
     for (size_t i = 0; i < past->series_count; i++) {
         series line = past->series[i];
-        char *key = heap_format("%lld %s", (long long)line.machine, line.name);
+        char *key = series_key(&line, line.metric);
         const json_t *place = json_object_get(places, key);
         if (line.count == 0) {
             series_free(&line);
@@ -107,10 +182,11 @@ static void drop_superseded(history *past) {
             past->series[kept++] = line;
         } else {
             series *rival = &past->series[json_integer_value(place)];
+            const char *reason = workload_difference(rival->workload, line.workload);
             bool is_later = series_last(&line)->run > series_last(rival)->run;
             series_free(is_later ? rival : &line);
             *rival = is_later ? line : *rival;
-            rival->workload_changed = true;
+            rival->restart_reason = reason;
         }
         free(key);
     }
@@ -120,6 +196,7 @@ static void drop_superseded(history *past) {
 
 history history_load(database *store) {
     history past = {0};
+    load_machines(store, &past);
     load_runs(store, &past);
     load_series(store, &past);
     if (past.series_count > 0) {
@@ -127,21 +204,30 @@ history history_load(database *store) {
             load_points(store, &past, run);
         }
         drop_superseded(&past);
-        qsort(past.series, past.series_count, sizeof *past.series, by_machine);
+        qsort(past.series, past.series_count, sizeof *past.series, by_group);
+    }
+    for (size_t i = 0; i < past.series_count; i++) {
+        scale_to_present_work(&past.series[i]);
     }
     return past;
 }
 
 void history_free(history *past) {
+    for (size_t i = 0; i < past->machine_count; i++) {
+        free(past->machines[i].name);
+        free(past->machines[i].label);
+    }
     for (size_t i = 0; i < past->run_count; i++) {
         free(past->runs[i].date);
         free(past->runs[i].program);
         free(past->runs[i].commit);
         free(past->runs[i].build);
+        free(past->runs[i].suite);
     }
     for (size_t i = 0; i < past->series_count; i++) {
         series_free(&past->series[i]);
     }
+    free(past->machines);
     free(past->runs);
     free(past->series);
     *past = (history){0};
@@ -149,7 +235,7 @@ void history_free(history *past) {
 
 bool series_times(const series *line, const char *solver) {
     const char *slash = strchr(line->name, '/');
-    return line->has_digest && slash && starts_with(slash + 1, solver) &&
+    return workload_is_digest(line->workload) && slash && starts_with(slash + 1, solver) &&
            slash[1 + strlen(solver)] == '/';
 }
 

@@ -2,41 +2,62 @@
 #pragma once
 
 #include "history/database.h"
+#include "timings/metric.h"
+
+typedef struct stored_machine {
+    int64_t id;
+    char *name;
+    char *label; /* the name, with its CPU if another machine has the same name */
+} stored_machine;
 
 typedef struct stored_run {
     int64_t id, machine;
     char *date;
     char *program, *commit; /* optional */
     char *build;            /* the compiler and its flags; may be empty */
+    char *suite;            /* may be empty */
+    bool is_night;
 } stored_run;
 
 typedef struct point {
-    size_t run; /* its place in the history's runs */
-    double seconds;
-    double variance; /* of log(seconds), as far as the repetitions show it */
+    size_t run;      /* its place in the history's runs */
+    double value;    /* scaled to the series' present work, if that has changed */
+    double variance; /* of log(value), as far as the repetitions show it */
+    double work;     /* in one iteration; 0 if unknown */
 } point;
 
-/* One benchmark on one machine, with the workload that it had last. */
+/* One metric of one benchmark on one machine, with the workload that it had last. */
 typedef struct series {
-    int64_t id, machine;
-    char *name, *machine_name;
+    int64_t id;
+    const stored_machine *machine;
+    char *name, *suite, *workload;
+    metric metric;
     point *points; /* oldest first; at least one */
     size_t count;
-    bool has_digest;       /* as only spar's own benchmarks do */
-    bool workload_changed; /* earlier results exist, and are left out */
-    /* Runs whose place is below these were seen by a night that failed, or by `accept`. */
+    const char *restart_reason; /* why earlier results are left out; or NULL */
+    /* Runs whose place is below these were seen by a run that raised an alarm, or by `accept`. */
     size_t alerted_before, accepted_before;
 } series;
 
 typedef struct history {
-    stored_run *runs; /* by date */
+    stored_machine *machines;
+    size_t machine_count;
+    stored_run *runs; /* by commit where git has told their order, and otherwise by date */
     size_t run_count;
-    series *series; /* by machine, then as first recorded */
+    series *series; /* by group, then as first recorded */
     size_t series_count;
 } history;
 
 history history_load(database *store);
 void history_free(history *past);
+
+const stored_machine *history_machine(const history *past, int64_t id);
+
+/* Orders groups, each of which is one metric of one suite on one machine; 0 within a group. */
+int series_group_order(const series *a, const series *b);
+
+/* Names that metric of the series' benchmark, uniquely in a history. The caller frees it. */
+char *series_key(const series *line, metric measured);
 
 /* Whether it is one of spar's own benchmarks, with this SOLVER in PROBLEM/SOLVER/FAMILY/SIZE. */
 bool series_times(const series *line, const char *solver);

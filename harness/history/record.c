@@ -3,75 +3,155 @@
 #include "base/hash.h"
 #include "timings/date.h"
 
+#include <math.h>
+#include <string.h>
+
 static const char *or_else(const char *text, const char *fallback) {
     return text ? text : fallback;
 }
 
-/* Of the figures rather than the bytes, so that reformatting a file does not make it a new run. */
+/* Of the figures rather than the bytes, so that reformatting a file does not make it a new run.
+ * It takes in only what version 1 of the history did, where a file has that. */
 static label fingerprint(const timings *sweep) {
     uint64_t hash = hash_string(or_else(sweep->host, ""), (uint64_t)sweep->date);
     hash = hash_string(or_else(sweep->commit, ""), hash_string(or_else(sweep->cpu, ""), hash));
     for (size_t i = 0; i < sweep->count; i++) {
         const timing *measured = &sweep->items[i];
-        hash = hash_string(measured->name, hash_string(or_else(measured->workload, ""), hash));
+        if (timings_lead(sweep, measured->name) != measured) {
+            continue;
+        }
+        const char *digest = workload_is_digest(measured->workload) ? measured->workload : "";
+        hash = hash_string(measured->name, hash_string(digest, hash));
         hash = hash_bytes(&measured->aggregates, sizeof measured->aggregates, hash);
         for (size_t each = 0; each < measured->count; each++) {
-            hash = hash_bytes(&measured->repetitions[each].seconds, sizeof(double), hash);
+            hash = hash_bytes(&measured->repetitions[each].value, sizeof(double), hash);
         }
     }
     return format_hash(hash);
 }
 
-bool run_is_recorded(database *store, const timings *sweep, const run_origin *origin) {
+static const char *suite_of(const timings *sweep, const run_origin *origin) {
+    return or_else(origin->suite, or_else(sweep->suite, or_else(sweep->program, "")));
+}
+
+const char *run_machine_name(const timings *sweep, const run_origin *origin) {
+    return or_else(origin->machine, or_else(sweep->host, UNNAMED_MACHINE));
+}
+
+int64_t find_recorded_run(database *store, const timings *sweep, const run_origin *origin) {
     label print = fingerprint(sweep);
     label date = format_date(origin->date);
-    return DATABASE_RUN(store,
-                        "SELECT count(*) FROM runs JOIN machines ON machines.id = machine_id"
-                        " WHERE fingerprint = ? AND coalesce(commit_id = ?, 1)"
-                        " AND coalesce(date = ?, 1) AND coalesce(name = ?, 1)",
-                        "ssss", print.text, origin->commit, origin->date ? date.text : NULL,
-                        origin->machine) > 0;
+    /* The failures have to match too, which the fingerprint leaves out. */
+    return DATABASE_RUN(
+        store,
+        "SELECT runs.id FROM runs JOIN machines ON machines.id = machine_id"
+        " WHERE fingerprint = ? AND coalesce(commit_id = ?, 1)"
+        " AND coalesce(date = ?, 1) AND coalesce(name = ?, 1) AND coalesce(suite = ?, 1)"
+        " AND coalesce(program = ?, 1) AND (?7 OR ?8 = (SELECT count(*) FROM failures WHERE run_id "
+        "= runs.id))",
+        "ssssssii", print.text, origin->commit, origin->date ? date.text : NULL, origin->machine,
+        or_else(origin->suite, sweep->suite), sweep->program,
+        (int64_t)(sweep->date && sweep->count), (int64_t)json_object_size(sweep->failures));
 }
 
-/* The updates that change nothing make RETURNING give the id of a row that is already there. */
+/* A night without timings has not learnt its CPU, and belongs to the last machine of its name. The
+ * updates that change nothing make RETURNING give the id of a row that is already there. */
 static int64_t machine_id(database *store, const timings *sweep, const run_origin *origin) {
-    return DATABASE_RUN(store,
-                        "INSERT INTO machines (name, cpu, cpus, isa) VALUES (?, ?, ?, ?)"
-                        " ON CONFLICT DO UPDATE SET cpus = cpus RETURNING id",
-                        "ssis", or_else(origin->machine, or_else(sweep->host, "unnamed")),
-                        or_else(sweep->cpu, ""), (int64_t)sweep->cpus, or_else(sweep->isa, ""));
+    const char *name = run_machine_name(sweep, origin);
+    int64_t last = sweep->processes > 0 || sweep->count > 0
+                       ? 0
+                       : DATABASE_RUN(store,
+                                      "SELECT machine_id FROM runs JOIN machines ON machines.id = "
+                                      "machine_id WHERE name = ?"
+                                      " ORDER BY source = 'nightly' DESC, runs.id DESC LIMIT 1",
+                                      "s", name);
+    return last ? last
+                : DATABASE_RUN(store,
+                               "INSERT INTO machines (name, cpu, cpus, isa) VALUES (?, ?, ?, ?)"
+                               " ON CONFLICT DO UPDATE SET cpus = cpus RETURNING id",
+                               "ssis", name, or_else(sweep->cpu, ""), (int64_t)sweep->cpus,
+                               or_else(sweep->isa, ""));
 }
 
-static int64_t series_id(database *store, int64_t machine, const timing *measured) {
-    return DATABASE_RUN(store,
-                        "INSERT INTO series (machine_id, name, workload) VALUES (?, ?, ?)"
-                        " ON CONFLICT DO UPDATE SET alerted_run = alerted_run RETURNING id",
-                        "iss", machine, measured->name, or_else(measured->workload, ""));
-}
+/* The run that is being recorded. */
+typedef struct new_run {
+    int64_t id, machine;
+    const char *suite, *program;
+} new_run;
 
-static void record_timing(database *store, int64_t run, int64_t series, const timing *measured) {
-    DATABASE_RUN(store, "INSERT INTO results VALUES (?, ?, ?, ?, ?)", "iifff", run, series,
-                 timing_median(measured), timing_spread(measured), timing_repetitions(measured));
-    for (size_t i = 0; i < measured->count; i++) {
-        const repetition *each = &measured->repetitions[i];
-        DATABASE_RUN(store, "INSERT INTO repetitions VALUES (?, ?, ?, ?, ?)", "iiiif", run, series,
-                     (int64_t)i, (int64_t)each->process, each->seconds);
+/* Version 1 had no suites, so its series got their program's name, or none. Such a series goes on
+ * under the suite of the first run that has its benchmark, unless that is another program's. */
+static int64_t series_id(database *store, const new_run *run, const timing *measured) {
+    const char *workload = or_else(measured->workload, "");
+    if (measured->metric == METRIC_WALL_TIME) {
+        DATABASE_RUN(store,
+                     "UPDATE OR IGNORE series SET suite = ?4, suite_is_guessed = 0"
+                     " WHERE machine_id = ?1 AND name = ?2 AND workload = ?3 AND suite_is_guessed"
+                     " AND (suite IN ('', ?4, ?5) OR substr(suite, -length(?5) - 1) = '\\' || ?5)",
+                     "issss", run->machine, measured->name, workload, run->suite, run->program);
     }
+    return DATABASE_RUN(
+        store,
+        "INSERT INTO series (machine_id, name, workload, suite, metric) VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET alerted_run = alerted_run RETURNING id",
+        "issss", run->machine, measured->name, workload, run->suite, metric_name(measured->metric));
+}
+
+static void record_timing(database *store, const new_run *run, const timing *measured) {
+    bool is_wall = measured->metric == METRIC_WALL_TIME;
+    int64_t series = series_id(store, run, measured);
+    DATABASE_RUN(store,
+                 is_wall ? "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)"
+                         : "INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?)",
+                 "iiffff", run->id, series, timing_median(measured), timing_spread(measured),
+                 timing_repetitions(measured), measured->work > 0 ? measured->work : NAN);
+    for (size_t i = 0; is_wall && i < measured->count; i++) {
+        const repetition *each = &measured->repetitions[i];
+        DATABASE_RUN(store, "INSERT INTO repetitions VALUES (?, ?, ?, ?, ?)", "iiiif", run->id,
+                     series, (int64_t)i, (int64_t)each->process, each->value);
+    }
+}
+
+static void record_failure(database *store, const new_run *run, const char *name,
+                           const char *message) {
+    DATABASE_RUN(store, "INSERT OR IGNORE INTO failures (run_id, name, message) VALUES (?, ?, ?)",
+                 "iss", run->id, name, message);
+}
+
+/* A command that used to exit with 0 and now does not has failed, however fast it was about it. */
+static bool has_begun_to_fail(database *store, const new_run *run, const timing *measured) {
+    return timing_exits_badly(measured) &&
+           DATABASE_RUN(store,
+                        "SELECT count(*) FROM series WHERE machine_id = ? AND name = ? AND "
+                        "workload = '' AND suite = ?",
+                        "iss", run->machine, measured->name, run->suite) > 0;
 }
 
 int64_t record_run(database *store, const timings *sweep, const run_origin *origin) {
-    int64_t machine = machine_id(store, sweep, origin);
+    new_run run = {.machine = machine_id(store, sweep, origin),
+                   .suite = suite_of(sweep, origin),
+                   .program = sweep->program};
     int64_t own_date = sweep->date ? sweep->date : origin->fallback_date;
     label date = format_date(origin->date ? origin->date : own_date);
     label print = fingerprint(sweep);
-    int64_t run = DATABASE_RUN(
+    run.id = DATABASE_RUN(
         store,
         "INSERT INTO runs (machine_id, date, source, program, commit_id,"
-        " compiler, flags, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        "isssssss", machine, date.text, origin->source, sweep->program,
-        or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags, print.text);
-    for (size_t i = 0; i < sweep->count; i++) {
-        record_timing(store, run, series_id(store, machine, &sweep->items[i]), &sweep->items[i]);
+        " compiler, flags, fingerprint, suite) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "issssssss", run.machine, date.text, origin->source, sweep->program,
+        or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags, print.text,
+        run.suite);
+    for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
+        if (has_begun_to_fail(store, &run, item)) {
+            record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));
+        } else {
+            record_timing(store, &run, item);
+        }
     }
-    return run;
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(sweep->failures, name, message) {
+        record_failure(store, &run, name, json_string_value(message));
+    }
+    return run.id;
 }

@@ -4,17 +4,22 @@
 #include "history/database.h"
 #include "timings/timings.h"
 
+/* The machine of a run that names none. */
+#define UNNAMED_MACHINE "unnamed"
+
 /* What the user says of a run; where it is given, it overrides what the sweep says of itself. */
 typedef struct run_origin {
     const char *source; /* "nightly", or the imported file */
-    const char *machine, *commit;
+    const char *machine, *commit, *suite;
     int64_t date;
     int64_t fallback_date; /* if neither has one */
 } run_origin;
 
-/* Whether a run with these very timings is stored, and nothing in `origin` says that it is another.
- */
-bool run_is_recorded(database *store, const timings *sweep, const run_origin *origin);
+/* The id of a stored run with these very timings, if nothing in `origin` says that it is another;
+ * otherwise 0. */
+int64_t find_recorded_run(database *store, const timings *sweep, const run_origin *origin);
+
+const char *run_machine_name(const timings *sweep, const run_origin *origin);
 
 /* Returns the run's id. The sweep may be empty. */
 int64_t record_run(database *store, const timings *sweep, const run_origin *origin);

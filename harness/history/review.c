@@ -2,13 +2,15 @@
 
 #include "base/heap.h"
 #include "history/blame.h"
+#include "history/levels.h"
 #include "history/standing.h"
 
 #include <math.h>
 
 enum {
-    ENOUGH_REFERENCE_MOVES = 3,
-    RECENT_RUNS = 10 /* that say how noisy a machine is now */
+    /* For how many runs a suite that lost most of its benchmarks needs attention: a week of nights,
+     * after which the loss is taken to be meant. */
+    VANISHED_RUNS = 7
 };
 
 const char *change_kind_name(change_kind kind) {
@@ -20,103 +22,115 @@ const char *change_kind_name(change_kind kind) {
     return names[kind];
 }
 
-static size_t first_recent(const series *line) {
-    return line->count > RECENT_RUNS ? line->count - RECENT_RUNS : 0;
-}
-
-/* The sizes of the recent moves from run to run, each scaled to the noise of one run. */
-static size_t recent_moves(const trend *trends, size_t count, bool references_only, double *moves) {
-    size_t moved = 0;
+/* A suite may be imported in parts, each from its own file. So a benchmark is missing only if one
+ * that it last ran with has run again since. */
+static void find_missing(const history *past, trend *trends, size_t count) {
+    const series **survivors = heap_zeroed(past->run_count, sizeof(series *));
     for (size_t i = 0; i < count; i++) {
         const series *line = trends[i].line;
-        if (references_only && trends[i].reference != line) {
-            continue;
-        }
-        for (size_t at = first_recent(line) + 1; at < line->count; at++) {
-            moves[moved++] =
-                fabs(log(line->points[at].seconds / line->points[at - 1].seconds)) / M_SQRT2;
-        }
-    }
-    return moved;
-}
-
-/* How much a benchmark on this machine moves from run to run, going by all of them. It lets a young
- * series on a noisy machine be doubted as much as it deserves. Large moves may be real changes,
- * except among the references, whose code stays as it is. */
-static double machine_noise(const trend *trends, size_t count) {
-    double *moves = heap_zeroed(count * RECENT_RUNS, sizeof *moves);
-    size_t moved = recent_moves(trends, count, false, moves);
-    double noise = clipped_deviation(moves, moved < ENOUGH_BENCHMARKS ? 0 : moved, LEAST_RUN_NOISE);
-    moved = recent_moves(trends, count, true, moves);
-    double references = moved < ENOUGH_REFERENCE_MOVES ? 0 : median(moves, moved);
-    free(moves);
-    return fmax(fmin(noise, MOST_RUN_NOISE), references);
-}
-
-/* The noise that the repetitions alone lead one to expect. It gives way as runs add up. */
-static double repetition_noise(const series *line) {
-    double variances[RECENT_RUNS];
-    size_t count = 0;
-    for (size_t at = first_recent(line); at < line->count; at++) {
-        variances[count++] = line->points[at].variance;
-    }
-    double doubt = fmin(1, 3 / (double)line->count);
-    return sqrt(LEAST_RUN_NOISE * LEAST_RUN_NOISE + doubt * median(variances, count));
-}
-
-static segmentation segment(const series *line, segmentation_rules rules) {
-    double *logs = heap_zeroed(line->count, sizeof *logs);
-    for (size_t i = 0; i < line->count; i++) {
-        logs[i] = log(line->points[i].seconds);
-    }
-    rules.expected_noise = fmax(rules.expected_noise, repetition_noise(line));
-    segmentation levels = find_change_points(logs, line->count, rules);
-    free(logs);
-    return levels;
-}
-
-/* A history may hold several suites, each imported from its own file. So a benchmark is missing
- * only if one that it last ran with has run again since. */
-static bool is_missing(const trend *trends, size_t count, const series *line) {
-    size_t last_run = series_last(line)->run;
-    for (size_t i = 0; i < count; i++) {
-        if (series_last(trends[i].line)->run > last_run && series_at(trends[i].line, last_run)) {
-            return true;
+        for (size_t at = 0; at < line->count; at++) {
+            const series **survivor = &survivors[line->points[at].run];
+            if (!*survivor || series_last(line)->run > series_last(*survivor)->run) {
+                *survivor = line;
+            }
         }
     }
-    return false;
-}
-
-static void review_machine(const review *reviewed, trend *trends, size_t count) {
-    link_references(trends, count);
-    segmentation_rules rules = {.threshold = log_threshold(reviewed->threshold_percent),
-                                .expected_noise = machine_noise(trends, count),
-                                .alpha = FALSE_ALARM_RATE / (double)count};
+    size_t present = 0;
+    size_t vanished = 0;
     for (trend *each = trends; each < trends + count; each++) {
-        each->levels = segment(each->line, rules);
+        size_t last_run = series_last(each->line)->run;
+        const series *survivor = survivors[last_run];
+        ptrdiff_t runs_since = series_last(survivor) - series_at(survivor, last_run);
+        each->is_missing = runs_since > 0;
+        each->has_vanished = runs_since > 0 && runs_since <= VANISHED_RUNS;
+        present += !each->is_missing;
+        vanished += each->has_vanished;
+    }
+    for (size_t i = 0; i < count; i++) {
+        trends[i].has_vanished &= vanished > present;
+    }
+    free(survivors);
+}
+
+static void review_group(const review *reviewed, trend *trends, size_t count) {
+    link_references(trends, count);
+    find_missing(&reviewed->past, trends, count);
+    find_levels(reviewed, trends, count);
+    for (trend *each = trends; each < trends + count; each++) {
         each->change_count = each->levels.count - 1;
         each->changes = heap_zeroed(each->change_count, sizeof *each->changes);
         for (size_t i = 0; i < each->change_count; i++) {
             each->changes[i] =
                 assign_blame(reviewed, trends, count, each, &each->levels.stretches[i + 1]);
         }
-        bool missing = is_missing(trends, count, each->line);
-        judge_standing(each, missing, reviewed->threshold_percent);
+        judge_standing(each, reviewed->threshold_percent);
     }
+}
+
+/* Within a suite the series are in the order of their metrics, so a lead is met first. */
+static void link_metrics(trend *trends, size_t count) {
+    json_t *latest = json_object();
+    for (trend *each = trends; each < trends + count; each++) {
+        char *key = series_key(each->line, METRIC_WALL_TIME);
+        const json_t *place = json_object_get(latest, key);
+        each->lead = each;
+        if (place) {
+            each->lead = trends[json_integer_value(place)].lead;
+            trends[json_integer_value(place)].next_metric = each;
+        }
+        json_object_set_new_nocheck(latest, key, json_integer(each - trends));
+        free(key);
+    }
+    json_decref(latest);
+}
+
+void review_judge(review *reviewed) {
+    const series *lines = reviewed->past.series;
+    size_t count = reviewed->past.series_count;
+    reviewed->trends = heap_zeroed(count, sizeof *reviewed->trends);
+    for (size_t i = 0, first = 0; i < count; i++) {
+        reviewed->trends[i].line = &lines[i];
+        if (i + 1 == count || series_group_order(&lines[i], &lines[i + 1]) != 0) {
+            review_group(reviewed, &reviewed->trends[first], i + 1 - first);
+            first = i + 1;
+        }
+    }
+    link_metrics(reviewed->trends, count);
+}
+
+/* One that fails is not merely missing. An open regression stays what it is. */
+static void mark_failing(review *reviewed) {
+    json_t *messages = json_object();
+    for (size_t i = 0; i < reviewed->failing.count; i++) {
+        const failing_benchmark *each = &reviewed->failing.items[i];
+        series line = {.machine = history_machine(&reviewed->past, each->last->machine),
+                       .name = each->name,
+                       .suite = each->last->suite};
+        char *key = series_key(&line, METRIC_WALL_TIME);
+        json_object_set_new_nocheck(messages, key, json_integer((json_int_t)i));
+        free(key);
+    }
+    for (trend *each = reviewed->trends; each < reviewed->trends + reviewed->past.series_count;
+         each++) {
+        char *key = series_key(each->line, METRIC_WALL_TIME);
+        const json_t *place = json_object_get(messages, key);
+        if (place && each->judged.verdict != SPEED_REGRESSION) {
+            each->judged = judge_absent(each->line->name, each->line->metric,
+                                        series_last(each->line)->value, NAN);
+            each->judged.verdict = SPEED_FAILED;
+            each->judged.note = reviewed->failing.items[json_integer_value(place)].message;
+            each->has_vanished = false;
+        }
+        free(key);
+    }
+    json_decref(messages);
 }
 
 review review_history(database *store, double threshold_percent) {
     review reviewed = {.past = history_load(store), .threshold_percent = threshold_percent};
-    const series *lines = reviewed.past.series;
-    size_t count = reviewed.past.series_count;
-    reviewed.trends = heap_zeroed(count, sizeof *reviewed.trends);
-    for (size_t i = 0, first = 0; i < count; i++) {
-        reviewed.trends[i].line = &lines[i];
-        if (i + 1 == count || lines[i + 1].machine != lines[i].machine) {
-            review_machine(&reviewed, &reviewed.trends[first], i + 1 - first);
-            first = i + 1;
-        }
-    }
+    reviewed.failing = failing_load(store, &reviewed.past);
+    review_judge(&reviewed);
+    mark_failing(&reviewed);
     return reviewed;
 }
 
@@ -126,24 +140,17 @@ void review_free(review *reviewed) {
         free(reviewed->trends[i].changes);
     }
     free(reviewed->trends);
+    failing_free(&reviewed->failing);
     history_free(&reviewed->past);
     *reviewed = (review){0};
 }
 
-static int64_t last_run_id(const review *reviewed, const trend *benchmark) {
-    return reviewed->past.runs[series_last(benchmark->line)->run].id;
-}
-
-void trend_mark_reported(database *store, const review *reviewed, const trend *benchmark) {
-    DATABASE_RUN(store, "UPDATE series SET alerted_run = ? WHERE id = ?", "ii",
-                 last_run_id(reviewed, benchmark), benchmark->line->id);
+bool trend_counts(const trend *benchmark) {
+    return benchmark->lead == benchmark || (benchmark->judged.verdict == SPEED_REGRESSION &&
+                                            metric_raises_alarms(benchmark->line->metric, false));
 }
 
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark) {
     DATABASE_RUN(store, "UPDATE series SET accepted_run = ? WHERE id = ?", "ii",
-                 last_run_id(reviewed, benchmark), benchmark->line->id);
-}
-
-bool trend_fails_run(const review *reviewed, const trend *benchmark, int64_t run) {
-    return benchmark->unreported && last_run_id(reviewed, benchmark) == run;
+                 reviewed->past.runs[series_last(benchmark->line)->run].id, benchmark->line->id);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/change_points.h"
+#include "history/failing.h"
 #include "history/history.h"
 #include "timings/judgement.h"
 
@@ -9,7 +10,7 @@ typedef enum change_kind {
     CHANGE_REGRESSION, /* still there, and not accepted */
     CHANGE_ACCEPTED,
     CHANGE_UNDONE,
-    CHANGE_RECOVERY, /* the step down that undid a regression */
+    CHANGE_RECOVERY, /* the step that undid a regression, or a brief improvement */
     CHANGE_IMPROVEMENT,
     CHANGE_MACHINE, /* the reference moved with it */
 } change_kind;
@@ -30,22 +31,29 @@ typedef struct trend {
     size_t change_count;
     judgement judged;
     const change *cause;      /* of a regression or an improvement */
-    const change *unreported; /* a regression that has not failed a night yet */
+    const change *unreported; /* a regression that has not raised an alarm yet */
+    bool is_missing;
+    bool has_vanished;         /* it is missing since a recent run, along with most of its suite */
+    struct trend *lead;        /* the benchmark's leading metric, which may be this one */
+    struct trend *next_metric; /* from the lead on; NULL after the last */
 } trend;
 
 typedef struct review {
     history past;
     trend *trends; /* one for each series */
+    failing_list failing;
     double threshold_percent;
 } review;
 
 review review_history(database *store, double threshold_percent);
 void review_free(review *reviewed);
 
-/* Whether the run with this id, being the last to time the benchmark, has a regression to report.
- */
-bool trend_fails_run(const review *reviewed, const trend *benchmark, int64_t run);
+/* Judges the history that `reviewed` holds, and sets its trends. */
+void review_judge(review *reviewed);
 
-/* The regressions of a benchmark so far will fail no later night, or become its new normal. */
-void trend_mark_reported(database *store, const review *reviewed, const trend *benchmark);
+/* Whether its verdict goes into the totals: a leading metric's does, and a regression in another
+ * that raises alarms. */
+bool trend_counts(const trend *benchmark);
+
+/* Its changes so far become its new normal. */
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark);

@@ -1,5 +1,7 @@
 #include "history/standing.h"
 
+#include "history/noise.h"
+
 #include <math.h>
 
 static size_t first_run_of(const trend *benchmark, const change *step) {
@@ -26,6 +28,21 @@ static void settle(const trend *benchmark, change *regression, double threshold)
     }
 }
 
+/* A few fast runs do not set a standard that the usual speed then falls short of. What the return
+ * goes beyond the usual speed is still a regression. */
+static void excuse_return(change *dip, change *back, double threshold) {
+    if (dip->kind != CHANGE_IMPROVEMENT || dip->after->end - dip->after->first > BRIEF_RUNS) {
+        return;
+    }
+    double excess = dip->size.value + back->size.value;
+    if (excess > -threshold) {
+        dip->kind = CHANGE_UNDONE;
+    }
+    if (excess < threshold) {
+        back->kind = CHANGE_RECOVERY;
+    }
+}
+
 /* The earliest open regression, or else the last change to the code if it is a fresh improvement.
  */
 static const change *find_cause(const trend *benchmark) {
@@ -49,7 +66,9 @@ static judgement judge_since_cause(const trend *benchmark, double threshold_perc
          later++) {
         total = later->kind == CHANGE_MACHINE ? total : estimate_sum(total, later->size);
     }
-    return judge_change(benchmark->line->name, exp(cause->after[-1].level), total, true,
+    const series *line = benchmark->line;
+    return judge_change(line->name, line->metric,
+                        metric_value(line->metric, cause->after[-1].level), total, true,
                         threshold_percent);
 }
 
@@ -58,23 +77,28 @@ static judgement judge_since_cause(const trend *benchmark, double threshold_perc
 static judgement judge_last_run(const trend *benchmark, double threshold_percent) {
     const segmentation *levels = &benchmark->levels;
     const stretch *present = &levels->stretches[levels->count - 1];
-    double last = log(series_last(benchmark->line)->seconds);
+    const series *line = benchmark->line;
+    double last = metric_cost(line->metric, series_last(line)->value);
     double others = (double)(present->end - present->first - 1);
-    double level = others > 0 ? present->level + (present->level - last) / others : last;
+    double level = others > 0 ? present->level + (present->level - levels->last) / others : last;
     estimate difference = {last - level, levels->noise * levels->noise * (1 + 1 / fmax(1, others)),
                            levels->freedom};
-    judgement judged =
-        judge_change(benchmark->line->name, exp(level), difference, false, threshold_percent);
+    judgement judged = judge_change(line->name, line->metric, metric_value(line->metric, level),
+                                    difference, false, threshold_percent);
     if (levels->count > 1 && benchmark->changes[levels->count - 2].kind == CHANGE_MACHINE) {
         judged.note = "the machine's speed changed";
     }
     return judged;
 }
 
-void judge_standing(trend *benchmark, bool is_missing, double threshold_percent) {
+void judge_standing(trend *benchmark, double threshold_percent) {
+    bool is_missing = benchmark->is_missing;
     const series *line = benchmark->line;
     for (size_t i = 0; i < benchmark->change_count; i++) {
         change *step = &benchmark->changes[i];
+        if (step->kind == CHANGE_REGRESSION && i > 0) {
+            excuse_return(step - 1, step, log_threshold(threshold_percent));
+        }
         if (step->kind == CHANGE_REGRESSION) {
             settle(benchmark, step, log_threshold(threshold_percent));
         }
@@ -88,10 +112,10 @@ void judge_standing(trend *benchmark, bool is_missing, double threshold_percent)
         benchmark->cause = cause;
         benchmark->judged = judge_since_cause(benchmark, threshold_percent);
     } else if (is_missing) {
-        benchmark->judged = judge_absent(line->name, series_last(line)->seconds, NAN);
+        benchmark->judged = judge_absent(line->name, line->metric, series_last(line)->value, NAN);
     } else if (line->count == 1) {
-        benchmark->judged = judge_absent(line->name, NAN, series_last(line)->seconds);
-        benchmark->judged.note = line->workload_changed ? "the workload changed" : NULL;
+        benchmark->judged = judge_absent(line->name, line->metric, NAN, series_last(line)->value);
+        benchmark->judged.note = line->restart_reason;
     } else {
         benchmark->judged = judge_last_run(benchmark, threshold_percent);
     }

@@ -4,5 +4,5 @@
 #include "history/review.h"
 
 /* Settles which regressions were undone or accepted, and sets `judged`, `cause` and `unreported`.
- * `is_missing` says that the benchmark was left out of the latest sweep. */
-void judge_standing(trend *benchmark, bool is_missing, double threshold_percent);
+ */
+void judge_standing(trend *benchmark, double threshold_percent);

@@ -41,6 +41,29 @@ static void add_from_utf8(spar_text *text, const char *bytes, size_t length) {
     spar_write(text, bytes + copied, length - copied);
 }
 
+void text_add_decoded(spar_text *text, const char *bytes, size_t length) {
+    if (!add_from_utf16(text, bytes, length)) {
+        add_from_utf8(text, bytes, length);
+    }
+}
+
+/* Old Google Benchmarks wrote the path as it was. Its lone backslashes become slashes. */
+static void mend_windows_path(spar_text *text) {
+    static const char key[] = "\"executable\": \"";
+    char *at = text->length ? strstr(text->data, key) : NULL;
+    for (at = at ? at + strlen(key) : NULL; at && *at && *at != '"'; at++) {
+        if (*at != '\\') {
+            continue;
+        }
+        bool is_unicode = at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4;
+        if (is_unicode || (at[1] && strchr("\\\"/", at[1]))) {
+            at++;
+        } else {
+            *at = '/';
+        }
+    }
+}
+
 static size_t non_finite_length(const char *text) {
     static const char *const spellings[] = {"infinity", "inf", "nan"};
     size_t sign = text[0] == '-';
@@ -75,9 +98,8 @@ static void blank_non_finite(spar_text *text) {
 static json_t *parse(const char *bytes, size_t length, size_t flags, const char *source,
                      failure *error) {
     spar_text text = {0};
-    if (!add_from_utf16(&text, bytes, length)) {
-        add_from_utf8(&text, bytes, length);
-    }
+    text_add_decoded(&text, bytes, length);
+    mend_windows_path(&text);
     blank_non_finite(&text);
     json_error_t cause;
     json_t *document = json_loadb(text_string(&text), text.length, flags | JSON_ALLOW_NUL, &cause);

@@ -1,7 +1,12 @@
 #include "nightly/steps.h"
 
 #include "base/files.h"
+#include "history/commit_order.h"
+#include "output/style.h"
+#include "timings/date.h"
 #include "json/lenient_json.h"
+
+#include <string.h>
 
 static void record_stage(database *store, int64_t run, const stage *part) {
     spar_text notes = {0};
@@ -26,8 +31,8 @@ static void record_search(database *store, int64_t run, const stage *part) {
     }
 }
 
-/* One that was found before keeps its first run, and is open again if it had been fixed. */
-static void record_finding(database *store, int64_t run, const json_t *found) {
+/* One that was found before keeps its first run, unless it had been fixed and is back. */
+static void record_finding(database *store, int64_t run, const char *machine, const json_t *found) {
     const char *file = member_text(found, "file");
     spar_text content = {0};
     failure ignored = {0};
@@ -35,16 +40,16 @@ static void record_finding(database *store, int64_t run, const json_t *found) {
     DATABASE_RUN(
         store,
         "INSERT INTO findings (problem, solver, digest, stage, verdict, input, expected, actual,"
-        " detail, drawing, file, content, replay, first_run, last_run)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14)"
+        " detail, drawing, file, content, replay, first_run, last_run, machine)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14, ?15)"
         " ON CONFLICT DO UPDATE SET last_run = ?14, fixed_run = NULL, verdict = ?5, actual = ?8, "
-        "detail = ?9",
-        "sssssssssssbsi", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
+        "detail = ?9, first_run = iif(fixed_run IS NULL, first_run, ?14)",
+        "sssssssssssbsis", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
         member_or_empty(found, "digest"), member_or_empty(found, "stage"),
         member_or_empty(found, "verdict"), member_text(found, "input"),
         member_text(found, "expected"), member_text(found, "actual"), member_text(found, "detail"),
         member_text(found, "drawing"), file, has_content ? &content : NULL,
-        member_text(found, "replay"), run);
+        member_text(found, "replay"), run, machine);
     text_free(&content);
 }
 
@@ -55,20 +60,27 @@ static void update_findings(database *store, const char *sql, int64_t run, const
 }
 
 /* The fault has been known since the earlier finding's first night. */
-static void supersede(database *store, const json_t *pair) {
+static void supersede(database *store, const char *machine, const json_t *pair) {
     int64_t id = (int64_t)json_integer_value(json_object_get(pair, "id"));
     const json_t *successor = json_object_get(pair, "by");
     DATABASE_RUN(store,
                  "UPDATE findings SET first_run = min(first_run, (SELECT first_run FROM findings "
                  "WHERE id = ?))"
-                 " WHERE problem = ? AND solver = ? AND digest = ?",
-                 "isss", id, member_or_empty(successor, "problem"),
-                 member_or_empty(successor, "solver"), member_or_empty(successor, "digest"));
+                 " WHERE problem = ? AND solver = ? AND digest = ? AND machine = ?",
+                 "issss", id, member_or_empty(successor, "problem"),
+                 member_or_empty(successor, "solver"), member_or_empty(successor, "digest"),
+                 machine);
     DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", id);
 }
 
 int64_t night_record(const night *tonight, database *store) {
     int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
+    const char *machine = tonight->plan.origin.machine;
+    record_commit_depth(store, run);
+    /* Version 1 of the history did not always know where a night ran. */
+    DATABASE_RUN(store,
+                 "UPDATE OR REPLACE findings SET machine = ? WHERE machine = '" UNNAMED_MACHINE "'",
+                 "s", machine);
     record_stage(store, run, &tonight->bench);
     record_stage(store, run, &tonight->fuzz);
     record_stage(store, run, &tonight->verify);
@@ -76,14 +88,43 @@ int64_t night_record(const night *tonight, database *store) {
     record_search(store, run, &tonight->verify);
     json_t *findings = tonights_findings(tonight);
     for (size_t i = 0; i < json_array_size(findings); i++) {
-        record_finding(store, run, json_array_get(findings, i));
+        record_finding(store, run, machine, json_array_get(findings, i));
     }
     json_decref(findings);
     for (size_t i = 0; i < json_array_size(tonight->superseded); i++) {
-        supersede(store, json_array_get(tonight->superseded, i));
+        supersede(store, machine, json_array_get(tonight->superseded, i));
     }
     update_findings(store, "UPDATE findings SET fixed_run = ? WHERE id = ?", run, tonight->fixed);
     update_findings(store, "UPDATE findings SET last_run = ? WHERE id = ?", run,
                     tonight->still_failing);
     return run;
+}
+
+static bool save_stages(const night *tonight, const char *folder) {
+    const stage *stages[] = {&tonight->bench, &tonight->fuzz, &tonight->verify};
+    bool saved = true;
+    for (size_t i = 0; saved && i < COUNT_OF(stages); i++) {
+        char *text = stages[i]->result ? json_dumps(stages[i]->result, JSON_COMPACT) : NULL;
+        char *path = heap_format("%s/%s.json", folder, stages[i]->name);
+        failure ignored;
+        saved = !text || file_replace(path, text, strlen(text), &ignored);
+        free(path);
+        free(text);
+    }
+    if (saved) {
+        print_warning("its results are in %s; import takes the bench.json there", folder);
+    }
+    return saved;
+}
+
+void night_save_aside(const night *tonight) {
+    char *folder = heap_format("%s/unsaved/%s", tonight->plan.out,
+                               format_date(tonight->plan.origin.date).text);
+    failure ignored;
+    char *elsewhere = save_stages(tonight, folder) ? NULL : folder_make_temporary(&ignored);
+    if (elsewhere) {
+        save_stages(tonight, elsewhere);
+    }
+    free(elsewhere);
+    free(folder);
 }

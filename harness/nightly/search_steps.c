@@ -206,8 +206,9 @@ static json_t *open_findings(const night *tonight) {
         store,
         database_query(
             store,
-            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL",
-            ""));
+            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL"
+            " AND machine IN (?, '" UNNAMED_MACHINE "')",
+            "s", tonight->plan.origin.machine));
     database_end(store, &ignored);
     return open;
 }

@@ -23,9 +23,9 @@ static void print_text_field(const char *value) {
 }
 
 void report_print_csv(const json_t *summary) {
-    static const char *const columns[] = {"name",  "machine", "verdict", "seconds",
-                                          "ratio", "low",     "high",    "speedup",
-                                          "noise", "runs",    "since",   "last_good"};
+    static const char *const columns[] = {
+        "name",  "machine", "verdict", "seconds",   "ratio", "low",           "high",   "speedup",
+        "noise", "runs",    "since",   "last_good", "suite", "machine_label", "metric", "value"};
     for (size_t column = 0; column < COUNT_OF(columns); column++) {
         printf("%s%c", columns[column], column + 1 < COUNT_OF(columns) ? ',' : '\n');
     }

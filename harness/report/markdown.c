@@ -1,6 +1,7 @@
 /* A summary short enough for a comment on a pull request. */
 #include "report/report.h"
 
+#include "report/caption.h"
 #include "report/verdict_table.h"
 #include "json/lenient_json.h"
 
@@ -59,34 +60,70 @@ static void print_cell(const char *value) {
     fputs(" |", stdout);
 }
 
-static void print_row(const json_t *benchmark) {
-    double speedup = member_number(benchmark, "speedup");
-    fputs("|", stdout);
-    print_cell(member_or_empty(benchmark, "name"));
-    print_cell(member_or_empty(benchmark, "verdict"));
-    print_cell(format_duration(member_number(benchmark, "seconds")).text);
-    print_cell(format_change(member_number(benchmark, "ratio")).text);
-    print_cell(isnan(speedup) ? "" : format_factor(speedup).text);
-    print_cell(member_or_empty(benchmark, "since"));
-    putchar('\n');
+/* Each step of a regression that came in several has its own commit. */
+static void print_since(const json_t *entry) {
+    json_t *steps = open_steps(entry);
+    spar_text cell = {0};
+    for (size_t i = 0; json_array_size(steps) > 1 && i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        spar_printf(&cell, "%s%s (%s)", i ? ", " : "", member_or_empty(step, "since"),
+                    format_change(member_number(step, "ratio")).text);
+    }
+    text_add(&cell, cell.length ? "" : member_or_empty(entry, "since"));
+    if (json_array_size(steps) > 0 && json_is_true(json_object_get(entry, "missing"))) {
+        text_add(&cell, "; no longer run");
+    }
+    print_cell(text_string(&cell));
+    text_free(&cell);
+    json_decref(steps);
 }
 
-/* The worst first, for as long as there is room. */
-static void print_benchmarks(const json_t *benchmarks) {
-    puts("| benchmark | verdict | time | change | speed-up | since |\n|---|---|--:|--:|--:|---|");
-    size_t shown = 0;
+static void print_row(const json_t *summary, const json_t *entry) {
+    double speedup = member_number(entry, "speedup");
+    char *caption = benchmark_caption(summary, entry);
+    fputs("|", stdout);
+    print_cell(caption);
+    print_cell(member_or_empty(entry, "verdict"));
+    print_cell(format_figure(entry, "seconds", "value").text);
+    print_cell(format_change(member_number(entry, "ratio")).text);
+    print_cell(isnan(speedup) ? "" : format_factor(speedup).text);
+    print_since(entry);
+    print_cell(member_or_empty(entry, "machine_label"));
+    putchar('\n');
+    free(caption);
+}
+
+/* The benchmarks, and the regressions of their other metrics, worst first. */
+static json_t *ranked_entries(const json_t *benchmarks) {
+    json_t *entries = json_array();
     for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
-        for (size_t i = 0; i < json_array_size(benchmarks) && shown < MOST_ROWS; i++) {
-            if (member_is(json_array_get(benchmarks, i), "verdict", speed_verdict_name(each))) {
-                print_row(json_array_get(benchmarks, i));
-                shown++;
+        for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+            json_t *benchmark = json_array_get(benchmarks, i);
+            if (each == SPEED_REGRESSION) {
+                json_t *regressed = regressed_metrics(benchmark);
+                json_array_extend(entries, regressed);
+                json_decref(regressed);
+            } else if (member_is(benchmark, "verdict", speed_verdict_name(each))) {
+                json_array_append(entries, benchmark);
             }
         }
     }
-    if (shown < json_array_size(benchmarks)) {
-        printf("\n%zu more are in the full report.\n", json_array_size(benchmarks) - shown);
+    return entries;
+}
+
+static void print_benchmarks(const json_t *summary, const json_t *benchmarks) {
+    puts("| benchmark | verdict | time | change | speed-up | since | machine "
+         "|\n|---|---|--:|--:|--:|---|---|");
+    json_t *entries = ranked_entries(benchmarks);
+    size_t count = json_array_size(entries);
+    for (size_t i = 0; i < count && i < MOST_ROWS; i++) {
+        print_row(summary, json_array_get(entries, i));
+    }
+    if (count > MOST_ROWS) {
+        printf("\n%zu more are in the full report.\n", count - MOST_ROWS);
     }
     putchar('\n');
+    json_decref(entries);
 }
 
 static void print_first_bisect(const json_t *benchmarks) {
@@ -103,12 +140,17 @@ static void print_first_bisect(const json_t *benchmarks) {
 static void print_finding(const json_t *found) {
     print_member("### ", found, "verdict");
     print_member(": ", found, "solver");
-    print_member(" on ", found, "problem");
+    print_member(member_text(found, "problem") ? " on " : "", found, "problem");
+    print_member(", machine ", found, "machine");
     if (member_is(found, "status", "fixed")) {
         puts(" (fixed)\n");
         return;
     }
     puts("\n");
+    if (!member_text(found, "replay")) {
+        print_block(member_or_empty(found, "detail"));
+        return;
+    }
     print_block(member_or_empty(found, "input"));
     puts("Replay it with:\n");
     print_block(member_or_empty(found, "replay"));
@@ -119,6 +161,7 @@ static void print_stages(const json_t *stages) {
         const json_t *stage = json_array_get(stages, i);
         print_member("- ", stage, "name");
         print_member(" ", stage, "outcome");
+        print_member(" on ", stage, "machine");
         print_member(": ", stage, "summary");
         puts(i + 1 < json_array_size(stages) ? "" : "\n");
     }
@@ -137,7 +180,7 @@ void report_print_markdown(const json_t *summary) {
     if (json_array_size(benchmarks) > 0) {
         printf("Benchmarks: %s (threshold %g%%).\n\n", member_or_empty(summary, "totals"),
                member_number(summary, "threshold"));
-        print_benchmarks(benchmarks);
+        print_benchmarks(summary, benchmarks);
         print_first_bisect(benchmarks);
     }
     const json_t *findings = json_object_get(summary, "findings");

@@ -22,7 +22,7 @@ static json_t *chart_json(const trend *benchmark) {
     const series *line = benchmark->line;
     double unit = INFINITY;
     for (size_t i = 0; i < line->count; i++) {
-        unit = fmin(unit, line->points[i].seconds / 1e4);
+        unit = fmin(unit, line->points[i].value / 1e4);
     }
     json_t *gaps = json_array();
     json_t *times = json_array();
@@ -30,14 +30,14 @@ static json_t *chart_json(const trend *benchmark) {
         size_t previous = i > 0 ? line->points[i - 1].run : 0;
         json_array_append_new(gaps, json_integer((json_int_t)(line->points[i].run - previous)));
         json_array_append_new(times,
-                              json_integer(llround(fmin(line->points[i].seconds / unit, 1e18))));
+                              json_integer(llround(fmin(line->points[i].value / unit, 1e18))));
     }
     json_t *levels = json_array();
     for (size_t i = 0; i < benchmark->levels.count; i++) {
         const stretch *part = &benchmark->levels.stretches[i];
-        json_array_append_new(levels,
-                              json_pack("{sI sI sf}", "first", (json_int_t)part->first, "end",
-                                        (json_int_t)part->end, "seconds", exp(part->level)));
+        json_array_append_new(levels, json_pack("{sI sI sf}", "first", (json_int_t)part->first,
+                                                "end", (json_int_t)part->end, "value",
+                                                metric_value(line->metric, part->level)));
     }
     return json_pack("{sf so so so}", "unit", unit, "gaps", gaps, "times", times, "levels", levels);
 }
@@ -57,7 +57,9 @@ static int add_escaped(const char *bytes, size_t length, void *page) {
 static void add_data(spar_text *page, const review *reviewed, json_t *summary) {
     json_t *charts = json_array();
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
-        json_array_append_new(charts, chart_json(&reviewed->trends[i]));
+        if (reviewed->trends[i].lead == &reviewed->trends[i]) {
+            json_array_append_new(charts, chart_json(&reviewed->trends[i]));
+        }
     }
     json_t *data = json_pack("{sO so so}", "summary", summary, "runs", runs_json(&reviewed->past),
                              "charts", charts);

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "history/record.h"
 #include "report/trend_json.h"
 #include "report/verdict_table.h"
 #include "json/lenient_json.h"
@@ -19,12 +20,23 @@ static json_t *latest_json(database *store) {
     return latest;
 }
 
+/* Those of the latest run, and those that went wrong in any machine's last night. A night on a
+ * machine without a name is taken to be any machine's. */
 static json_t *stages_json(database *store) {
-    return database_json(store,
-                         database_query(store,
-                                        "SELECT name, outcome, seconds, summary, notes FROM stages"
-                                        " WHERE run_id = " LATEST_RUN " ORDER BY rowid",
-                                        ""));
+    return database_json(
+        store,
+        database_query(
+            store,
+            "WITH nights AS (SELECT runs.id, machine_id, date, name AS machine,"
+            " row_number() OVER (PARTITION BY name ORDER BY date DESC, runs.id DESC) AS own_age,"
+            " row_number() OVER (ORDER BY date DESC, runs.id DESC) AS age"
+            " FROM runs JOIN machines ON machines.id = machine_id WHERE source = 'nightly')"
+            " SELECT name, outcome, seconds, summary, notes, machine, machine_id, date FROM stages"
+            " JOIN nights ON nights.id = run_id WHERE run_id = " LATEST_RUN
+            " OR (outcome IN ('failed', 'interrupted') AND iif(machine = '" UNNAMED_MACHINE
+            "', age, own_age) = 1)"
+            " ORDER BY age, stages.rowid",
+            ""));
 }
 
 /* Every open finding, and the latest of the fixed ones. */
@@ -34,7 +46,7 @@ static json_t *findings_json(database *store) {
         database_query(
             store,
             "SELECT iif(fixed_run IS NULL, 'open', 'fixed') AS status, problem, solver, stage,"
-            " verdict, input, expected, actual, detail, drawing, file, replay,"
+            " verdict, input, expected, actual, detail, drawing, file, replay, machine,"
             " coalesce(found.commit_id, found.date) AS since, found.date AS since_date,"
             " coalesce(fixed.commit_id, fixed.date) AS fixed_in, fixed.date AS fixed_date"
             " FROM findings JOIN runs AS found ON found.id = first_run"
@@ -44,14 +56,61 @@ static json_t *findings_json(database *store) {
             ""));
 }
 
+/* A failing benchmark is a finding without an input, whose problem is its suite. */
+static json_t *failing_json(const history *past, const failing_benchmark *benchmark) {
+    const stored_run *since = benchmark->since;
+    return json_pack("{ss so so ss ss sn sn sn so sn sn sn so so so sn sn sb}", "status", "open",
+                     "problem", json_text(since->suite), "solver", json_text(benchmark->name),
+                     "stage", since->is_night ? "bench" : "import", "verdict", "failing benchmark",
+                     "input", "expected", "actual", "detail", json_text(benchmark->message),
+                     "drawing", "file", "replay", "machine",
+                     json_text(history_machine(past, since->machine)->label), "since",
+                     json_text(since->commit ? since->commit : since->date), "since_date",
+                     json_text(since->date), "fixed_in", "fixed_date", "new", !benchmark->reported);
+}
+
+static json_t *all_findings_json(database *store, const review *reviewed) {
+    json_t *all = json_array();
+    for (size_t i = 0; i < reviewed->failing.count; i++) {
+        json_array_append_new(all, failing_json(&reviewed->past, &reviewed->failing.items[i]));
+    }
+    json_t *stored = findings_json(store);
+    json_array_extend(all, stored);
+    json_decref(stored);
+    return all;
+}
+
+static json_t *machines_json(const history *past) {
+    json_t *machines = json_array();
+    for (const stored_machine *each = past->machines; each < past->machines + past->machine_count;
+         each++) {
+        json_array_append_new(machines,
+                              json_pack("{sI so so}", "id", (json_int_t)each->id, "name",
+                                        json_text(each->name), "label", json_text(each->label)));
+    }
+    return machines;
+}
+
+static json_t *suites_json(database *store) {
+    sqlite3_stmt *rows =
+        database_query(store, "SELECT DISTINCT suite FROM series ORDER BY suite", "");
+    json_t *suites = json_array();
+    while (database_next(store, rows)) {
+        json_array_append_new(suites, json_text((const char *)sqlite3_column_text(rows, 0)));
+    }
+    return suites;
+}
+
 static json_t *fuzzing_json(database *store) {
     return database_json(
-        store, database_query(
-                   store,
-                   "SELECT date, commit_id AS 'commit', problem, cases, edges, total_edges, rate"
-                   " FROM searches JOIN runs ON runs.id = run_id"
-                   " WHERE stage = 'fuzz' AND edges > 0 ORDER BY date, runs.id",
-                   ""));
+        store,
+        database_query(
+            store,
+            "SELECT date, commit_id AS 'commit', problem, cases, edges, total_edges, rate, name AS "
+            "machine, machine_id"
+            " FROM searches JOIN runs ON runs.id = run_id JOIN machines ON machines.id = machine_id"
+            " WHERE stage = 'fuzz' AND edges > 0 ORDER BY date, runs.id",
+            ""));
 }
 
 static size_t count_with(const json_t *summary, const char *list, const char *key,
@@ -71,10 +130,11 @@ static void add_clause(spar_text *text, size_t count, const char *noun) {
     }
 }
 
-static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS]) {
+static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_t vanished) {
     spar_text headline = {0};
     add_clause(&headline, count_with(summary, "findings", "status", "open"), "open finding");
     add_clause(&headline, totals[SPEED_REGRESSION], "regression");
+    add_clause(&headline, vanished, "missing benchmark");
     const char *status = headline.length ? "attention" : "clear";
     size_t failed_stages = count_with(summary, "stages", "outcome", "failed");
     size_t cut_stages = count_with(summary, "stages", "outcome", "interrupted");
@@ -95,19 +155,26 @@ static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS]) {
 json_t *report_summary(database *store, const review *reviewed, const char *program) {
     json_t *benchmarks = json_array();
     size_t totals[SPEED_VERDICTS] = {0};
+    size_t vanished = 0;
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
-        json_array_append_new(benchmarks,
-                              trend_json(store, reviewed, &reviewed->trends[i], program));
-        totals[reviewed->trends[i].judged.verdict]++;
+        const trend *each = &reviewed->trends[i];
+        if (each->lead == each) {
+            json_array_append_new(benchmarks, trend_json(store, reviewed, each, program));
+            vanished += each->has_vanished;
+        }
+        totals[each->judged.verdict] += trend_counts(each);
     }
     json_t *summary = json_document();
     json_object_set_new(summary, "runs", json_integer((json_int_t)reviewed->past.run_count));
     json_object_set_new(summary, "threshold", json_real(reviewed->threshold_percent));
     json_object_set_new(summary, "latest", latest_json(store));
+    json_object_set_new(summary, "machines", machines_json(&reviewed->past));
+    json_object_set_new(summary, "suites", suites_json(store));
     json_object_set_new(summary, "stages", stages_json(store));
-    json_object_set_new(summary, "findings", findings_json(store));
+    json_object_set_new(summary, "findings", all_findings_json(store, reviewed));
     json_object_set_new(summary, "benchmarks", benchmarks);
     json_object_set_new(summary, "fuzzing", fuzzing_json(store));
-    conclude(summary, totals);
+    json_object_set_new(summary, "vanished", json_integer((json_int_t)vanished));
+    conclude(summary, totals, vanished);
     return summary;
 }

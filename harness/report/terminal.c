@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "output/table.h"
+#include "report/caption.h"
 #include "report/verdict_table.h"
 #include "json/lenient_json.h"
 
@@ -11,7 +12,7 @@
 static void add_note_rows(table *rows, const char *notes) {
     for (const char *line = notes; *line;) {
         size_t width = strcspn(line, "\n");
-        for (int column = 0; column < 3; column++) {
+        for (int column = 0; column < 4; column++) {
             table_add(rows, STYLE_PLAIN, "%s", "");
         }
         table_add(rows, STYLE_FAINT, "%.*s", (int)width, line);
@@ -20,13 +21,14 @@ static void add_note_rows(table *rows, const char *notes) {
 }
 
 static void print_stages(const json_t *stages) {
-    table rows = {.alignment = "llrl"};
+    table rows = {.alignment = "lllrl"};
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
         bool skipped = member_is(stage, "outcome", "skipped");
         style look = member_is(stage, "outcome", "done") ? STYLE_GOOD : STYLE_BAD;
         table_add(&rows, STYLE_STRONG, "%s", member_or_empty(stage, "name"));
         table_add(&rows, skipped ? STYLE_WARNING : look, "%s", member_or_empty(stage, "outcome"));
+        table_add(&rows, STYLE_FAINT, "on %s", member_or_empty(stage, "machine"));
         table_add(&rows, STYLE_PLAIN, "%s",
                   skipped ? "" : format_duration(member_number(stage, "seconds")).text);
         table_add(&rows, STYLE_PLAIN, "%s", member_or_empty(stage, "summary"));
@@ -67,8 +69,9 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
     if (!is_open && !member_is(found, "fixed_date", tonight)) {
         return;
     }
-    char *subject = heap_format("%s on %s\n", member_or_empty(found, "solver"),
-                                member_or_empty(found, "problem"));
+    char *subject =
+        heap_format("%s%s%s\n", member_or_empty(found, "solver"),
+                    member_text(found, "problem") ? " on " : "", member_or_empty(found, "problem"));
     add_title(text, is_open ? STYLE_BAD : STYLE_GOOD,
               is_open ? member_or_empty(found, "verdict") : "fixed", subject);
     free(subject);
@@ -77,22 +80,43 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
         add_if_short(text, "expected", member_text(found, "expected"));
         add_if_short(text, "actual", member_text(found, "actual"));
     }
+    if (is_open && !member_text(found, "replay")) {
+        add_if_short(text, "message", member_text(found, "detail"));
+    }
+    add_field(text, "machine", member_text(found, "machine"));
     add_field(text, "since", member_text(found, "since"));
     add_field(text, "replay", member_text(found, "replay"));
     text_add(text, "\n");
 }
 
-static void add_regression(spar_text *text, const json_t *benchmark) {
-    bool is_new = json_is_true(json_object_get(benchmark, "new"));
-    add_title(text, STYLE_BAD, is_new ? "new regression" : "regression",
-              member_or_empty(benchmark, "name"));
-    spar_printf(text, " %s (%s to %s)\n", format_change(member_number(benchmark, "ratio")).text,
-                format_duration(member_number(benchmark, "old_seconds")).text,
-                format_duration(member_number(benchmark, "new_seconds")).text);
-    add_field(text, "since", member_text(benchmark, "since"));
-    add_field(text, "last good", member_text(benchmark, "last_good"));
-    add_field(text, "bisect", member_text(benchmark, "bisect"));
-    add_field(text, "accept", member_text(benchmark, "accept"));
+static void add_steps(spar_text *text, const json_t *entry) {
+    json_t *steps = open_steps(entry);
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        if (json_array_size(steps) > 1) {
+            add_field(text, "step", format_change(member_number(step, "ratio")).text);
+        }
+        add_field(text, "since", member_text(step, "since"));
+        add_field(text, "last good", member_text(step, "last_good"));
+        add_field(text, "bisect", member_text(step, "bisect"));
+    }
+    json_decref(steps);
+}
+
+static void add_regression(spar_text *text, const json_t *summary, const json_t *entry) {
+    bool is_new = json_is_true(json_object_get(entry, "new"));
+    char *caption = benchmark_caption(summary, entry);
+    add_title(text, STYLE_BAD, is_new ? "new regression" : "regression", caption);
+    free(caption);
+    spar_printf(text, " %s (%s to %s)\n", format_change(member_number(entry, "ratio")).text,
+                format_figure(entry, "old_seconds", "old_value").text,
+                format_figure(entry, "new_seconds", "new_value").text);
+    add_field(text, "machine", member_text(entry, "machine_label"));
+    if (json_is_true(json_object_get(entry, "missing"))) {
+        add_field(text, "note", "it is no longer being run");
+    }
+    add_steps(text, entry);
+    add_field(text, "accept", member_text(entry, "accept"));
     text_add(text, "\n");
 }
 
@@ -106,14 +130,20 @@ void report_print_text(const json_t *summary) {
     }
     const json_t *benchmarks = json_object_get(summary, "benchmarks");
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
-        if (member_is(json_array_get(benchmarks, i), "verdict", "regression")) {
-            add_regression(&text, json_array_get(benchmarks, i));
+        json_t *regressed = regressed_metrics(json_array_get(benchmarks, i));
+        for (size_t each = 0; each < json_array_size(regressed); each++) {
+            add_regression(&text, summary, json_array_get(regressed, each));
         }
+        json_decref(regressed);
     }
     style look = member_is(summary, "status", "clear") ? STYLE_GOOD : STYLE_BAD;
     text_add_styled(&text, wants_colour(stdout) ? look : STYLE_PLAIN,
                     member_or_empty(summary, "headline"));
     text_add(&text, "\n");
+    const json_t *machines = json_object_get(summary, "machines");
+    for (size_t i = 0; i < json_array_size(machines); i++) {
+        add_field(&text, i ? "" : "on", member_text(json_array_get(machines, i), "label"));
+    }
     add_field(&text, "speed", member_text(summary, "totals"));
     add_field(&text, "report", member_text(summary, "report"));
     fputs(text_string(&text), stdout);

@@ -1,4 +1,4 @@
-/* One benchmark's entry in the summary. */
+/* One benchmark's entry in the summary, from the trend of its leading metric. */
 #pragma once
 
 #include "history/review.h"

@@ -25,7 +25,8 @@ void text_add_totals(spar_text *text, const size_t totals[SPEED_VERDICTS]) {
     const char *separator = "";
     for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
         if (totals[each] > 0) {
-            bool plural = each <= SPEED_IMPROVEMENT && totals[each] > 1;
+            bool plural =
+                (each == SPEED_REGRESSION || each == SPEED_IMPROVEMENT) && totals[each] > 1;
             spar_printf(text, "%s%zu %s%s", separator, totals[each], speed_verdict_name(each),
                         plural ? "s" : "");
             separator = ", ";
@@ -33,23 +34,32 @@ void text_add_totals(spar_text *text, const size_t totals[SPEED_VERDICTS]) {
     }
 }
 
-static void add_time(table *rows, double seconds) {
-    table_add(rows, STYLE_PLAIN, "%s", isnan(seconds) ? "" : format_duration(seconds).text);
-}
-
 static void add_row(table *rows, const judgement *judged) {
-    static const style looks[SPEED_VERDICTS] = {[SPEED_REGRESSION] = STYLE_BAD,
+    static const style looks[SPEED_VERDICTS] = {[SPEED_FAILED] = STYLE_BAD,
+                                                [SPEED_REGRESSION] = STYLE_BAD,
                                                 [SPEED_IMPROVEMENT] = STYLE_GOOD,
                                                 [SPEED_INCONCLUSIVE] = STYLE_WARNING,
                                                 [SPEED_UNCHANGED] = STYLE_FAINT};
-    table_add(rows, STYLE_PLAIN, "%s", judged->name);
-    add_time(rows, judged->old_seconds);
-    add_time(rows, judged->new_seconds);
+    if (judged->metric == METRIC_WALL_TIME) {
+        table_add(rows, STYLE_PLAIN, "%s", judged->name);
+    } else {
+        table_add(rows, STYLE_PLAIN, "%s [%s]", judged->name, metric_name(judged->metric));
+    }
+    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->old_value).text);
+    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->new_value).text);
     table_add(rows, STYLE_PLAIN, "%s", format_change(judged->ratio).text);
     table_add(rows, STYLE_FAINT, "%s%s%s", format_change(judged->low).text,
               isnan(judged->ratio) ? "" : " to ", format_change(judged->high).text);
     table_add(rows, looks[judged->verdict], "%s%s%s", speed_verdict_name(judged->verdict),
               judged->note ? ": " : "", judged->note ? judged->note : "");
+}
+
+static void add_rows(table *rows, const compared_benchmark *benchmark, speed_verdict verdict) {
+    for (metric each = 0; each < METRICS; each++) {
+        if (judgement_counts(benchmark, each) && benchmark->metrics[each].verdict == verdict) {
+            add_row(rows, &benchmark->metrics[each]);
+        }
+    }
 }
 
 void comparison_print(const comparison *compared) {
@@ -58,9 +68,7 @@ void comparison_print(const comparison *compared) {
                                                     "95% interval", "verdict"});
     for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
         for (size_t i = 0; i < compared->count; i++) {
-            if (compared->items[i].verdict == each) {
-                add_row(&rows, &compared->items[i]);
-            }
+            add_rows(&rows, &compared->items[i], each);
         }
     }
     table_print(&rows);
@@ -70,10 +78,20 @@ void comparison_print(const comparison *compared) {
     text_free(&totals);
 }
 
+static json_t *benchmark_json(const compared_benchmark *benchmark) {
+    json_t *object = judgement_json(&benchmark->metrics[benchmark->lead]);
+    for (metric each = 0; each < METRICS; each++) {
+        if (benchmark->metrics[each].name) {
+            judgement_json_nest(object, each, judgement_json(&benchmark->metrics[each]));
+        }
+    }
+    return object;
+}
+
 json_t *comparison_json(const comparison *compared) {
     json_t *benchmarks = json_array();
     for (size_t i = 0; i < compared->count; i++) {
-        json_array_append_new(benchmarks, judgement_json(&compared->items[i]));
+        json_array_append_new(benchmarks, benchmark_json(&compared->items[i]));
     }
     json_t *document = json_document();
     json_object_set_new(document, "threshold", json_real(compared->threshold_percent));

@@ -10,17 +10,18 @@ enum {
 };
 
 typedef struct pairing {
-    size_t place; /* in the comparison */
-    double old_seconds;
+    judgement *judged;
+    double old_value;
     estimate change;
     bool includes_run_noise;
+    bool is_unrepeated; /* so the variance of `change` is only assumed */
 } pairing;
 
 static estimate log_time_of_repetitions(const timing *measured) {
     if (measured->count >= 2) {
         double *logs = heap_zeroed(measured->count, sizeof *logs);
         for (size_t i = 0; i < measured->count; i++) {
-            logs[i] = log(measured->repetitions[i].seconds);
+            logs[i] = log(measured->repetitions[i].value);
         }
         estimate time = trimmed_mean(logs, measured->count);
         free(logs);
@@ -68,10 +69,11 @@ static bool log_ratio_of_turns(const timing *before, const timing *after, estima
     return paired;
 }
 
-static pairing pair_up(size_t place, const timing *before, const timing *after, bool took_turns) {
+static pairing pair_up(judgement *judged, const timing *before, const timing *after,
+                       bool took_turns) {
     estimate change;
     if (took_turns && log_ratio_of_turns(before, after, &change)) {
-        return (pairing){place, timing_median(before), change, true};
+        return (pairing){judged, timing_median(before), change, true};
     }
     estimate old_time;
     estimate new_time;
@@ -81,8 +83,8 @@ static pairing pair_up(size_t place, const timing *before, const timing *after, 
         old_time = log_time_of_repetitions(before);
         new_time = log_time_of_repetitions(after);
     }
-    return (pairing){place, exp(old_time.value), estimate_difference(new_time, old_time),
-                     by_process};
+    return (pairing){judged, exp(old_time.value), estimate_difference(new_time, old_time),
+                     by_process, isnan(timing_spread(before)) && isnan(timing_spread(after))};
 }
 
 /* Most benchmarks do not change, so whatever scatter of their changes the repetitions leave
@@ -107,7 +109,28 @@ static estimate infer_run_noise(const pairing *pairs, size_t count) {
     return estimate_sum(least, (estimate){0, excess, (double)count / 3});
 }
 
-static void judge_pairs(comparison *compared, pairing *pairs, size_t count) {
+/* Where enough benchmarks were timed once a side, their scatter shows how much one timing varies.
+ * It is doubled, since some benchmarks are far noisier than the rest. */
+static void infer_unrepeated_noise(pairing *pairs, size_t count) {
+    double *changes = heap_zeroed(count, sizeof *changes);
+    size_t unrepeated = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (pairs[i].is_unrepeated) {
+            changes[unrepeated++] = pairs[i].change.value;
+        }
+    }
+    double noise = 2 * fmax(robust_deviation(changes, unrepeated), M_SQRT2 * LEAST_RUN_NOISE);
+    for (size_t i = 0; unrepeated >= ENOUGH_BENCHMARKS && i < count; i++) {
+        if (pairs[i].is_unrepeated && noise * noise < pairs[i].change.variance) {
+            pairs[i].change =
+                (estimate){pairs[i].change.value, noise * noise, (double)unrepeated / 2};
+        }
+    }
+    free(changes);
+}
+
+static void judge_pairs(const comparison *compared, pairing *pairs, size_t count) {
+    infer_unrepeated_noise(pairs, count);
     estimate run_noise = infer_run_noise(pairs, count);
     double *p = heap_zeroed(count, sizeof *p);
     for (size_t i = 0; i < count; i++) {
@@ -118,42 +141,113 @@ static void judge_pairs(comparison *compared, pairing *pairs, size_t count) {
     }
     holm_adjust(p, count);
     for (size_t i = 0; i < count; i++) {
-        judgement *judged = &compared->items[pairs[i].place];
-        *judged = judge_change(judged->name, pairs[i].old_seconds, pairs[i].change,
+        judgement *judged = pairs[i].judged;
+        const char *note = judged->note;
+        *judged = judge_change(judged->name, judged->metric, pairs[i].old_value, pairs[i].change,
                                p[i] < FALSE_ALARM_RATE, compared->threshold_percent);
+        judged->note = note;
     }
     free(p);
 }
 
-static bool same_workload(const timing *a, const timing *b) {
-    return !a->workload || !b->workload || strcmp(a->workload, b->workload) == 0;
+/* Turns the change in the logarithm into one of cost, for the same work on both sides. */
+static pairing for_equal_work(pairing pair, const timing *older, const timing *newer) {
+    double factor = work_factor(older->work, newer->work);
+    pair.old_value *= factor;
+    pair.change.value = metric_cost(newer->metric, exp(pair.change.value) / factor);
+    pair.judged->note = factor == 1 ? NULL : "the old time is scaled to the new work an iteration";
+    return pair;
+}
+
+static void compare_metric(comparison *compared, const timings *before, const timings *after,
+                           metric measured) {
+    pairing *pairs = heap_zeroed(compared->count, sizeof *pairs);
+    size_t paired = 0;
+    for (compared_benchmark *each = compared->items; each < compared->items + compared->count;
+         each++) {
+        const char *name = each->metrics[each->lead].name;
+        const timing *older = timings_find(before, name, measured);
+        const timing *newer = timings_find(after, name, measured);
+        judgement *judged = &each->metrics[measured];
+        if (newer) {
+            *judged = judge_absent(name, measured, NAN, timing_median(newer));
+            judged->note = older ? workload_difference(older->workload, newer->workload) : NULL;
+        } else if (older) {
+            *judged = judge_absent(name, measured, timing_median(older), NAN);
+        }
+        if (older && newer && !judged->note) {
+            pairs[paired] =
+                for_equal_work(pair_up(judged, older, newer, after->took_turns), older, newer);
+            compared->lacks_repetitions |= pairs[paired++].is_unrepeated && measured == each->lead;
+        }
+    }
+    judge_pairs(compared, pairs, paired);
+    free(pairs);
+}
+
+static void add_benchmark(comparison *compared, const char *name, metric lead) {
+    compared->items = heap_grow(compared->items, compared->count, sizeof *compared->items);
+    compared_benchmark *added = &compared->items[compared->count++];
+    *added = (compared_benchmark){.lead = lead};
+    added->metrics[lead] = judge_absent(name, lead, NAN, NAN);
+}
+
+static void list_benchmarks(comparison *compared, const timings *before, const timings *after) {
+    for (const timing *item = after->items; item < after->items + after->count; item++) {
+        if (timings_lead(after, item->name) == item) {
+            add_benchmark(compared, item->name, item->metric);
+        }
+    }
+    for (const timing *item = before->items; item < before->items + before->count; item++) {
+        if (timings_lead(before, item->name) == item && !timings_lead(after, item->name)) {
+            add_benchmark(compared, item->name, item->metric);
+        }
+    }
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(after->failures, name, message) {
+        if (!timings_lead(before, name) && !timings_lead(after, name) &&
+            !json_object_get(before->failures, name)) {
+            add_benchmark(compared, name, METRIC_WALL_TIME);
+        }
+    }
+}
+
+/* The message of a benchmark that fails now and did not before; or NULL. */
+static const char *new_failure(const timings *before, const timings *after, const char *name) {
+    const timing *older = timings_lead(before, name);
+    const timing *newer = timings_lead(after, name);
+    if (older && !older->workload && newer && timing_exits_badly(newer)) {
+        return newer->workload + strlen(WORKLOAD_CONDITION);
+    }
+    return json_object_get(before->failures, name)
+               ? NULL
+               : json_string_value(json_object_get(after->failures, name));
+}
+
+bool judgement_counts(const compared_benchmark *benchmark, metric measured) {
+    const judgement *judged = &benchmark->metrics[measured];
+    return measured == benchmark->lead || (judged->name && judged->verdict == SPEED_REGRESSION &&
+                                           metric_raises_alarms(measured, false));
 }
 
 comparison compare_timings(const timings *before, const timings *after, double threshold_percent) {
-    comparison compared = {.items = heap_zeroed(before->count + after->count, sizeof(judgement)),
-                           .threshold_percent = threshold_percent};
-    pairing *pairs = heap_zeroed(after->count, sizeof *pairs);
-    size_t paired = 0;
-    for (size_t i = 0; i < after->count; i++) {
-        const timing *newer = &after->items[i];
-        const timing *older = timings_find(before, newer->name);
-        compared.items[compared.count++] = judge_absent(newer->name, NAN, timing_median(newer));
-        if (older && same_workload(older, newer)) {
-            pairs[paired++] = pair_up(i, older, newer, after->took_turns);
-        } else if (older) {
-            compared.items[i].note = "the workload changed";
-        }
-    }
-    judge_pairs(&compared, pairs, paired);
-    free(pairs);
-    for (size_t i = 0; i < before->count; i++) {
-        const timing *older = &before->items[i];
-        if (!timings_find(after, older->name)) {
-            compared.items[compared.count++] = judge_absent(older->name, timing_median(older), NAN);
-        }
+    comparison compared = {.threshold_percent = threshold_percent};
+    list_benchmarks(&compared, before, after);
+    for (metric each = 0; each < METRICS; each++) {
+        compare_metric(&compared, before, after, each);
     }
     for (size_t i = 0; i < compared.count; i++) {
-        compared.totals[compared.items[i].verdict]++;
+        compared_benchmark *benchmark = &compared.items[i];
+        judgement *lead = &benchmark->metrics[benchmark->lead];
+        const char *message = new_failure(before, after, lead->name);
+        if (message) {
+            lead->verdict = SPEED_FAILED;
+            lead->note = message;
+        }
+        for (metric each = 0; each < METRICS; each++) {
+            compared.totals[benchmark->metrics[each].verdict] += judgement_counts(benchmark, each);
+        }
     }
     return compared;
 }
@@ -165,7 +259,8 @@ exit_status comparison_status(const comparison *compared, failure *error) {
             "nothing was compared: no benchmark has the same name and workload on both sides");
         return error->status;
     }
-    return compared->totals[SPEED_REGRESSION] > 0 ? STATUS_FINDING : STATUS_OK;
+    return compared->totals[SPEED_REGRESSION] + compared->totals[SPEED_FAILED] > 0 ? STATUS_FINDING
+                                                                                   : STATUS_OK;
 }
 
 void comparison_free(comparison *compared) {

@@ -8,17 +8,26 @@
 #include "timings/judgement.h"
 #include "timings/timings.h"
 
+typedef struct compared_benchmark {
+    judgement metrics[METRICS]; /* those that neither side has are without a name */
+    metric lead;
+} compared_benchmark;
+
 typedef struct comparison {
-    judgement *items; /* in the new sweep's order, then what is missing from it */
+    compared_benchmark *items; /* in the new sweep's order, then what is missing from it */
     size_t count;
-    size_t totals[SPEED_VERDICTS];
+    size_t totals[SPEED_VERDICTS]; /* of the judgements that count */
     double threshold_percent;
+    bool lacks_repetitions; /* some benchmark was timed only once */
 } comparison;
+
+/* The leading metric counts, and a regression in another that raises alarms. */
+bool judgement_counts(const compared_benchmark *benchmark, metric measured);
 
 /* The result borrows its names from the sweeps. */
 comparison compare_timings(const timings *before, const timings *after, double threshold_percent);
 
-/* STATUS_FINDING for a regression; an error if no benchmark could be compared. */
+/* STATUS_FINDING for a regression or a new failure; an error if no benchmark could be compared. */
 exit_status comparison_status(const comparison *compared, failure *error);
 
 void comparison_free(comparison *compared);

@@ -88,6 +88,21 @@ bool date_parse(const char *bytes, size_t length, int64_t *moment) {
     return true;
 }
 
+bool date_parse_local(const char *text, int64_t *moment) {
+    static const char *const forms[] = {"%m/%d/%y %T", "%m/%d/%Y %T", "%a %b %d %T %Y"};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        struct tm fields = {0};
+        const char *end = strptime(text, forms[i], &fields);
+        bool is_plain =
+            !strchr(text, '/') || fields.tm_mday > 12 || fields.tm_mday == fields.tm_mon + 1;
+        if (end && !*end && is_plain && fields.tm_year >= 70) {
+            *moment = timegm(&fields);
+            return true;
+        }
+    }
+    return false;
+}
+
 label format_date(int64_t moment) {
     label date = {0};
     time_t seconds = moment;

@@ -1,6 +1,7 @@
 /* From a measured change to a verdict. docs/verdicts.md gives the reasons for these figures. */
 #pragma once
 
+#include "timings/metric.h"
 #include "timings/stats.h"
 #include "json/json.h"
 
@@ -21,6 +22,7 @@
 
 /* In the order in which they deserve attention. */
 typedef enum speed_verdict {
+    SPEED_FAILED, /* it reports an error instead of a time */
     SPEED_REGRESSION,
     SPEED_IMPROVEMENT,
     SPEED_INCONCLUSIVE,
@@ -35,23 +37,28 @@ const char *speed_verdict_name(speed_verdict verdict);
 typedef struct judgement {
     const char *name; /* borrowed from what was judged, as is the note */
     speed_verdict verdict;
-    double old_seconds, new_seconds; /* NAN for a side that is absent */
-    double ratio, low, high;         /* new time over old, and its 95% interval; or NAN */
-    const char *note;                /* optional */
+    metric metric;
+    double old_value, new_value; /* NAN for a side that is absent */
+    double ratio, low, high;     /* new value over old, and its 95% interval; or NAN */
+    const char *note;            /* optional */
 } judgement;
 
 /* A threshold in percent as a difference of logarithms, which is how changes are handled. */
 double log_threshold(double percent);
 
 /* For a benchmark that has only one side. */
-judgement judge_absent(const char *name, double old_seconds, double new_seconds);
+judgement judge_absent(const char *name, metric measured, double old_value, double new_value);
 
-/* `change` is log(new / old), and `significant` whether it stands out from the noise. */
-judgement judge_change(const char *name, double old_seconds, estimate change, bool significant,
-                       double threshold_percent);
+/* `change` is the new cost less the old (see metric_cost), and `significant` whether it stands out
+ * from the noise. */
+judgement judge_change(const char *name, metric measured, double old_value, estimate change,
+                       bool significant, double threshold_percent);
 
 /* {"name", "verdict", "ratio", "low", "high", ...} */
 json_t *judgement_json(const judgement *judged);
+
+/* Puts a metric other than wall time under the "metrics" of its benchmark's object. */
+void judgement_json_nest(json_t *benchmark, metric measured, json_t *judged);
 
 /* null for NAN, which JSON cannot hold. */
 json_t *json_figure(double value);

@@ -10,11 +10,29 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* A running median sorts a dozen values for each run of each series, where qsort's calls would
+ * cost more than the sorting itself. */
+static void sort(double *values, size_t count) {
+    const size_t few = 48;
+    if (count > few) {
+        qsort(values, count, sizeof *values, by_value);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t at = i;
+        for (; at > 0 && values[at - 1] > value; at--) {
+            values[at] = values[at - 1];
+        }
+        values[at] = value;
+    }
+}
+
 double median(double *values, size_t count) {
     if (count == 0) {
         return NAN;
     }
-    qsort(values, count, sizeof *values, by_value);
+    sort(values, count);
     return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
 }
 
@@ -31,7 +49,7 @@ double robust_deviation(double *values, size_t count) {
 }
 
 estimate trimmed_mean(double *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
+    sort(values, count);
     size_t cut = count / 5;
     double kept = (double)(count - 2 * cut);
     double sum = 0;

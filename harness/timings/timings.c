@@ -1,33 +1,47 @@
 #include "timings/timings.h"
 
-#include "base/files.h"
+#include "base/text.h"
 #include "timings/stats.h"
-#include "json/lenient_json.h"
 
 #include <math.h>
+#include <string.h>
 
-bool timings_parse(timings *sweep, const char *bytes, size_t length, const char *source,
-                   failure *error) {
-    json_t *document = lenient_json_parse(bytes, length, source, error);
-    bool added = document && timings_add(sweep, document, source, error);
-    json_decref(document);
-    return added;
-}
+/* The work is a rate times a time, and a console rounds each to three digits: 1% at worst. */
+#define WORK_ROUNDING 0.03
 
-bool timings_read(timings *sweep, const char *path, failure *error) {
-    spar_text text = {0};
-    bool added = file_read(path, &text, error) &&
-                 timings_parse(sweep, text_string(&text), text.length, path, error);
-    text_free(&text);
-    return added;
-}
-
-const timing *timings_find(const timings *sweep, const char *name) {
-    const json_t *place = json_object_get(sweep->index, name);
+const timing *timings_find(const timings *sweep, const char *name, metric measured) {
+    const json_t *place = json_object_get(sweep->index[measured], name);
     return place ? &sweep->items[json_integer_value(place)] : NULL;
 }
 
-void timings_free(timings *sweep) {
+timing *timings_enter(timings *sweep, const char *name, metric measured) {
+    json_t **index = &sweep->index[measured];
+    if (!json_object_get(*index, name)) {
+        *index = *index ? *index : json_object();
+        json_object_set_new_nocheck(*index, name, json_integer((json_int_t)sweep->count));
+        sweep->items = heap_grow(sweep->items, sweep->count, sizeof *sweep->items);
+        sweep->items[sweep->count++] = (timing){heap_copy(name), measured};
+    }
+    return &sweep->items[json_integer_value(json_object_get(*index, name))];
+}
+
+const timing *timings_lead(const timings *sweep, const char *name) {
+    const timing *lead = NULL;
+    for (metric each = 0; !lead && each < METRICS; each++) {
+        lead = timings_find(sweep, name, each);
+    }
+    return lead;
+}
+
+size_t timings_benchmark_count(const timings *sweep) {
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        count += timings_lead(sweep, sweep->items[i].name) == &sweep->items[i];
+    }
+    return count;
+}
+
+static void free_run(timings *sweep) {
     for (size_t i = 0; i < sweep->count; i++) {
         free(sweep->items[i].name);
         free(sweep->items[i].workload);
@@ -41,18 +55,68 @@ void timings_free(timings *sweep) {
     free(sweep->commit);
     free(sweep->compiler);
     free(sweep->flags);
-    json_decref(sweep->index);
-    string_list_free(&sweep->left_out);
+    free(sweep->suite);
+    free(sweep->unclear_date);
+    for (metric each = 0; each < METRICS; each++) {
+        json_decref(sweep->index[each]);
+    }
+    string_list_free(&sweep->warnings);
+    json_decref(sweep->warned);
+    json_decref(sweep->failures);
+}
+
+void timings_free(timings *sweep) {
+    for (size_t i = 0; i < sweep->run_count; i++) {
+        free_run(&sweep->runs[i]);
+    }
+    free(sweep->runs);
+    free_run(sweep);
     *sweep = (timings){0};
 }
 
-static double summarize(const timing *measured, double (*statistic)(double *, size_t)) {
-    double *seconds = heap_zeroed(measured->count, sizeof *seconds);
-    for (size_t i = 0; i < measured->count; i++) {
-        seconds[i] = measured->repetitions[i].seconds;
+void timing_keep_work(timing *measured, double work) {
+    bool grows = measured->metric <= METRIC_INSTRUCTIONS && !workload_is_digest(measured->workload);
+    if (grows && measured->work == 0 && work > 1e-15 && work < 1e15) {
+        measured->work = work;
     }
-    double result = statistic(seconds, measured->count);
-    free(seconds);
+}
+
+double work_factor(double old_work, double new_work) {
+    bool differs = old_work > 0 && new_work > 0 && fabs(log(new_work / old_work)) > WORK_ROUNDING;
+    return differs ? new_work / old_work : 1;
+}
+
+bool timing_exits_badly(const timing *measured) {
+    return measured->workload && starts_with(measured->workload, WORKLOAD_EXIT_STATUS);
+}
+
+bool workload_is_digest(const char *workload) {
+    return workload && workload[0] && !starts_with(workload, WORKLOAD_CONDITION);
+}
+
+const char *workload_difference(const char *before, const char *after) {
+    const char *sides[] = {before ? before : "", after ? after : ""};
+    if (strcmp(sides[0], sides[1]) == 0) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (strcmp(sides[i], WORKLOAD_UNDIVIDED_THREADS) == 0) {
+            return "from 1.9, Google Benchmark no longer divides the time by the threads";
+        }
+        if (starts_with(sides[i], WORKLOAD_EXIT_STATUS)) {
+            return "the command's exit status changed";
+        }
+    }
+    return before && after ? "the workload changed" : NULL;
+}
+
+static double summarize(const timing *measured, double (*statistic)(double *, size_t)) {
+    double *values = heap_zeroed(measured->count, sizeof *values);
+    for (size_t i = 0; i < measured->count; i++) {
+        values[i] = measured->repetitions[i].value;
+    }
+    double result = statistic(values, measured->count);
+    free(values);
     return result;
 }
 
@@ -78,9 +142,9 @@ double timing_median(const timing *measured) {
     }
     size_t processes = 0;
     double *medians = timing_by_process(measured, &processes);
-    double seconds = median(medians, processes);
+    double centre = median(medians, processes);
     free(medians);
-    return seconds;
+    return centre;
 }
 
 double timing_spread(const timing *measured) {

@@ -1,23 +1,35 @@
-/* The timings of one sweep, from Google Benchmark's or hyperfine's JSON. */
+/* The timings of one sweep, from any of the formats that docs/formats.md lists. */
 #pragma once
 
 #include "base/heap.h"
+#include "timings/metric.h"
 #include "json/json.h"
 
+/* A workload is the digest of what was timed, or one of these conditions, which start with a mark
+ * that no digest has. Values under different workloads cannot be compared. */
+#define WORKLOAD_CONDITION "="
+#define WORKLOAD_UNDIVIDED_THREADS WORKLOAD_CONDITION "undivided threads"
+#define WORKLOAD_EXIT_STATUS WORKLOAD_CONDITION "exit status "
+
 typedef struct repetition {
-    double seconds;
+    double value;
     int process; /* which of the sweep's processes timed it, from 0; never decreases */
 } repetition;
 
+/* What a file without the repetitions gives instead; 0 where it does not say. */
+typedef struct aggregates {
+    double median, mean, deviation, count;
+} aggregates;
+
+/* One metric of one benchmark. */
 typedef struct timing {
     char *name;
-    char *workload; /* the digest of what was timed, or NULL */
+    metric metric;
+    char *workload; /* or NULL */
+    double work;    /* the items or bytes in one iteration; 0 if unknown */
     repetition *repetitions;
     size_t count;
-    /* What a file with aggregates alone gives instead; 0 where it does not say. */
-    struct {
-        double median, mean, deviation, count;
-    } aggregates;
+    aggregates aggregates;
 } timing;
 
 /* It owns its strings, any of which may be NULL. Start from {0}. */
@@ -26,13 +38,20 @@ typedef struct timings {
     int cpus;
     char *program; /* the name of the executable, or "hyperfine" */
     char *commit, *compiler, *flags;
-    int64_t date; /* 0 if unknown */
+    char *suite;        /* if the file names one */
+    int64_t date;       /* 0 if unknown */
+    char *unclear_date; /* what the file gives, if that could be read in several ways or none */
     int processes;
     bool took_turns; /* its nth process for a benchmark ran next to the other side's nth */
     timing *items;   /* each has at least one usable time */
     size_t count;
-    json_t *index;        /* from a name to its place in `items` */
-    string_list left_out; /* "NAME: why", for what was skipped or failed */
+    json_t *index[METRICS]; /* from a name to its place in `items` */
+    string_list warnings;   /* of what was skipped, failed or is doubtful */
+    json_t *warned;         /* the same, as a set */
+    json_t *failures;       /* from the name of a benchmark that failed to its message */
+    bool only_failures;     /* the last file was refused only because all its benchmarks failed */
+    struct timings *runs;   /* of a file that holds a whole history; none of them holds one */
+    size_t run_count;
 } timings;
 
 /* Adds the results of one more process to `sweep`. `source` names the bytes in errors. A document
@@ -44,13 +63,37 @@ bool timings_read(timings *sweep, const char *path, failure *error);
 /* The same for a document that is already parsed. */
 bool timings_add(timings *sweep, const json_t *document, const char *source, failure *error);
 
-const timing *timings_find(const timings *sweep, const char *name);
+const timing *timings_find(const timings *sweep, const char *name, metric measured);
+
+/* The same, but it is added if it is not there. The next addition may move it. */
+timing *timings_enter(timings *sweep, const char *name, metric measured);
+
+/* The benchmark's leading metric; NULL if the sweep has no value for it. */
+const timing *timings_lead(const timings *sweep, const char *name);
+
+size_t timings_benchmark_count(const timings *sweep);
 void timings_free(timings *sweep);
 
 /* The median of each process that timed it, for the caller to free. */
 double *timing_by_process(const timing *measured, size_t *processes);
 
-/* In seconds. Each process has one vote, however many repetitions it made. */
+/* Keeps the first usable amount, for a metric that grows with the work. */
+void timing_keep_work(timing *measured, double work);
+
+/* What a value for `old_work` is multiplied by to stand for `new_work`: 1 if either is unknown, or
+ * if they are the same but for rounding. */
+double work_factor(double old_work, double new_work);
+
+/* Whether it is of a command whose usual exit status is not 0. */
+bool timing_exits_badly(const timing *measured);
+
+bool workload_is_digest(const char *workload);
+
+/* Why values under these two workloads, either of which may be NULL, cannot be compared; or NULL.
+ */
+const char *workload_difference(const char *before, const char *after);
+
+/* Each process has one vote, however many repetitions it made. */
 double timing_median(const timing *measured);
 
 /* The robust standard deviation of one repetition, as a fraction; NAN if it cannot be known. */

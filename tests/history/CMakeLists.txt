@@ -6,6 +6,10 @@ add_executable(nightly-planted planted.c)
 target_link_libraries(nightly-planted PRIVATE spar_cli)
 set_target_properties(nightly-planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_executable(simulate-histories simulate_histories.c)
+target_link_libraries(simulate-histories PRIVATE spar_history)
+set_target_properties(simulate-histories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 spar_program_test(test_compare.py)
 spar_program_test(test_import.py)
 spar_program_test(test_history_safety.py)

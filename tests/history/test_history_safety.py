@@ -63,7 +63,7 @@ class HistorySafety(SweepTest):
         self.assertEqual(list(self.db.parent.iterdir()), [self.db])
 
     def test_a_newer_schema(self):
-        self.sql("PRAGMA user_version = 2")
+        self.sql("PRAGMA user_version = 3")
         self.assert_refused("newer spar")
 
     def test_files_that_are_no_history(self):
@@ -78,6 +78,16 @@ class HistorySafety(SweepTest):
     def test_a_truncated_history(self):
         self.db.write_bytes(self.db.read_bytes()[:6000])
         self.assert_refused("damaged")
+
+    def test_one_zeroed_page_is_refused_before_anything_is_written(self):
+        (page, size), = self.sql("SELECT rootpage, page_size FROM sqlite_master, pragma_page_size"
+                                 " WHERE name = 'searches'")
+        content = bytearray(self.db.read_bytes())
+        content[(page - 1) * size:page * size] = bytes(size)
+        self.db.write_bytes(content)
+        for command in (["import", self.large_file(3)], ["nightly"]):
+            self.assertIn("damaged", self.spar(*command, status=2).stderr)
+        self.assertEqual(self.db.read_bytes(), content)
 
     def test_reading_creates_nothing(self):
         self.assertIn("no history", self.spar("report", "--db", "none.db", status=2).stderr)

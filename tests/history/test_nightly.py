@@ -1,6 +1,7 @@
 """Nights of a small program of a user's own. None depends on how fast the machine is."""
 import pathlib
 import signal
+import socket
 import time
 
 from spartest import BUILD
@@ -44,7 +45,7 @@ class Nightly(SweepTest):
         for saved in self.folder.glob("spar-out/findings/*/*"):
             saved.unlink()
         self.assertEqual(findings("c"), [("fixed", "7\n", "a", "c")])
-        self.assertEqual(findings("d", env=BUG, status=1), [("open", "7\n", "a", None)])
+        self.assertEqual(findings("d", env=BUG, status=1), [("open", "7\n", "d", None)])
 
     def test_a_regression_fails_one_night_and_stays_listed(self):
         name, = self.verdicts(*BENCH_ONLY, "--commit", "good")
@@ -58,6 +59,29 @@ class Nightly(SweepTest):
                          ("regression", "bad", False))
         self.spar("accept", name)
         self.assertNotEqual(self.verdicts()[name], "regression")
+
+    def test_an_alarm_stands_until_it_is_delivered(self):
+        self.spar(*BENCH_ONLY)
+        self.sql("UPDATE results SET seconds = seconds / 1e6")
+        page = self.folder / "spar-out/report.html"
+        page.unlink()
+        page.mkdir()
+        self.spar(*BENCH_ONLY, status=3)
+        page.rmdir()
+        self.spar(*BENCH_ONLY, status=1)
+        self.spar(*BENCH_ONLY)
+
+    def test_a_finding_belongs_to_its_machine(self):
+        self.spar(*VERIFY_ONLY, "--machine", "alpha", env=BUG, status=1)
+        night = self.spar_json(*VERIFY_ONLY, "--machine", "beta")
+        self.assertEqual([(each["status"], each["machine"]) for each in night["findings"]],
+                         [("open", "alpha")])
+
+    def test_a_failed_stage_stays_until_its_machines_next_night(self):
+        self.spar("nightly", "--time", "1s", "--skip", "bench,verify", "--machine", "a", status=3)
+        self.assertEqual(self.spar_json(*VERIFY_ONLY)["status"], "incomplete")
+        self.assertEqual(self.spar_json("report")["latest"]["machine"], socket.gethostname())
+        self.assertEqual(self.spar_json(*VERIFY_ONLY, "--machine", "a")["status"], "clear")
 
     def start_long_night(self):
         child = self.start("nightly", "--time", "4m", "--skip", "bench,fuzz")
@@ -85,6 +109,8 @@ class Nightly(SweepTest):
                  " BEGIN SELECT RAISE(FAIL, 'no room'); END")
         self.assertRegex(self.spar(*VERIFY_ONLY, status=3).stderr, "verify: .* 0 findings")
         self.assertEqual(self.sql("SELECT count(*) FROM runs"), [(1,)])
+        self.assertEqual([path.name for path in self.folder.glob("spar-out/unsaved/*/*")],
+                         ["verify.json"])
 
     def test_a_night_that_does_nothing_is_no_success(self):
         self.spar("nightly", "--skip", "bench,fuzz,verify", status=2)

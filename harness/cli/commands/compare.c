@@ -17,8 +17,6 @@ static void warn_of_other_machine(const timings *before, const timings *after) {
 
 static exit_status compare(const invocation *call, const timings *before, const timings *after,
                            failure *error) {
-    warn_of_left_out(before, call->operands.items[0]);
-    warn_of_left_out(after, call->operands.items[1]);
     warn_of_other_machine(before, after);
     return comparison_report(call, before, after, error);
 }
@@ -26,8 +24,8 @@ static exit_status compare(const invocation *call, const timings *before, const 
 static exit_status run_compare(const invocation *call, failure *error) {
     timings before = {0};
     timings after = {0};
-    bool read = timings_read(&before, call->operands.items[0], error) &&
-                timings_read(&after, call->operands.items[1], error);
+    bool read = read_results(&before, call->operands.items[0], false, error) &&
+                read_results(&after, call->operands.items[1], true, error);
     exit_status status = read ? compare(call, &before, &after, error) : error->status;
     timings_free(&before);
     timings_free(&after);
@@ -36,8 +34,8 @@ static exit_status run_compare(const invocation *call, failure *error) {
 
 const command compare_command = {
     .name = "compare",
-    .summary = "judge two Google Benchmark or hyperfine files",
-    .operands = "OLD.json NEW.json",
+    .summary = "judge two files of benchmark results",
+    .operands = "OLD NEW",
     .min_operands = 2,
     .max_operands = 2,
     .example = "compare main.json branch.json --threshold 10",

@@ -1,16 +1,30 @@
 #include "cli/history_options.h"
 
+#include "history/alarm.h"
+#include "history/commit_order.h"
 #include "history/record.h"
 #include "output/style.h"
+#include "report/report.h"
 #include "timings/date.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
+typedef struct import {
+    const invocation *call;
+    char *path; /* of the history */
+    run_origin origin;
+    size_t added, duplicates;
+    int64_t first_run;    /* the least id among the files' runs */
+    int64_t runs;         /* in the history afterwards */
+    bool ordered_by_date; /* although --commit was given */
+} import;
+
 static bool read_origin(const invocation *call, run_origin *origin, failure *error) {
     origin->machine = option_text(call, "machine", NULL);
     origin->commit = option_text(call, "commit", NULL);
+    origin->suite = option_text(call, "suite", NULL);
     const char *date = option_text(call, "date", NULL);
     return !date || date_parse(date, strlen(date), &origin->date) ||
            FAIL(error, STATUS_USAGE,
@@ -19,12 +33,26 @@ static bool read_origin(const invocation *call, run_origin *origin, failure *err
                 date);
 }
 
-static bool read_files(const string_list *paths, timings *sweeps, failure *error) {
+static bool check_origin(const run_origin *origin, const timings *sweep, const char *path,
+                         failure *error) {
+    if (sweep->run_count > 1 && (origin->commit || origin->date)) {
+        return FAIL(error, STATUS_USAGE, "%s holds many runs, so --commit and --date cannot apply",
+                    path);
+    }
+    return !sweep->unclear_date || origin->date ||
+           FAIL(error, STATUS_USAGE,
+                "%s: the date '%.40s' is not clear; give it as --date YYYY-MM-DD", path,
+                sweep->unclear_date);
+}
+
+static bool read_files(const import *job, timings *sweeps, failure *error) {
+    const string_list *paths = &job->call->operands;
+    bool judges = option_given(job->call, "judge");
     for (size_t i = 0; i < paths->count; i++) {
-        if (!timings_read(&sweeps[i], paths->items[i], error)) {
+        if (!read_results(&sweeps[i], paths->items[i], judges, error) ||
+            !check_origin(&job->origin, &sweeps[i], paths->items[i], error)) {
             return false;
         }
-        warn_of_left_out(&sweeps[i], paths->items[i]);
     }
     return true;
 }
@@ -34,75 +62,124 @@ static int64_t modified(const char *path) {
     return stat(path, &facts) == 0 ? facts.st_mtime : time(NULL);
 }
 
-static void print_outcome(const invocation *call, const char *path, size_t added, int64_t runs) {
-    size_t known = call->operands.count - added;
-    if (option_given(call, "json")) {
-        json_t *document = json_document();
-        json_object_update_new(document,
-                               json_pack("{sI sI sI}", "imported", (json_int_t)added, "duplicates",
-                                         (json_int_t)known, "runs", (json_int_t)runs));
+/* Returns the run's id if it is new, and otherwise 0. */
+static int64_t store_run(import *job, database *store, const timings *sweep) {
+    int64_t known = find_recorded_run(store, sweep, &job->origin);
+    int64_t run = known ? known : record_run(store, sweep, &job->origin);
+    job->first_run = run < job->first_run ? run : job->first_run;
+    job->duplicates += known != 0;
+    job->added += known == 0;
+    return known ? 0 : run;
+}
+
+/* A file that holds a whole history has put its runs in order already. */
+static void store_file(import *job, database *store, const timings *sweep, const char *source) {
+    job->origin.source = source;
+    job->origin.fallback_date = modified(source);
+    for (size_t i = 0; i < sweep->run_count; i++) {
+        store_run(job, store, &sweep->runs[i]);
+    }
+    int64_t run = sweep->run_count == 0 ? store_run(job, store, sweep) : 0;
+    if (run && !record_commit_depth(store, run)) {
+        job->ordered_by_date = job->origin.commit && !job->origin.date;
+    }
+}
+
+static json_t *outcome_json(const import *job) {
+    return json_pack("{sI sI sI}", "imported", (json_int_t)job->added, "duplicates",
+                     (json_int_t)job->duplicates, "runs", (json_int_t)job->runs);
+}
+
+/* `summary` is NULL unless the history was judged. */
+static void print_outcome(const import *job, json_t *summary) {
+    if (job->ordered_by_date && job->runs > 1) {
+        print_warning("git cannot place the commit here, so the run is ordered by when it was "
+                      "measured; for an old commit, import in a full checkout or give --date");
+    }
+    if (option_given(job->call, "json")) {
+        json_t *document = summary ? json_incref(summary) : json_document();
+        json_object_update_new(document, outcome_json(job));
         json_print(document);
         return;
     }
-    printf("imported %zu run%s", added, added == 1 ? "" : "s");
-    if (known > 0) {
-        printf(" (%zu already there)", known);
+    printf("imported %zu run%s", job->added, job->added == 1 ? "" : "s");
+    if (job->duplicates > 0) {
+        printf(" (%zu already there)", job->duplicates);
     }
-    printf("; %s now holds %lld\n", path, (long long)runs);
+    printf("; %s now holds %lld\n", job->path, (long long)job->runs);
+    if (summary) {
+        report_print_text(summary);
+    }
+}
+
+static exit_status commit_and_judge(const import *job, database *store, failure *error) {
+    review reviewed = review_history(store, option_threshold(job->call));
+    json_t *summary = report_summary(store, &reviewed, job->call->program);
+    bool stored = database_end(store, error);
+    if (stored) {
+        print_outcome(job, summary);
+    }
+    exit_status status =
+        stored ? deliver_alarms(job->path, &reviewed, job->first_run) : error->status;
+    json_decref(summary);
+    review_free(&reviewed);
+    return status;
 }
 
 /* All the files go in, or none. */
-static bool store_files(const invocation *call, const char *path, const timings *sweeps,
-                        run_origin origin, failure *error) {
-    database *store = database_begin(path, DATABASE_CREATE, error);
+static exit_status store_files(import *job, const timings *sweeps, failure *error) {
+    database *store = database_begin(job->path, DATABASE_CREATE, error);
     if (!store) {
-        return false;
+        return error->status;
     }
-    size_t added = 0;
-    for (size_t i = 0; i < call->operands.count; i++) {
-        origin.source = call->operands.items[i];
-        origin.fallback_date = modified(origin.source);
-        if (!run_is_recorded(store, &sweeps[i], &origin)) {
-            record_run(store, &sweeps[i], &origin);
-            added++;
-        }
+    for (size_t i = 0; i < job->call->operands.count; i++) {
+        store_file(job, store, &sweeps[i], job->call->operands.items[i]);
     }
-    int64_t runs = DATABASE_RUN(store, "SELECT count(*) FROM runs", "");
+    job->runs = DATABASE_RUN(store, "SELECT count(*) FROM runs", "");
+    if (option_given(job->call, "judge")) {
+        return commit_and_judge(job, store, error);
+    }
     if (!database_end(store, error)) {
-        return false;
+        return error->status;
     }
-    print_outcome(call, path, added, runs);
-    return true;
+    print_outcome(job, NULL);
+    return STATUS_OK;
 }
 
 static exit_status run_import(const invocation *call, failure *error) {
-    run_origin origin = {0};
+import job = {call, option_db(call), .first_run = INT64_MAX };
     timings *sweeps = heap_zeroed(call->operands.count, sizeof *sweeps);
-    char *path = option_db(call);
-    bool stored = read_origin(call, &origin, error) && read_files(&call->operands, sweeps, error) &&
-                  store_files(call, path, sweeps, origin, error);
+    bool read = read_origin(call, &job.origin, error) && read_files(&job, sweeps, error);
+    exit_status status = read ? store_files(&job, sweeps, error) : error->status;
     for (size_t i = 0; i < call->operands.count; i++) {
         timings_free(&sweeps[i]);
     }
     free(sweeps);
-    free(path);
-    return stored ? STATUS_OK : error->status;
+    free(job.path);
+    return status;
 }
 
 const command import_command = {
     .name = "import",
-    .summary = "add Google Benchmark or hyperfine results to the history",
-    .operands = "FILE.json...",
+    .summary = "add another benchmark tool's results to the history",
+    .operands = "FILE...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .example = "import results.json --commit $(git rev-parse HEAD)",
-    .options = (const option[]){DB_OPTION,
-                                COMMIT_OPTION,
-                                {"date", OPTION_TEXT, "ISO8601",
-                                 "when it was measured (default: what the file says, or its age)"},
-                                MACHINE_OPTION,
-                                OUT_OPTION,
-                                JSON_OPTION,
-                                {0}},
+    .example = "import results.json --commit $(git rev-parse HEAD) --judge",
+    .options =
+        (const option[]){
+            {"judge", OPTION_FLAG, NULL,
+             "exit 1 for a regression or a failing benchmark that no earlier run reported"},
+            THRESHOLD_OPTION,
+            DB_OPTION,
+            COMMIT_OPTION,
+            {"date", OPTION_TEXT, "ISO8601",
+             "when it was measured (default: what the file says, or its age)"},
+            MACHINE_OPTION,
+            {"suite", OPTION_TEXT, "NAME",
+             "the suite's name in the history (default: the executable's)"},
+            OUT_OPTION,
+            JSON_OPTION,
+            {0}},
     .run = run_import,
 };

@@ -5,8 +5,10 @@
 #include "output/style.h"
 #include "report/report.h"
 
+#include <limits.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define DEFAULT_SECONDS 600.0
 
@@ -61,25 +63,31 @@ static bool did_anything(const night *tonight, failure *error) {
            FAIL(error, STATUS_USAGE, "no stage ran; give more --time, or --skip less");
 }
 
-/* An interrupted night exits with 130, so it leaves its regressions for the next one to report. */
-static bool report_regressions(database *store, const review *reviewed, int64_t run) {
-    bool any = false;
-    for (size_t i = 0; i < reviewed->past.series_count && !interrupted(); i++) {
-        if (trend_fails_run(reviewed, &reviewed->trends[i], run)) {
-            trend_mark_reported(store, reviewed, &reviewed->trends[i]);
-            any = true;
-        }
-    }
-    return any;
-}
-
 /* So that a full disk does not also hide how the night went. */
-static exit_status salvage(const night *tonight, const failure *error) {
+static void tell_of_stages(const night *tonight) {
     print_warning("this night could not be stored or reported; its findings are in %s/findings",
                   tonight->plan.out);
     print_warning("bench: %s; fuzz: %s; verify: %s", tonight->bench.summary, tonight->fuzz.summary,
                   tonight->verify.summary);
+}
+
+static exit_status salvage(const night *tonight, const failure *error) {
+    tell_of_stages(tonight);
+    night_save_aside(tonight);
     return error->status;
+}
+
+/* An interrupted night exits with 130, so it leaves its regressions for the next one to report. */
+static exit_status report_night(const invocation *call, const night *tonight,
+                                const review *reviewed, json_t *summary, int64_t run,
+                                failure *error) {
+    if (!publish_report(call, reviewed, summary, error)) {
+        tell_of_stages(tonight);
+        return error->status;
+    }
+    bool regressed =
+        !interrupted() && deliver_alarms(tonight->plan.db, reviewed, run) == STATUS_FINDING;
+    return status_of(tonight, regressed, error);
 }
 
 static exit_status conclude(const invocation *call, const night *tonight, failure *error) {
@@ -89,20 +97,23 @@ static exit_status conclude(const invocation *call, const night *tonight, failur
     }
     int64_t run = night_record(tonight, store);
     review reviewed = review_history(store, tonight->plan.threshold_percent);
-    bool regressed = report_regressions(store, &reviewed, run);
     json_t *summary = report_summary(store, &reviewed, call->program);
     json_object_set(
         summary, "left_out",
         json_object_get(json_object_get(tonight->bench.result, "context"), "spar_left_out"));
-    bool kept = database_end(store, error) && publish_report(call, &reviewed, summary, error);
+    exit_status status = database_end(store, error)
+                             ? report_night(call, tonight, &reviewed, summary, run, error)
+                             : salvage(tonight, error);
     json_decref(summary);
     review_free(&reviewed);
-    return kept ? status_of(tonight, regressed, error) : salvage(tonight, error);
+    return status;
 }
 
 static exit_status run_nightly(const invocation *call, failure *error) {
     const spar_problem **problems = operand_problems(call, error);
     char *db = option_db(call);
+    char host[HOST_NAME_MAX + 1] = UNNAMED_MACHINE;
+    gethostname(host, sizeof host - 1);
     night_plan plan = {.problems = problems,
                        .seconds = option_real(call, "time", DEFAULT_SECONDS),
                        .threshold_percent = option_threshold(call),
@@ -113,7 +124,7 @@ static exit_status run_nightly(const invocation *call, failure *error) {
                        .seed = option_text(call, "seed", NULL),
                        .jobs = option_text(call, "jobs", NULL),
                        .origin = {.source = "nightly",
-                                  .machine = option_text(call, "machine", NULL),
+                                  .machine = option_text(call, "machine", host),
                                   .commit = option_text(call, "commit", NULL),
                                   .date = time(NULL)}};
     exit_status status = STATUS_OK;

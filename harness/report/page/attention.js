@@ -4,11 +4,13 @@ const MOST_REGRESSION_CARDS = 6;
 
 function stageTile(stage) {
   const notes = stage.notes ? stage.notes.split("\n").map((note) => html("p", { class: "hint" }, note)) : [];
+  const leftOut = notes.filter((note) => note.textContent.startsWith("left out"));
+  const others = notes.filter((note) => !leftOut.includes(note));
   return html("div", {},
     html("div", { class: "title" }, html("h3", {}, stage.name), badge(stage.outcome),
-      stage.outcome !== "skipped" && hint(duration(stage.seconds))),
-    html("p", {}, stage.summary),
-    notes.length > 0 && html("details", {}, html("summary", { class: "hint" }, plural(notes.length, "note")), notes));
+      stage.outcome !== "skipped" && hint(duration(stage.seconds)), hint(`on ${stage.machine}`)),
+    html("p", {}, stage.summary), leftOut,
+    others.length > 0 && html("details", {}, html("summary", { class: "hint" }, plural(others.length, "note")), others));
 }
 
 function showVerdict(summary) {
@@ -16,7 +18,7 @@ function showVerdict(summary) {
   const context = [moment(latest.date), latest.commit && `commit ${revision(latest.commit)}`, latest.machine,
     latest.cpu, latest.compiler, `${plural(summary.runs, "run")} stored`];
   const speed = summary.totals && html("div", {}, html("h3", {}, "speed"), html("p", {}, summary.totals),
-    hint(`threshold ${summary.threshold}%`));
+    hint(`threshold ${summary.threshold}%, on ${summary.machines.map((machine) => machine.label).join("; ")}`));
   document.title = `${summary.headline} · spar`;
   fill(byId("verdict"), { class: summary.status }, [
     html("h1", {}, { clear: "✓ ", attention: "▲ ", incomplete: "! " }[summary.status], summary.headline),
@@ -25,26 +27,32 @@ function showVerdict(summary) {
   ]);
 }
 
-const regressionCard = (benchmark) =>
-  card(benchmark.name, badge("regression", `${percent(benchmark.ratio)}${benchmark.new ? ", new" : ""}`),
-    html("div", { class: "split" }, historyChart(benchmark, 170), html("div", {}, historyFacts(benchmark))));
+// Only a benchmark's leading metric has a chart.
+const regressionCard = (entry) =>
+  card(entry.name, badge("regression", `${percent(entry.ratio)}${entry.new ? ", new" : ""}${entry.missing ? ", no longer run" : ""}`),
+    html("div", { class: "split" }, entry.history && historyChart(entry, 170), html("div", {}, historyFacts(entry))));
 
 const findingLink = (finding, i) =>
-  html("p", {}, badge("open", finding.verdict), " ",
-    html("a", { href: `#finding-${i}` }, `${finding.solver} on ${finding.problem}`),
-    hint(` since ${revision(finding.since)}`));
+  html("p", {}, badge("open", finding.verdict), " ", linkTo(`finding-${i}`, findingSubject(finding)),
+    hint(` on ${finding.machine} since ${revision(finding.since)}`));
 
-function showAttention({ benchmarks, findings, stages }) {
-  const regressions = benchmarks.filter((each) => each.verdict === "regression").sort((a, b) => b.new - a.new || b.ratio - a.ratio);
+// As metric_raises_alarms has it.
+const alarmingEntries = (benchmark) =>
+  [benchmark, ...otherMetrics(benchmark).filter((each) => ["instructions", "peak_memory"].includes(each.metric))];
+
+function showAttention({ benchmarks, findings, stages, vanished }) {
+  const regressions = benchmarks.flatMap(alarmingEntries).filter((each) => each.verdict === "regression")
+    .sort((a, b) => b.new - a.new || b.ratio - a.ratio);
   const lines = [
     ...findings.filter((finding) => finding.status === "open").map(findingLink),
     ...stages.filter((stage) => stage.outcome === "failed")
-      .map((stage) => html("p", {}, badge("failed", `${stage.name} failed`), ` ${stage.summary}`)),
-  ];
+      .map((stage) => html("p", {}, badge("failed", `${stage.name} failed`), ` on ${stage.machine}: ${stage.summary}`)),
+    vanished > 0 && html("p", {}, badge("missing"), ` ${plural(vanished, "benchmark")}, most of a suite, did not run`),
+  ].filter(Boolean);
   const rest = regressions.length - MOST_REGRESSION_CARDS;
   showSection("attention", "stack", [
     lines.length > 0 && html("div", { class: "card" }, lines),
     ...regressions.slice(0, MOST_REGRESSION_CARDS).map(regressionCard),
-    rest > 0 && html("a", { href: "#benchmarks" }, `${plural(rest, "more regression")} in the table`),
+    rest > 0 && linkTo("benchmarks", `${plural(rest, "more regression")} in the table`),
   ].filter(Boolean));
 }

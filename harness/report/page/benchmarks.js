@@ -1,6 +1,6 @@
 // The table of every benchmark, with its filter and its order.
 
-const VERDICTS = ["regression", "improvement", "inconclusive", "new", "unchanged", "missing"];
+const VERDICTS = ["failed", "regression", "improvement", "inconclusive", "new", "unchanged", "missing"];
 const FIRST_ROWS = 250;
 
 // `key` gives the order; `descending` says which way the first click sorts.
@@ -11,22 +11,37 @@ function tableColumns(benchmarks) {
     each.name.split(/(?<=\/)/).map((part) => [part, html("wbr")]));
   return [
     { title: "Benchmark", look: "name", key: (each) => each.name, cell: nameButton },
-    several((each) => each.machine_id) && { title: "Machine", look: "name", key: (each) => each.machine, cell: (each) => each.machine },
+    several((each) => each.machine_id) && { title: "Machine", look: "name", key: (each) => each.machine_label, cell: (each) => each.machine_label },
+    several((each) => each.suite) && { title: "Suite", look: "name wide", key: (each) => each.suite, cell: (each) => each.suite },
     { title: "Verdict", look: "verdict", key: (each) => VERDICTS.indexOf(each.verdict), cell: (each) => badge(each.verdict) },
-    { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => duration(each.seconds) },
+    { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => amount(each, each.seconds ?? each.value) },
     some("ratio") && { title: "Change", descending: true, key: (each) => each.ratio, cell: (each) => percent(each.ratio) },
     some("speedup") && { title: "Speed-up", look: "wide", descending: true, key: (each) => each.speedup, cell: (each) => factor(each.speedup) },
     benchmarks.some((each) => each.runs > 1) && { title: "History", look: "wide", descending: true, key: (each) => each.changes.length, cell: sparkline },
   ].filter(Boolean);
 }
 
-function benchmarkRow(benchmark, columns) {
+const identity = (benchmark) => `${benchmark.machine_id}:${benchmark.suite}:${benchmark.name}`;
+
+function detailRow(benchmark, row, all) {
+  const peers = all.filter((each) => each.name === benchmark.name && each.suite === benchmark.suite && each.metric === benchmark.metric);
+  const colspan = [...row.cells].filter((cell) => cell.offsetWidth > 0).length;
+  return html("tr", { class: "detail" },
+    html("td", { colspan }, historyChart(benchmark, 230), peers.length > 1 && machinesChart(peers), historyFacts(benchmark)));
+}
+
+function setOpen(row, benchmark, all, isOpen) {
+  row.querySelector("button").setAttribute("aria-expanded", isOpen);
+  if (isOpen) row.after(detailRow(benchmark, row, all));
+  else row.nextSibling.remove();
+}
+
+function benchmarkRow(benchmark, columns, all) {
   const toggle = () => {
-    const wasOpen = row.nextSibling?.className === "detail";
-    row.querySelector("button").setAttribute("aria-expanded", !wasOpen);
-    if (wasOpen) return row.nextSibling.remove();
-    const colspan = [...row.cells].filter((cell) => cell.offsetWidth > 0).length;
-    row.after(html("tr", { class: "detail" }, html("td", { colspan }, historyChart(benchmark, 230), historyFacts(benchmark))));
+    const opens = row.nextSibling?.className !== "detail";
+    const others = address.read().getAll("open").filter((each) => each !== identity(benchmark));
+    address.write({ open: opens ? [...others, identity(benchmark)] : others });
+    setOpen(row, benchmark, all, opens);
     paintCharts();
   };
   const row = html("tr", { class: "row", onclick: toggle },
@@ -43,37 +58,69 @@ const ordering = ({ key }, sign) => (left, right) => {
   return sign * (typeof a === "string" ? collate(a, b) : a - b);
 };
 
-function matchesFilter(benchmark) {
-  const words = byId("filter").value.toLowerCase().split(/\s+/);
-  const verdict = byId("verdict-filter").value;
-  return (!verdict || benchmark.verdict === verdict) && words.every((word) => benchmark.name.toLowerCase().includes(word));
+// The view's fields, and the controls that set them.
+const FILTERS = { filter: "filter", verdict: "verdict-filter", machine: "machine-filter" };
+
+function filtered(benchmarks, view) {
+  const words = (view.get("filter") ?? "").toLowerCase().split(/\s+/);
+  const allows = (field, value) => !view.get(field) || view.get(field) === String(value);
+  return benchmarks.filter((each) => allows("verdict", each.verdict) && allows("machine", each.machine_id) &&
+    words.every((word) => `${each.name} ${each.suite}`.toLowerCase().includes(word)));
 }
 
-function showBenchmarks({ benchmarks }) {
-  if (benchmarks.length === 0) return;
+function setUpFilters({ benchmarks, machines }, change) {
+  const present = VERDICTS.filter((verdict) => benchmarks.some((each) => each.verdict === verdict));
+  fill(byId("verdict-filter"), {}, [html("option", { value: "" }, "any verdict"), present.map((verdict) => html("option", {}, verdict))]);
+  fill(byId("machine-filter"), {}, [html("option", { value: "" }, "any machine"), machines.map(({ id, label }) => html("option", { value: id }, label))]);
+  byId("machine-filter").hidden = machines.length < 2;
+  for (const [field, id] of Object.entries(FILTERS)) {
+    byId(id).addEventListener(field === "filter" ? "input" : "change", ({ target }) => change({ [field]: target.value }));
+  }
+}
+
+function orderIn(view, columns) {
+  const titled = (title) => columns.find((column) => column.title === title);
+  return { column: titled(view.get("sort")) ?? titled("Verdict"), sign: view.get("order") === "down" ? -1 : 1 };
+}
+
+// Returns the function that shows the view which the address holds.
+function showBenchmarks(summary) {
+  const { benchmarks, machines } = summary;
+  if (benchmarks.length === 0) return () => {};
   const columns = tableColumns(benchmarks);
-  const view = { column: columns.find((column) => column.title === "Verdict"), sign: 1, limit: FIRST_ROWS };
+  const change = (fields) => {
+    address.write(fields);
+    update();
+  };
   const body = html("tbody");
-  const more = html("button", { class: "more", type: "button", onclick: () => update({ limit: Infinity }) }, "Show all");
+  const more = html("button", { class: "more", type: "button", onclick: () => change({ rows: "all" }) }, "Show all");
   const headings = columns.map((column) => {
-    const onclick = () => update({ column, sign: view.column === column ? -view.sign : column.descending ? -1 : 1 });
+    const onclick = () => {
+      const order = orderIn(address.read(), columns);
+      change({ sort: column.title, order: (order.column === column ? order.sign > 0 : column.descending) ? "down" : "" });
+    };
     return html("th", { class: column.look ?? "" }, html("button", { type: "button", onclick }, column.title));
   });
 
-  function update(changes) {
-    Object.assign(view, changes);
-    const matches = benchmarks.filter(matchesFilter).sort(ordering(view.column, view.sign));
-    body.replaceChildren(...matches.slice(0, view.limit).map((each) => benchmarkRow(each, columns)));
-    more.hidden = matches.length <= view.limit;
-    byId("shown").textContent = `${count(matches.length)} of ${count(benchmarks.length)}`;
-    headings.forEach((heading, i) =>
-      heading.setAttribute("aria-sort", columns[i] !== view.column ? "none" : view.sign > 0 ? "ascending" : "descending"));
+  function update() {
+    const view = address.read();
+    const { column, sign } = orderIn(view, columns);
+    const open = new Set(view.getAll("open"));
+    const matches = filtered(benchmarks, view).sort(ordering(column, sign));
+    const shown = matches.filter((each, i) => i < FIRST_ROWS || view.has("rows") || open.has(identity(each)));
+    const rows = shown.map((each) => benchmarkRow(each, columns, benchmarks));
+    body.replaceChildren(...rows);
+    shown.forEach((each, i) => open.has(identity(each)) && setOpen(rows[i], each, benchmarks, true));
+    more.hidden = shown.length === matches.length;
+    for (const [field, id] of Object.entries(FILTERS)) byId(id).value = view.get(field) ?? "";
+    byId("shown").textContent = `${count(matches.length)} of ${count(benchmarks.length)}${machines.length === 1 ? ` on ${machines[0].label}` : ""}`;
+    headings.forEach((heading, i) => heading.setAttribute("aria-sort", columns[i] !== column ? "none" : sign > 0 ? "ascending" : "descending"));
+    showScaling(filtered(benchmarks, view));
+    showLinks();
+    paintCharts();
   }
 
-  const present = VERDICTS.filter((verdict) => benchmarks.some((each) => each.verdict === verdict));
-  fill(byId("verdict-filter"), { onchange: () => update() },
-    [html("option", { value: "" }, "any verdict"), present.map((verdict) => html("option", {}, verdict))]);
-  byId("filter").addEventListener("input", () => update());
+  setUpFilters(summary, change);
   showSection("benchmarks", "card listing", [html("table", {}, html("thead", {}, html("tr", {}, headings)), body), more]);
-  update();
+  return update;
 }

@@ -2,9 +2,38 @@
 
 const painters = new WeakMap();
 
+// For each element that has values to show: how many, and `show(i)`.
+const readouts = new WeakMap();
+
+function readable(element, length, show) {
+  element.classList.add("readout");
+  readouts.set(element, { length, show, at: null });
+  return element;
+}
+
+function stepThrough(event) {
+  const readout = readouts.get(event.currentTarget.querySelector(".readout"));
+  if (event.key === "Escape") hideTooltip();
+  if (!readout) return;
+  const last = readout.length - 1;
+  const [back, on] = readout.at === null ? [last, 0] : [readout.at - 1, readout.at + 1];
+  const wanted = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on, Home: 0, End: last }[event.key];
+  if (wanted === undefined) return;
+  event.preventDefault();
+  readout.at = Math.max(0, Math.min(last, wanted));
+  readout.show(readout.at);
+}
+
+// Where the pointer would be, were it at this place in the chart.
+function placeIn(element, x, y) {
+  const { left, top } = element.ownerSVGElement.getBoundingClientRect();
+  return { clientX: left + x, clientY: top + y };
+}
+
 // `paint(width)` returns what goes into the SVG.
 function chart(label, height, paint) {
-  const box = html("div", { class: "chart", style: `height:${height}px` });
+  const box = html("div", { class: "chart", style: `height:${height}px`, tabindex: 0, role: "group",
+    "aria-label": `${label}. Arrow keys step through its values.`, onkeydown: stepThrough, onblur: hideTooltip });
   painters.set(box, (width) => svg("svg", { width, height, role: "img", "aria-label": label }, paint(width)));
   return box;
 }
@@ -88,19 +117,21 @@ const marker = ([x, y], shape = 0) => svg("path", { class: "marker", d: `M${x},$
 // A line through evenly spaced runs, with markers while they have room.
 const runLine = (points) => (points.length > 60 ? polyline(points, "thin") : [polyline(points), points.map((point) => marker(point))]);
 
-// Shows `describe(i)` for whichever of `positions` is nearest to the pointer.
+// Shows `describe(i)` for whichever of `positions` is nearest to the pointer, or was stepped to.
 function hoverLayer(area, positions, describe) {
   const cursor = svg("line", { class: "cursor", y1: area.top, y2: area.bottom, visibility: "hidden" });
+  const showAt = (i, pointer = placeIn(cursor, positions[i], area.top)) => {
+    fill(cursor, { x1: positions[i], x2: positions[i], visibility: "visible" }, []);
+    showTooltip(pointer, describe(i));
+  };
   const show = (event) => {
-    const at = event.clientX - cursor.ownerSVGElement.getBoundingClientRect().left;
+    const at = event.clientX - placeIn(cursor, 0, 0).clientX;
     const distances = positions.map((position) => Math.abs(position - at));
-    const nearest = distances.indexOf(least(distances));
-    fill(cursor, { x1: positions[nearest], x2: positions[nearest], visibility: "visible" }, []);
-    showTooltip(event, describe(nearest));
+    showAt(distances.indexOf(least(distances)), event);
   };
   const surface = svg("rect", {
     class: "surface", x: area.left, y: area.top, width: Math.max(0, area.right - area.left), height: area.bottom - area.top,
     fill: "transparent", onpointerout: () => cursor.setAttribute("visibility", "hidden"), ...hoverable(show),
   });
-  return [cursor, surface];
+  return [cursor, readable(surface, positions.length, showAt)];
 }

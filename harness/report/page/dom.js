@@ -17,9 +17,9 @@ const byId = (id) => document.getElementById(id);
 
 // A section with nothing to show stays hidden.
 function showSection(id, layout, cards) {
-  if (cards.length === 0) return;
-  byId(id).hidden = false;
-  byId(id).append(html("div", { class: layout }, cards));
+  byId(id).hidden = cards.length === 0;
+  byId(id).querySelector(":scope > .content")?.remove();
+  byId(id).append(html("div", { class: `content ${layout}` }, cards));
 }
 
 const card = (title, aside, ...body) =>
@@ -95,6 +95,13 @@ function duration(seconds) {
   const units = [[3600, "h"], [60, "min"], [1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]];
   const [size, name] = units.find(([size]) => seconds >= size * 0.9995) ?? units.at(-1);
   return `${digits(seconds / size)} ${name}`;
+}
+
+// In the unit of the entry's metric.
+function amount({ metric }, value) {
+  if (metric === "peak_memory") return `${digits(value / 2 ** 20)} MiB`;
+  if (metric === "rate") return `${brief(value)}/s`;
+  return metric === "instructions" ? brief(value) : duration(value);
 }
 
 function percent(ratio) {

@@ -1,12 +1,14 @@
 // What fuzzing reached, and what it and verifying found.
 
-function coverageCard([problem, nights]) {
+function coverageCard(nights, machines) {
   const last = nights.at(-1);
+  const { problem } = last;
+  const machine = machines.find(({ id }) => id === last.machine_id).label;
   const range = [0, most(nights.map((night) => night.edges)) * 1.15];
   const reach = (night) => `${count(night.edges)}${night.total_edges ? ` of ${count(night.total_edges)}` : ""} edges`;
   const describe = (i) => [reach(nights[i]), `${count(nights[i].cases)} executions, ${brief(nights[i].rate)} a second`,
     moment(nights[i].date), revision(nights[i].commit)].filter(Boolean).join("\n");
-  return card(problem, hint(reach(last)), chart(`Edges covered in ${problem}`, 150, (width) => {
+  return card(problem, hint(`${reach(last)} on ${machine}`), chart(`Edges covered in ${problem} on ${machine}`, 150, (width) => {
     const area = { ...plotArea(width, 150), left: 38, top: 6 };
     const x = scale([-0.5, nights.length - 0.5], [area.left, area.right]);
     const y = scale(range, [area.bottom, area.top]);
@@ -18,8 +20,9 @@ function coverageCard([problem, nights]) {
   }));
 }
 
-function showFuzzing({ fuzzing }) {
-  showSection("fuzzing", "panels narrow", [...groupBy(fuzzing, (night) => night.problem)].map(coverageCard));
+function showFuzzing({ fuzzing, machines }) {
+  const series = groupBy(fuzzing, (night) => `${night.machine_id} ${night.problem}`);
+  showSection("fuzzing", "panels narrow", [...series.values()].map((nights) => coverageCard(nights, machines)));
 }
 
 const LARGEST_GRID = 64;
@@ -77,18 +80,20 @@ function picture(title, text) {
     : textBlock(text));
 }
 
+const findingSubject = ({ solver, problem }) => (problem ? `${solver} on ${problem}` : solver);
+
 function findingCard(finding, i) {
   const answer = (text) => text && html("code", {}, text.slice(0, LONGEST_TEXT));
   const when = (name, date) => name && [html("code", {}, revision(name)), name !== date && ` on ${day(date)}`];
   const body = html("div", { class: "split" },
-    html("div", { class: "pictures" }, picture("input", finding.input) ?? hint("The input is empty, or too large to show."),
+    finding.verdict !== "failing benchmark" && html("div", { class: "pictures" }, picture("input", finding.input) ?? hint("The input is empty, or too large to show."),
       picture("why", finding.drawing)),
     html("div", {}, facts([
       ["expected", answer(finding.expected)], ["actual", answer(finding.actual)], ["detail", textBlock(finding.detail)],
-      [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
+      ["machine", finding.machine], [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
       ["fixed in", when(finding.fixed_in, finding.fixed_date)], ["replay", command(finding.replay)],
     ])));
-  return fill(card(`${finding.verdict}: ${finding.solver} on ${finding.problem}`, badge(finding.status), body), { id: `finding-${i}` }, []);
+  return fill(card(`${finding.verdict}: ${findingSubject(finding)}`, badge(finding.status), body), { id: `finding-${i}` }, []);
 }
 
 function showFindings({ findings }) {

@@ -2,13 +2,13 @@
 
 function unpackHistory({ unit, gaps, times, levels }, allRuns) {
   let place = 0;
-  return { runs: gaps.map((gap) => allRuns[(place += gap)]), seconds: times.map((time) => time * unit), levels };
+  return { runs: gaps.map((gap) => allRuns[(place += gap)]), values: times.map((time) => time * unit), levels };
 }
 
 const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone"].includes(kind) ? kind : percent(ratio));
 
 // Two standard deviations to each side of the level.
-const bandOf = (benchmark, level) => [-2, 2].map((side) => level.seconds * Math.exp(side * benchmark.noise));
+const bandOf = (benchmark, level) => [-2, 2].map((side) => level.value * Math.exp(side * benchmark.noise));
 
 // Where labels would collide, the code's changes win over the machine's, and later over earlier.
 function changeMarks(benchmark, area, x) {
@@ -25,26 +25,27 @@ function changeMarks(benchmark, area, x) {
   });
 }
 
-function describeRun({ history, changes }, i) {
+function describeRun(benchmark, i) {
+  const { history, changes } = benchmark;
   const change = changes[history.levels.findIndex((level) => level.first === i) - 1];
-  return [duration(history.seconds[i]), moment(history.runs[i].date), revision(history.runs[i].commit),
-    change && `${change.kind}: ${percent(change.ratio)}`].filter(Boolean).join("\n");
+  return [amount(benchmark, history.values[i]), moment(history.runs[i].date), revision(history.runs[i].commit),
+    benchmark.machine_label, change && `${change.kind}: ${percent(change.ratio)}`].filter(Boolean).join("\n");
 }
 
 function historyChart(benchmark, height) {
-  const { runs, seconds, levels } = benchmark.history;
-  const extremes = seconds.concat(levels.flatMap((level) => bandOf(benchmark, level)));
+  const { runs, values, levels } = benchmark.history;
+  const extremes = values.concat(levels.flatMap((level) => bandOf(benchmark, level)));
   const range = [least(extremes) / 1.03, most(extremes) * 1.03];
-  return chart(`History of ${benchmark.name}`, height, (width) => {
+  return chart(`History of ${benchmark.name} on ${benchmark.machine_label}`, height, (width) => {
     const area = plotArea(width, height);
-    const x = scale([-0.5, seconds.length - 0.5], [area.left, area.right]);
+    const x = scale([-0.5, values.length - 0.5], [area.left, area.right]);
     const y = scale(range, [area.bottom, area.top], Math.log);
     const bands = levels.map((level) => {
       const [bottom, top] = bandOf(benchmark, level).map(y);
       return svg("rect", { class: "band", x: x(level.first - 0.5), y: top, width: x(level.end) - x(level.first), height: bottom - top });
     });
-    const points = seconds.map((time, i) => [x(i), y(time)]);
-    return [valueAxis(area, y, logTicks(range, 5), duration), dateAxis(area, x, runs.map((run) => run.date)),
+    const points = values.map((time, i) => [x(i), y(time)]);
+    return [valueAxis(area, y, logTicks(range, 5), (tick) => amount(benchmark, tick)), dateAxis(area, x, runs.map((run) => run.date)),
       bands, changeMarks(benchmark, area, x), runLine(points),
       hoverLayer(area, points.map(([at]) => at), (i) => describeRun(benchmark, i))];
   });
@@ -54,11 +55,11 @@ function historyChart(benchmark, height) {
 // so that quiet noise looks flat.
 function sparkline(benchmark) {
   const [width, height] = [132, 22];
-  const { seconds, levels } = benchmark.history;
-  const stride = Math.ceil(seconds.length / (width / 2));
+  const { values, levels } = benchmark.history;
+  const stride = Math.ceil(values.length / (width / 2));
   const means = [];
-  for (let i = 0; i < seconds.length; i += stride) {
-    const part = seconds.slice(i, i + stride);
+  for (let i = 0; i < values.length; i += stride) {
+    const part = values.slice(i, i + stride);
     means.push(part.reduce((a, b) => a + b) / part.length);
   }
   const middle = Math.sqrt(least(means) * most(means));
@@ -72,16 +73,61 @@ function sparkline(benchmark) {
   return svg("svg", { class: "spark", width, height, "aria-hidden": true }, cuts, polyline(points, "thin"), marker(points.at(-1)));
 }
 
-function historyFacts(benchmark) {
-  const { ratio, low, high, since } = benchmark;
+// One line for each machine that runs the benchmark, by date.
+function machinesChart(peers) {
+  const points = peers.map(({ history }, peer) => history.runs.map((run, i) => ({ peer, run, at: Date.parse(run.date) || 0, value: history.values[i] })));
+  const all = points.flat().sort((a, b) => a.at - b.at);
+  const values = all.map((point) => point.value);
+  const range = [least(values) / 1.1, most(values) * 1.1];
+  const labels = peers.map((peer) => peer.machine_label);
+  const describe = (i) => [amount(peers[0], all[i].value), moment(all[i].run.date), labels[all[i].peer]].join("\n");
+  const drawn = chart(`${peers[0].name} on each machine`, 180, (width) => {
+    const area = plotArea(width, 180);
+    const x = scale([all[0].at, all.at(-1).at], [area.left + 12, area.right - 24]);
+    const y = scale(range, [area.bottom, area.top], Math.log);
+    const lines = points.map((own, peer) => {
+      const { style, shape } = solverLook(labels[peer], labels);
+      const places = own.map((point) => [x(point.at), y(point.value)]);
+      return svg("g", { style }, polyline(places), marker(places.at(-1), shape));
+    });
+    return [valueAxis(area, y, logTicks(range, 4), (tick) => amount(peers[0], tick)),
+      bottomAxis(area, (point) => x(point.at), all, (point) => day(point.run.date), 100), lines,
+      hoverLayer(area, all.map((point) => x(point.at)), describe)];
+  });
+  return html("div", { class: "machines" }, drawn, legend(labels, labels));
+}
+
+function placeFacts(step, isRegression) {
+  return [
+    ["first seen", [html("code", {}, revision(step.since)), step.since !== step.since_date && ` on ${day(step.since_date)}`]],
+    [isRegression ? "last good" : "before it", html("code", {}, revision(step.last_good))],
+    ["bisect", command(step.bisect)],
+  ];
+}
+
+// A regression that came in several steps shows each with its own commits.
+function stepFacts(entry) {
+  const steps = entry.changes.filter((change) => change.kind === "regression");
+  if (steps.length > 1) return steps.flatMap((step) => [["step", percent(step.ratio)], ...placeFacts(step, true)]);
+  return entry.since ? placeFacts(entry, entry.verdict === "regression") : [];
+}
+
+const metricTitle = (metric) => metric.replace("_", " ").replace("cpu", "CPU");
+const otherMetrics = (entry) => Object.values(entry.metrics ?? {}).filter((each) => each.metric !== entry.metric);
+
+function historyFacts(entry) {
+  const { ratio, low, high, since } = entry;
+  const [before, now] = [entry.old_seconds ?? entry.old_value, entry.new_seconds ?? entry.new_value];
   return facts([
-    ["time", since && `${duration(benchmark.old_seconds)} → ${duration(benchmark.new_seconds)}`],
+    ["machine", entry.machine_label],
+    ["suite", entry.suite],
+    [metricTitle(entry.metric ?? "time"), since && before && now && `${amount(entry, before)} → ${amount(entry, now)}`],
     ["change", ratio && `${percent(ratio)} (95% interval ${percent(low)} to ${percent(high)})`],
-    ["first seen", since && [html("code", {}, revision(since)), since !== benchmark.since_date && ` on ${day(benchmark.since_date)}`]],
-    [benchmark.verdict === "regression" ? "last good" : "before it", since && html("code", {}, revision(benchmark.last_good))],
-    ["note", benchmark.build_changed ? "the compiler or its flags changed in the same run" : benchmark.note],
-    ["runs", !since && `${count(benchmark.runs)} on ${benchmark.machine}, with ${digits(benchmark.noise * 100)}% noise`],
-    ["bisect", command(benchmark.bisect)],
-    ["accept", command(benchmark.accept)],
+    ...stepFacts(entry),
+    ["note", entry.build_changed ? "the compiler or its flags changed in the same run" : entry.note],
+    ["missing", entry.missing && "it is no longer being run"],
+    ["runs", !since && `${count(entry.runs)}, with ${digits(entry.noise * 100)}% noise`],
+    ...otherMetrics(entry).map((each) => [metricTitle(each.metric), [`${amount(each, each.value)} `, badge(each.verdict)]]),
+    ["accept", command(entry.accept)],
   ]);
 }

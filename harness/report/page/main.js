@@ -9,15 +9,26 @@ function setUpTheme() {
   byId("theme").addEventListener("click", () => (root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark"));
 }
 
+function showLinks() {
+  const sections = [...document.querySelectorAll("section:not([hidden])")];
+  byId("links").replaceChildren(...sections.map((section) => linkTo(section.id, section.dataset.link)));
+}
+
 function main() {
   const { summary, runs, charts } = JSON.parse(byId("data").textContent);
   summary.benchmarks.forEach((benchmark, i) => (benchmark.history = unpackHistory(charts[i], runs)));
   setUpTheme();
-  for (const show of [showVerdict, showAttention, showScaling, showBenchmarks, showFuzzing, showFindings]) show(summary);
-  for (const section of document.querySelectorAll("section:not([hidden])")) {
-    byId("links").append(html("a", { href: `#${section.id}` }, section.dataset.link));
-  }
-  paintCharts();
+  for (const show of [showVerdict, showAttention, showFuzzing, showFindings]) show(summary);
+  const showView = showBenchmarks(summary);
+  const followAddress = () => {
+    showView();
+    showLinks();
+    paintCharts();
+    if (address.read().has("at")) goTo(address.read().get("at"));
+    else document.querySelector(".detail")?.previousSibling.scrollIntoView();
+  };
+  followAddress();
+  addEventListener("hashchange", followAddress);
   addEventListener("resize", paintCharts);
   addEventListener("scroll", hideTooltip);
 }

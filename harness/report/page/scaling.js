@@ -1,12 +1,12 @@
 // The latest sweep: speed-up by family, and time against size.
 
 // spar's names are PROBLEM/SOLVER/FAMILY/SIZE. Of other names that end in a size, such as
-// BM_sort/1024, the rest counts as the solver.
+// BM_sort/1024, the rest counts as the solver, with settings such as /threads:4.
 function sized(benchmark) {
   const own = /^([^/]+)\/([^/]+)\/([^/]+)\/([1-9]\d*)$/.exec(benchmark.name);
-  const other = /^(.+)\/(?:\w+:)?([1-9]\d*)(?:\/[a-z_]+(?::[\d.]+)?)*$/.exec(benchmark.name);
+  const other = /^(.+?)\/(?:(?!threads:|repeats:|iterations:|min_time:)\w+:)?([1-9]\d*)((?:\/[a-z_]+(?::[\d.]+)?)*)$/.exec(benchmark.name);
   if (own) return { ...benchmark, problem: own[1], solver: own[2], family: own[3], size: Number(own[4]) };
-  if (other) return { ...benchmark, problem: /^[^/<]*/.exec(other[1])[0], solver: other[1], family: "", size: Number(other[2]) };
+  if (other) return { ...benchmark, problem: /^[^/<]*/.exec(other[1])[0], solver: other[1] + other[3], family: "", size: Number(other[2]) };
   return null;
 }
 
@@ -18,9 +18,12 @@ function speedupsOf(cases) {
     .sort((a, b) => a.size - b.size);
 }
 
+const describeFamily = (sizes) =>
+  [sizes[0].family, ...sizes.map((each) => `size ${count(each.size)}: ${factor(each.speedup)} (${duration(each.seconds)})`)].join("\n");
+
 function speedupRow(sizes, x, top, width) {
   const { family, size, speedup } = sizes.at(-1);
-  const text = [family, ...sizes.map((each) => `size ${count(each.size)}: ${factor(each.speedup)} (${duration(each.seconds)})`)].join("\n");
+  const text = describeFamily(sizes);
   return svg("g", hoverable((event) => showTooltip(event, text)),
     svg("rect", { x: 0, y: top, width, height: 24, fill: "transparent" }),
     svg("text", { class: "strong", x: 0, y: top + 16 }, family.length > 14 ? `${family.slice(0, 13)}…` : family),
@@ -31,7 +34,8 @@ function speedupRow(sizes, x, top, width) {
     svg("text", { class: "strong", x: width, y: top + 16, "text-anchor": "end" }, factor(speedup)));
 }
 
-function speedupCard([problem, cases]) {
+function speedupCard(cases) {
+  const [{ problem, machine_label: machine }] = cases;
   const families = [...groupBy(cases, (each) => each.family).values()].map(speedupsOf)
     .filter((sizes) => sizes.length > 0).sort((a, b) => b.at(-1).speedup - a.at(-1).speedup);
   if (families.length === 0) return null;
@@ -39,12 +43,14 @@ function speedupCard([problem, cases]) {
   const range = [Math.min(1, least(all)), Math.max(2, most(all) * 1.1)];
   const mean = Math.exp(families.reduce((sum, sizes) => sum + Math.log(sizes.at(-1).speedup), 0) / families.length);
   const bottom = families.length * 24;
-  return card(problem, hint(`geometric mean ${factor(mean)}`), chart(`Speed-up on ${problem}`, bottom + 20, (width) => {
+  return card(problem, hint(`geometric mean ${factor(mean)} on ${machine}`), chart(`Speed-up of ${problem} on ${machine}`, bottom + 20, (width) => {
     const x = scale(range, [144, width - 58], Math.log);
     const ticks = logTicks(range, 5);
+    const rows = svg("g", {}, families.map((sizes, i) => speedupRow(sizes, x, i * 24, width)));
+    const show = (i) => showTooltip(placeIn(rows, width / 2, i * 24), describeFamily(families[i]));
     return [ticks.map((tick) => svg("line", { class: tick === 1 ? "baseline" : "gridline", x1: x(tick), x2: x(tick), y1: 0, y2: bottom })),
       bottomAxis({ bottom }, x, ticks, (tick) => `${brief(tick)}×`, 34),
-      families.map((sizes, i) => speedupRow(sizes, x, i * 24, width))];
+      readable(rows, families.length, show)];
   }));
 }
 
@@ -61,7 +67,7 @@ function scalingChart(cases, solvers) {
   const range = [least(times) / 1.3, most(times) * 1.3];
   const describe = (i) => [`size ${count(sizes[i])}`, ...cases.filter((each) => each.size === sizes[i])
     .sort((a, b) => b.seconds - a.seconds).map((each) => `${each.solver}: ${duration(each.seconds)}`)].join("\n");
-  return chart(`Time against size for ${cases[0].problem}`, 220, (width) => {
+  return chart(`Time against size for ${cases[0].problem} on ${cases[0].machine_label}`, 220, (width) => {
     const area = plotArea(width, 220);
     const x = scale([sizes[0], sizes.at(-1)], [area.left + 12, area.right - 12], Math.log);
     const y = scale(range, [area.bottom, area.top], Math.log);
@@ -75,37 +81,47 @@ function scalingChart(cases, solvers) {
   });
 }
 
-function legend(cases, solvers) {
-  const present = solvers.filter((solver) => cases.some((each) => each.solver === solver));
+function legend(present, solvers) {
   return html("div", { class: "legend" }, present.map((solver) => {
     const { style, line, shape } = solverLook(solver, solvers);
     return html("span", {}, svg("svg", { width: 22, height: 10, style }, polyline([[0, 5], [22, 5]], line), marker([11, 5], shape)), solver);
   }));
 }
 
-function scalingCard([problem, cases]) {
+function scalingCard(cases) {
+  const [{ problem, machine_label: machine }] = cases;
   const families = [...groupBy(cases, (each) => each.family)].sort((a, b) => b[1].length - a[1].length);
   const solvers = [...new Set(cases.map((each) => each.solver))];
+  const field = `family.${problem}.${cases[0].machine_id}`;
+  const chosen = Math.max(0, families.findIndex(([family]) => family === address.read().get(field)));
   const body = html("div");
-  const show = (place) => body.replaceChildren(scalingChart(families[place][1], solvers), legend(families[place][1], solvers));
+  const show = ([, own]) => body.replaceChildren(scalingChart(own, solvers),
+    legend(solvers.filter((solver) => own.some((each) => each.solver === solver)), solvers));
   const onchange = ({ target }) => {
-    show(target.selectedIndex);
+    address.write({ [field]: families[target.selectedIndex][0] });
+    show(families[target.selectedIndex]);
     paintCharts();
   };
-  show(0);
-  return card(problem, families.length > 1
-    ? html("select", { "aria-label": `Family of ${problem}`, onchange }, families.map(([family]) => html("option", {}, family)))
-    : hint(families[0][0]), body);
+  const choice = html("select", { "aria-label": `Family of ${problem}`, onchange }, families.map(([family]) => html("option", {}, family)));
+  choice.selectedIndex = chosen;
+  show(families[chosen]);
+  return card(problem, [hint(`on ${machine}`), families.length > 1 ? choice : hint(families[0][0])], body);
 }
 
-// Machines are never mixed, so this shows the one that timed something last.
-function showScaling({ benchmarks }) {
-  const lastDate = (benchmark) => benchmark.history.runs.at(-1).date;
-  const newest = benchmarks.reduce((a, b) => (lastDate(b) > lastDate(a) ? b : a), benchmarks[0]);
-  const cases = benchmarks.filter((each) => each.machine_id === newest.machine_id && each.verdict !== "missing").map(sized).filter(Boolean);
-  const problems = [...groupBy(cases, (each) => each.problem)];
-  showSection("speedups", "panels", problems.map(speedupCard).filter(Boolean));
-  const charts = problems.filter(([, own]) => own.some((each) => each.size !== own[0].size)).map(scalingCard);
-  const excuse = html("p", { class: "card" }, "Only one size of each problem was timed. A longer night adds the others.");
+const MOST_CHARTS = 12;
+
+function someCards(groups, makeCard) {
+  const rest = groups.length - MOST_CHARTS;
+  return [...groups.slice(0, MOST_CHARTS).map(makeCard),
+    rest > 0 && html("p", { class: "card" }, `Filter the table to see the other ${plural(rest, "chart")}.`)].filter(Boolean);
+}
+
+// The charts of the benchmarks that the table shows. Machines and suites are never mixed.
+function showScaling(benchmarks) {
+  const cases = benchmarks.filter((each) => each.seconds && !each.missing).map(sized).filter(Boolean);
+  const problems = [...groupBy(cases, (each) => JSON.stringify([each.machine_id, each.suite, each.problem])).values()];
+  showSection("speedups", "panels", someCards(problems.filter((own) => own.some((each) => each.speedup)), speedupCard));
+  const charts = someCards(problems.filter((own) => own.some((each) => each.size !== own[0].size)), scalingCard);
+  const excuse = html("p", { class: "card" }, "The table has only one size of each problem. A longer night adds the others.");
   showSection("scaling", "panels", charts.length === 0 && cases.some((each) => each.family) ? [excuse] : charts);
 }

@@ -1,0 +1,49 @@
+#include "history/alarm.h"
+
+bool trend_raises_alarm(const review *reviewed, const trend *benchmark, int64_t first_run) {
+    const series *line = benchmark->line;
+    bool is_due = benchmark->unreported && trend_counts(benchmark);
+    /* A run of an old commit is not the series' last, and may still be what shows a step. */
+    for (size_t at = line->count; is_due && at-- > 0;) {
+        if (reviewed->past.runs[line->points[at].run].id >= first_run) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool failure_raises_alarm(const failing_benchmark *benchmark, int64_t first_run) {
+    return !benchmark->reported && benchmark->last->id >= first_run;
+}
+
+bool review_raises_alarm(const review *reviewed, int64_t first_run) {
+    bool any = false;
+    for (size_t i = 0; i < reviewed->past.series_count; i++) {
+        any |= trend_raises_alarm(reviewed, &reviewed->trends[i], first_run);
+    }
+    for (size_t i = 0; i < reviewed->failing.count; i++) {
+        any |= failure_raises_alarm(&reviewed->failing.items[i], first_run);
+    }
+    return any;
+}
+
+bool alarms_mark_reported(const char *path, const review *reviewed, int64_t first_run,
+                          failure *error) {
+    database *store = database_begin(path, DATABASE_UPDATE, error);
+    if (!store) {
+        return false;
+    }
+    for (size_t i = 0; i < reviewed->past.series_count; i++) {
+        const series *line = reviewed->trends[i].line;
+        if (trend_raises_alarm(reviewed, &reviewed->trends[i], first_run)) {
+            DATABASE_RUN(store, "UPDATE series SET alerted_run = ? WHERE id = ?", "ii",
+                         reviewed->past.runs[series_last(line)->run].id, line->id);
+        }
+    }
+    for (size_t i = 0; i < reviewed->failing.count; i++) {
+        if (failure_raises_alarm(&reviewed->failing.items[i], first_run)) {
+            failing_mark_reported(store, &reviewed->failing.items[i]);
+        }
+    }
+    return database_end(store, error);
+}

@@ -1,0 +1,71 @@
+#include "history/failing.h"
+
+#include "base/heap.h"
+
+#include <string.h>
+
+/* The run of the same suite and machine before this one; or NULL. */
+static const stored_run *previous_run(const history *past, const stored_run *run) {
+    for (size_t at = (size_t)(run - past->runs); at-- > 0;) {
+        if (past->runs[at].machine == run->machine &&
+            strcmp(past->runs[at].suite, run->suite) == 0) {
+            return &past->runs[at];
+        }
+    }
+    return NULL;
+}
+
+static void trace_back(database *store, const history *past, failing_benchmark *benchmark) {
+    for (const stored_run *run = benchmark->last; run; run = previous_run(past, run)) {
+        sqlite3_stmt *row =
+            database_query(store, "SELECT reported FROM failures WHERE run_id = ? AND name = ?",
+                           "is", run->id, benchmark->name);
+        if (!database_next(store, row)) {
+            return;
+        }
+        benchmark->reported |= sqlite3_column_int(row, 0) != 0;
+        benchmark->since = run;
+    }
+}
+
+static void add_failures_of(database *store, const stored_run *run, failing_list *list) {
+    sqlite3_stmt *rows =
+        database_query(store, "SELECT name, message FROM failures WHERE run_id = ?", "i", run->id);
+    while (database_next(store, rows)) {
+        list->items = heap_grow(list->items, list->count, sizeof *list->items);
+        list->items[list->count++] =
+            (failing_benchmark){column_copy(rows, 0), column_copy(rows, 1), run, run};
+    }
+}
+
+failing_list failing_load(database *store, const history *past) {
+    failing_list list = {0};
+    json_t *seen = json_object();
+    for (size_t at = past->run_count; at-- > 0;) {
+        const stored_run *run = &past->runs[at];
+        char *key = heap_format("%lld %s", (long long)run->machine, run->suite);
+        if (!json_object_get(seen, key)) {
+            json_object_set_new_nocheck(seen, key, json_true());
+            add_failures_of(store, run, &list);
+        }
+        free(key);
+    }
+    json_decref(seen);
+    for (size_t i = 0; i < list.count; i++) {
+        trace_back(store, past, &list.items[i]);
+    }
+    return list;
+}
+
+void failing_mark_reported(database *store, const failing_benchmark *benchmark) {
+    DATABASE_RUN(store, "UPDATE failures SET reported = 1 WHERE run_id = ? AND name = ?", "is",
+                 benchmark->last->id, benchmark->name);
+}
+
+void failing_free(failing_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        free(list->items[i].message);
+    }
+    free(list->items);
+}
