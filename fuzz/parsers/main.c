@@ -1,10 +1,10 @@
 #include "fuzz/parsers/parsers.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "findings/sanitizer_report.h"
 #include "fuzz/driver/afl_output.h"
 #include "timings/date.h"
-#include "timings/timings.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -63,20 +63,7 @@ static void check_dates(const char *text, size_t length) {
 PARSER_PROBLEM(dates, "2026-03-01", "2026-03-01T02:30:00.5+05:30", "2016/02/29 23:59Z");
 
 static void check_timings(const char *text, size_t length) {
-    timings sweep = {0};
-    failure error = {0};
-    if (timings_parse(&sweep, text, length, "input", &error)) {
-        REQUIRE(sweep.count > 0);
-        for (size_t i = 0; i < sweep.count; i++) {
-            double median = timing_median(&sweep.items[i]);
-            REQUIRE(isfinite(median) && median > 0);
-            REQUIRE(timings_find(&sweep, sweep.items[i].name, sweep.items[i].metric) ==
-                    &sweep.items[i]);
-        }
-    } else {
-        REQUIRE(error.status == STATUS_USAGE && starts_with(error.message, "input"));
-    }
-    timings_free(&sweep);
+    check_results(text, length);
 }
 PARSER_PROBLEM(
     timings,
@@ -101,4 +88,5 @@ PARSER_PROBLEM(fuzzer, "    #0 0x1  (/a-fuzz+0x1)\n    #1 0x2 in parse /a.c:1:2\
 
 SPAR_MAIN(&words_problem, &raw_problem, &units_problem, &text_problem, &dates_problem,
           &timings_problem, &fuzzer_problem, &outputs_problem, &commands_problem, &sources_problem,
-          &settings_problem, &tokens_problem)
+          &settings_problem, &tokens_problem, &console_problem, &hyperfine_problem, &go_problem,
+          &cargo_problem, &criterion_problem, &catch2_problem, &pytest_problem, &action_problem)

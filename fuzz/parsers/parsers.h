@@ -12,6 +12,12 @@ extern const spar_problem words_problem, raw_problem;
 extern const spar_problem outputs_problem, commands_problem, sources_problem, settings_problem,
     tokens_problem;
 
+extern const spar_problem console_problem, hyperfine_problem, go_problem, cargo_problem,
+    criterion_problem, catch2_problem, pytest_problem, action_problem;
+
+/* Reads the text as a file of benchmark results. */
+void check_results(const char *text, size_t length);
+
 /* Unlike assert, it stays in a release build. */
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fputs("does not hold: " #condition "\n", stderr), abort()))

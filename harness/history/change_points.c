@@ -117,6 +117,13 @@ static bool has_precedent(const fit *line, const stretch *after) {
     return pow(share, runs) > SPELL_ALLOWANCE * line->rules.alpha;
 }
 
+/* Real noise has heavier tails than Student's, which only several runs average out. So a step with
+ * a brief side has to be less likely, by the square of what that side falls short of lasting. */
+static double alpha_for(const fit *line, const stretch *after) {
+    double lasting = fmin(length_of(after - 1), length_of(after)) / (BRIEF_RUNS + 1);
+    return line->rules.alpha * fmin(1, lasting * lasting);
+}
+
 /* Measures the step before `after`. Returns its evidence, in standard errors, if it breaks the
  * rules; and INFINITY if it may stay. */
 static double weigh_step(const fit *line, stretch *after) {
@@ -128,9 +135,10 @@ static double weigh_step(const fit *line, stretch *after) {
         (estimate){after->level - before->level,
                    noise / fmin(length_of(before), NOISE_RUNS) + variance_after(line, after, noise),
                    noise_freedom(&line->noise, after->first)};
-    bool stays = fabs(after->step.value) >= line->rules.threshold &&
-                 estimate_p(after->step) < line->rules.alpha && !has_precedent(line, after);
-    return stays ? INFINITY : fabs(after->step.value) / sqrt(after->step.variance);
+    double errors = fabs(after->step.value) / sqrt(after->step.variance);
+    bool stays = fabs(after->step.value) >= line->rules.threshold && errors * errors > CUT_PRICE &&
+                 estimate_p(after->step) < alpha_for(line, after) && !has_precedent(line, after);
+    return stays ? INFINITY : errors;
 }
 
 /* Moves the cut before `after` to where it fits best, now that a neighbouring cut is gone. */

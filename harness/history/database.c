@@ -19,6 +19,7 @@ struct database {
     sqlite3 *handle;
     const char *path;
     failure error;
+    bool was_upgraded;
 };
 
 static bool is_sound(const database *store) {
@@ -190,6 +191,7 @@ static void upgrade(database *store, database_access access) {
         continue_in_memory(store);
     }
     execute(store, history_upgrade_2);
+    store->was_upgraded = access != DATABASE_READ;
 }
 
 /* SQLite notices a damaged page only when it reads it, and would add to the rest of the file. */
@@ -267,6 +269,10 @@ database *database_begin(const char *path, database_access access, failure *erro
 bool database_end(database *store, failure *error) {
     finalize_statements(store);
     execute(store, "COMMIT");
+    if (store->was_upgraded && is_sound(store)) {
+        /* Drops the pages of the replaced tables. The history is whole even if this fails. */
+        sqlite3_exec(store->handle, "VACUUM", NULL, NULL, NULL);
+    }
     return database_abandon(store, error);
 }
 

@@ -14,8 +14,9 @@ enum {
     NOISE_RUNS = 40,
 };
 
-/* A lone run has to go this many times as far as any before it, to be unlike them. */
-#define UNPRECEDENTED 2.0
+/* A lone run has to go this many times as far as any before it, to be unlike them. The
+ * widest of 40 normal values is about 2.5 deviations out, so this asks for nearly four. */
+#define UNPRECEDENTED 1.5
 
 typedef struct noise_profile {
     size_t count;

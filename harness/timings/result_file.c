@@ -18,6 +18,9 @@ enum {
 typedef bool json_reader(reading *from, const json_t *document);
 
 static json_reader *reader_for(const json_t *document) {
+    if (member_text(document, "reason")) { /* a group's message has "benchmarks" too */
+        return member_is(document, "reason", "benchmark-complete") ? read_criterion_message : NULL;
+    }
     const json_t *benchmarks = json_object_get(document, "benchmarks");
     if (json_is_array(benchmarks)) {
         bool is_pytest = json_object_get(document, "machine_info") ||
@@ -27,10 +30,7 @@ static json_reader *reader_for(const json_t *document) {
     if (json_is_array(json_object_get(document, "results"))) {
         return read_hyperfine;
     }
-    if (json_is_object(json_object_get(document, "entries"))) {
-        return read_action_data;
-    }
-    return member_is(document, "reason", "benchmark-complete") ? read_criterion_message : NULL;
+    return json_is_object(json_object_get(document, "entries")) ? read_action_data : NULL;
 }
 
 static bool read_document(reading *from, const json_t *document) {

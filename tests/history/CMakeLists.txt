@@ -12,6 +12,10 @@ set_target_properties(simulate-histories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${C
 
 spar_program_test(test_compare.py)
 spar_program_test(test_import.py)
+spar_program_test(test_formats.py)
+spar_program_test(test_gate.py)
+spar_program_test(test_upgrade.py)
+spar_program_test(test_real_noise.py)
 spar_program_test(test_history_safety.py)
 spar_program_test(test_history_verdicts.py)
 spar_program_test(test_nightly.py)

@@ -61,8 +61,14 @@ class Browser:
                   deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.load("Page.navigate", url=path.resolve().as_uri())
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def load(self, method, **params):
         self.events = []
-        self.call("Page.navigate", url=path.resolve().as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 

@@ -83,3 +83,74 @@ class ReportPage(SweepTest):
         self.open()
         self.assertEqual(self.browser.texts(NAMES), [HOSTILE])
         self.assertEqual(self.browser.texts("img"), [])
+
+    def press(self, key, code):
+        text = {"text": "\r"} if key == "Enter" else {}
+        for kind in "keyDown", "keyUp":
+            self.browser.call("Input.dispatchKeyEvent", type=kind, key=key,
+                              windowsVirtualKeyCode=code, **text)
+
+    def test_the_address_holds_the_view(self):
+        self.import_nights(range(20), times_on)
+        self.open()
+        self.browser.point_at("#filter", click=True)
+        self.browser.call("Input.insertText", text="maze best")
+        self.browser.point_at("th:nth-child(3) button", click=True)
+        self.browser.point_at(".row", click=True)
+        self.browser.point_at("#links a:last-child", click=True)
+        before = self.browser.texts("#benchmarks tr")
+        self.assertEqual(len(before), 5)
+        self.browser.reload()
+        self.assertEqual(self.browser.texts("#benchmarks tr"), before)
+
+    def test_the_keyboard_opens_a_benchmark_and_reads_its_chart(self):
+        self.import_nights(range(20), times_on)
+        self.open()
+        self.browser.evaluate("document.querySelector('.row button').focus()")
+        for key in ("Enter", 13), ("Tab", 9), ("ArrowLeft", 37), ("ArrowLeft", 37):
+            self.press(*key)
+        self.assertIn("c0018\nbox", self.browser.texts("#tooltip")[0])
+        self.browser.evaluate("document.querySelector('#speedups .chart').focus()")
+        self.press("Home", 36)
+        self.assertIn("size 1,000", self.browser.texts("#tooltip")[0])
+
+    def test_two_machines_and_a_trace_on_a_phone(self):
+        for cpu in "AMD EPYC 7763 64-Core Processor", "Intel(R) Xeon(R) Platinum 8370C":
+            self.import_nights(range(20), times_on, spar_cpu=cpu)
+        self.add_finding_and_coverage()
+        self.sql("UPDATE findings SET detail = ?", f"#0 in {'long_name' * 9} /src/pack.c:12")
+        self.open(width=375)
+        self.browser.point_at(".row", click=True)
+        self.assertEqual(len(self.browser.texts(".machines .chart .line")), 2)
+        for part in "#attention .card:has(.chart)", "#speedups .card", "#scaling .card", "#fuzzing":
+            for text in self.browser.texts(part):
+                self.assertRegex(text, r"box \((AMD|Intel)")
+        self.assertTrue(self.browser.evaluate(
+            "[...document.querySelectorAll('html, .listing, dd pre')]"
+            ".every(e => e.scrollWidth <= e.clientWidth)"))
+        self.browser.evaluate("document.querySelector('#machine-filter').focus()")
+        self.press("ArrowDown", 40)
+        self.assertEqual(self.browser.texts("#shown"), ["12 of 24"])
+
+    def test_2000_benchmarks_with_threads(self):
+        self.import_nights([0], lambda night: {
+            f"BM_{i}/{size}/threads:{threads}/real_time": size
+            for i in range(500) for size in (64, 1024) for threads in (1, 4)})
+        self.open()
+        self.assertEqual(self.browser.texts("#links a"), ["History", "Scaling"])
+        self.assertEqual(len(self.browser.texts(".chart")), 12)
+        self.browser.point_at("#filter", click=True)
+        self.browser.call("Input.insertText", text="BM_499/")
+        self.assertEqual(self.browser.texts("#scaling .legend span"),
+                         [f"BM_499/threads:{threads}/real_time" for threads in (1, 4)])
+        self.assertIn("1.02K", self.browser.texts("#scaling .chart text"))
+
+    def test_what_was_left_out_or_removed_is_said_plainly(self):
+        self.import_nights(range(9), lambda night: {"kept": 1, "gone": 2 if night > 4 else 1})
+        self.import_nights([9], lambda night: {"kept": 1})
+        self.sql("UPDATE runs SET source = 'nightly'")
+        self.sql("INSERT INTO stages VALUES (10, 'bench', 'done', 1, '', 'left out 517\nother')")
+        self.open()
+        shown = self.browser.evaluate("document.body.innerText")
+        self.assertIn("left out 517", shown)
+        self.assertIn("no longer run", shown)
