@@ -71,6 +71,17 @@ class Nightly(SweepTest):
         self.spar(*BENCH_ONLY, status=1)
         self.spar(*BENCH_ONLY)
 
+    def test_spare_time_goes_to_the_benchmarks_left_out(self):
+        def timed(document):
+            return {each.get("run_name", each["name"]) for each in document["benchmarks"]}
+
+        alone = self.spar_json("bench", "--each", "1ms", "--time", "2.4s")
+        self.assertTrue(alone["context"]["spar_left_out"])
+        night = self.spar_json("nightly", "--each", "1ms", "--time", "3s", "--skip", "verify,fuzz")
+        self.assertFalse(timed(night) & set(night["left_out"]))
+        self.assertEqual(timed(night) | set(night["left_out"]),
+                         timed(alone) | set(alone["context"]["spar_left_out"]))
+
     def test_a_finding_belongs_to_its_machine(self):
         self.spar(*VERIFY_ONLY, "--machine", "alpha", env=BUG, status=1)
         night = self.spar_json(*VERIFY_ONLY, "--machine", "beta")
