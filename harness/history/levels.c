@@ -82,6 +82,20 @@ static double widest_spike(const group *suite, double expected_noise) {
     return widest < log(STALL_RATIO) ? widest : fmax(widest, log(WORST_STALL_RATIO));
 }
 
+/* How high a spike the series' last run might be. A night times its suspects again in fresh
+ * processes, which a spike does not survive. Among many single timings spikes are to be expected,
+ * and the first few runs are too few to say that this suite has none. */
+static double spike_to_expect(const review *reviewed, const series *line, size_t suite_size,
+                              double widest) {
+    const point *last = series_last(line);
+    if (reviewed->past.runs[last->run].is_night) {
+        return 0;
+    }
+    bool is_untried = suite_size >= ENOUGH_BENCHMARKS && line->count <= RECENT_RUNS &&
+                      last->variance >= UNKNOWN_SPREAD * UNKNOWN_SPREAD;
+    return is_untried ? fmax(widest, log(WORST_STALL_RATIO)) : widest;
+}
+
 static double *costs_of(const series *line) {
     double *costs = heap_zeroed(line->count, sizeof *costs);
     for (size_t i = 0; i < line->count; i++) {
@@ -105,8 +119,7 @@ void find_levels(const review *reviewed, trend *trends, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const series *line = trends[i].line;
         rules.expected_noise = fmax(noise, repetition_noise(line));
-        /* A night times its suspects again in fresh processes, which a spike does not survive. */
-        rules.known_spike = reviewed->past.runs[series_last(line)->run].is_night ? 0 : spike;
+        rules.known_spike = spike_to_expect(reviewed, line, count, spike);
         trends[i].levels = find_change_points(suite.costs[i], line->count, rules);
         free(suite.costs[i]);
     }

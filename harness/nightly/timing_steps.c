@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define SHORTEST_RETIMING 1.0
-#define LEAST_SPARE_SECONDS 2.0 /* worth another process: the nominal cost of four benchmarks */
+#define LEAST_SPARE_SECONDS 1.0 /* worth another process: the nominal cost of two benchmarks */
 
 enum {
     RETIMING_PROCESSES = 2, /* with the sweep's own, the median of three */

@@ -43,7 +43,8 @@ void read_criterion(reading *from, const string_list *lines) {
         }
         char *written = words_before(lines->items[i], mark);
         if (!written[0] && i > 0) { /* a long name has the line above to itself */
-            heap_replace(&written, lines->items[i - 1]);
+            free(written);
+            written = words_before(lines->items[i - 1], strchr(lines->items[i - 1], 0));
         }
         char *name = distinct_name(from, written, (double)i);
         add_wall_summary(from, name, given);

@@ -110,8 +110,9 @@ static bool read_documents(reading *from, spar_text *text) {
             unclosed += !end;
             json_decref(document);
         }
-        at = strchrnul(end ? end : at, '\n');
-        at += *at == '\n';
+        at = end ? end : at;
+        at += strcspn(at, "\r\n");
+        at += *at != '\0';
     }
     return sound;
 }
