@@ -125,11 +125,10 @@ static int by_group(const void *left, const void *right) {
 static void load_points(database *store, history *past, size_t run) {
     sqlite3_stmt *rows = database_query(
         store,
-        "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), work FROM"
-        " (SELECT series_id, value, spread, repetitions, work FROM readings WHERE run_id = ?2"
-        " UNION ALL SELECT series_id, seconds, spread, repetitions, work FROM results WHERE run_id "
-        "= ?2)"
-        " WHERE value BETWEEN 1e-30 AND 1e30",
+        "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), amount FROM"
+        " (SELECT * FROM readings WHERE run_id = ?2 UNION ALL"
+        " SELECT run_id, series_id, seconds, spread, repetitions FROM results WHERE run_id = ?2)"
+        " LEFT JOIN work USING (run_id, series_id) WHERE value BETWEEN 1e-30 AND 1e30",
         "fi", UNKNOWN_SPREAD, past->runs[run].id);
     while (database_next(store, rows)) {
         series wanted = {.id = sqlite3_column_int64(rows, 0)};

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "timings/date.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *or_else(const char *text, const char *fallback) {
@@ -101,10 +100,14 @@ static void record_timing(database *store, const new_run *run, const timing *mea
     bool is_wall = measured->metric == METRIC_WALL_TIME;
     int64_t series = series_id(store, run, measured);
     DATABASE_RUN(store,
-                 is_wall ? "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)"
-                         : "INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?)",
-                 "iiffff", run->id, series, timing_median(measured), timing_spread(measured),
-                 timing_repetitions(measured), measured->work > 0 ? measured->work : NAN);
+                 is_wall ? "INSERT INTO results VALUES (?, ?, ?, ?, ?)"
+                         : "INSERT INTO readings VALUES (?, ?, ?, ?, ?)",
+                 "iifff", run->id, series, timing_median(measured), timing_spread(measured),
+                 timing_repetitions(measured));
+    if (measured->work > 0) {
+        DATABASE_RUN(store, "INSERT INTO work VALUES (?, ?, ?)", "iif", run->id, series,
+                     measured->work);
+    }
     for (size_t i = 0; is_wall && i < measured->count; i++) {
         const repetition *each = &measured->repetitions[i];
         DATABASE_RUN(store, "INSERT INTO repetitions VALUES (?, ?, ?, ?, ?)", "iiiif", run->id,

@@ -5,7 +5,6 @@ PRAGMA legacy_alter_table = ON; -- leaves a user's views of those tables alone
 ALTER TABLE runs ADD COLUMN suite TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN commit_depth INTEGER;
 UPDATE runs SET suite = coalesce(program, '');
-ALTER TABLE results ADD COLUMN work REAL;
 
 CREATE TABLE series_2 (
     id INTEGER PRIMARY KEY,
@@ -36,7 +35,13 @@ CREATE TABLE readings (
     value REAL NOT NULL,
     spread REAL,
     repetitions INTEGER NOT NULL,
-    work REAL,
+    PRIMARY KEY (run_id, series_id)
+) WITHOUT ROWID;
+
+CREATE TABLE work (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    series_id INTEGER NOT NULL REFERENCES series,
+    amount REAL NOT NULL,
     PRIMARY KEY (run_id, series_id)
 ) WITHOUT ROWID;
 
