@@ -1,7 +1,7 @@
 /* Telling a slow machine from slow code, by the references that were timed in the same runs. */
 #pragma once
 
-#include "history/review.h"
+#include "history/trend.h"
 
 /* These take the trends of one group. */
 

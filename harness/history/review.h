@@ -1,49 +1,9 @@
-/* What the history says of each benchmark: its changes, their causes, and its verdict today. */
+/* Judging a whole history. */
 #pragma once
 
-#include "history/change_points.h"
-#include "history/failing.h"
-#include "history/history.h"
-#include "timings/judgement.h"
-
-typedef enum change_kind {
-    CHANGE_REGRESSION, /* still there, and not accepted */
-    CHANGE_ACCEPTED,
-    CHANGE_UNDONE,
-    CHANGE_RECOVERY, /* the step that undid a regression, or a brief improvement */
-    CHANGE_IMPROVEMENT,
-    CHANGE_MACHINE, /* the reference moved with it */
-} change_kind;
+#include "history/trend.h"
 
 const char *change_kind_name(change_kind kind);
-
-typedef struct change {
-    change_kind kind;
-    const stretch *after; /* the stretch before it is after[-1] */
-    estimate size;        /* without the machine's share, unless it is all the machine's */
-} change;
-
-typedef struct trend {
-    const series *line;
-    const series *reference; /* of the same workload; itself for a reference; or NULL */
-    segmentation levels;
-    change *changes; /* oldest first */
-    size_t change_count;
-    judgement judged;
-    const change *cause;      /* of a regression or an improvement */
-    const change *unreported; /* a regression that has not raised an alarm yet */
-    bool is_missing;
-    bool has_vanished;         /* it is missing since a recent run, along with most of its suite */
-    struct trend *lead;        /* the benchmark's leading metric, which may be this one */
-    struct trend *next_metric; /* from the lead on; NULL after the last */
-} trend;
-
-typedef struct review {
-    history past;
-    trend *trends; /* one for each series */
-    failing_list failing;
-    double threshold_percent;
-} review;
 
 review review_history(database *store, double threshold_percent);
 void review_free(review *reviewed);

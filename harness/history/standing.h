@@ -1,7 +1,7 @@
 /* From a benchmark's changes to its verdict today. */
 #pragma once
 
-#include "history/review.h"
+#include "history/trend.h"
 
 /* Settles which regressions were undone or accepted, and sets `judged`, `cause` and `unreported`.
  */

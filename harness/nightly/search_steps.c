@@ -1,3 +1,4 @@
+#include "nightly/night.h"
 #include "nightly/steps.h"
 
 #include "base/files.h"

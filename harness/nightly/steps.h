@@ -1,7 +1,7 @@
 /* The parts of a night, in the order in which they run. Each is given its share in seconds. */
 #pragma once
 
-#include "nightly/night.h"
+#include "nightly/night_state.h"
 
 /* The command, its problems, --time and --out, for the caller to add to and free. With
  * `solvable_only`, problems that are only parsers are left out. */

@@ -153,8 +153,8 @@ class Formats(SweepTest):
 
     def test_one_repetition_among_many_benchmarks(self):
         for side, slow in ("old.json", 1), ("new.json", 2.2):
-            self.save(side, {"benchmarks": [
-                row(f"b{i}", self.random.uniform(99, 101) * (1 if i else slow)) for i in range(20)]})
+            times = [self.random.uniform(99, 101) * (1 if i else slow) for i in range(20)]
+            self.save(side, {"benchmarks": [row(f"b{i}", time) for i, time in enumerate(times)]})
         self.assertEqual([name for name, verdict in self.verdicts(*COMPARE, status=1).items()
                           if verdict == "regression"], ["b0"])
         self.assertIn("repeat", self.spar(*COMPARE, status=1).stderr)
