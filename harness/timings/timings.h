@@ -1,4 +1,4 @@
-/* The timings of one sweep, from any of the formats that docs/formats.md lists. */
+/* The timings of one sweep, from any of the formats that docs/result-files.md lists. */
 #pragma once
 
 #include "base/heap.h"
