@@ -1,9 +1,9 @@
 /* Telling a slow machine from slow code, by the references that were timed in the same runs. */
 #pragma once
 
-#include "history/review.h"
+#include "history/trend.h"
 
-/* These take the trends of one machine. */
+/* These take the trends of one group. */
 
 /* Sets each trend's `reference`, from names of the form PROBLEM/SOLVER/FAMILY/SIZE. */
 void link_references(trend *trends, size_t count);

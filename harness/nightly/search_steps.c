@@ -1,3 +1,4 @@
+#include "nightly/night.h"
 #include "nightly/steps.h"
 
 #include "base/files.h"
@@ -206,8 +207,9 @@ static json_t *open_findings(const night *tonight) {
         store,
         database_query(
             store,
-            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL",
-            ""));
+            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL"
+            " AND machine IN (?, '" UNNAMED_MACHINE "')",
+            "s", tonight->plan.origin.machine));
     database_end(store, &ignored);
     return open;
 }
