@@ -40,7 +40,7 @@ target_include_directories(spar_header INTERFACE harness/include)
 
 # The libraries that every spar program has. Each uses only those before it.
 foreach(folder harness/base harness/run harness/read harness/subject harness/problem
-               harness/shrink harness/json
+               harness/format harness/shrink harness/json
                harness/findings harness/output harness/verify harness/judge harness/check
                harness/timings harness/history harness/report harness/nightly bench fuzz harness/cli)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})

@@ -1,5 +1,6 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/units.h"
 #include "check/session.h"
 
 #include <inttypes.h>
@@ -10,16 +11,18 @@ static bool find_failure(session *check, trial *fault, failure *error) {
     if (request->input) {
         return replay_input(check, fault, error);
     }
-    if (request->generator && !request->problem) {
+    bool has_fresh = request->problem || request->format || request->generators.count > 0;
+    if (has_fresh && request->package) {
         if (!session_find_reference(check, error)) {
             return false;
         }
         if (!check->jury.reference.name) {
-            return FAIL(error, STATUS_USAGE, "%s has no accepted submission, so --gen needs --ref",
+            return FAIL(error, STATUS_USAGE,
+                        "%s has no accepted submission, so new inputs need --ref",
                         request->package);
         }
     }
-    bool has_fresh = request->problem || request->generator;
+
     return replay_saved(check, fault, error) &&
            (fault->verdict || !request->package ||
             run_package_tests(check, &check->tested, ANY_FAILURE, fault, NULL, error)) &&
@@ -36,6 +39,15 @@ static bool check_solution(session *check, failure *error) {
         result_note(check->result,
                     "%" PRIu64 " of the cases timed out once, and passed when run again alone",
                     check->passed_on_retry);
+    }
+    if (ok && !fault.verdict && check->unjudged > 0 && !jury_has_reference(&check->jury)) {
+        result_note(check->result,
+                    "without --ref or --checker, only crashes and limits were checked");
+    } else if (ok && !fault.verdict && check->unjudged > 0) {
+        result_note(check->result,
+                    "%s of the cases were too much for the reference, and were checked only for "
+                    "crashes and limits",
+                    format_count(check->unjudged).text);
     }
     trial_free(&fault);
     return ok;

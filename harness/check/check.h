@@ -2,16 +2,19 @@
 #pragma once
 
 #include "findings/result.h"
+#include "format/rules.h"
 #include "judge/program.h"
 
 /* Programs are as the user gave them, or NULL. A number of 0 means the default. */
 typedef struct check_request {
-    const spar_problem *problem; /* one of these two, or else a generator and a reference */
+    const spar_problem *problem; /* one of these two, or else a format or a generator */
     const char *package;
     const char *solution; /* NULL to hold a package's submissions to their verdicts */
-    const char *generator, *reference, *validator, *checker;
+    const input_format *format;
+    string_list generators;
+    const char *reference, *validator, *checker;
     const char *input; /* the one file to run */
-    string_list compare_flags, compile_flags;
+    string_list compare_flags, compile_flags, jury_compile_flags;
     bool sanitize;
     run_limits limits;
     double jury_seconds;

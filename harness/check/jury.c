@@ -78,8 +78,9 @@ static bool refuse_method(const jury *judges, const trial *attempt, failure *err
     if (error->status == STATUS_INTERRUPTED) {
         return false;
     }
-    if (error->status == STATUS_USAGE) {
-        spar_printf(&objection, "the generator %s made an invalid ", judges->generator.name);
+    if (error->status == STATUS_USAGE && judges->generators.count > 0) {
+        spar_printf(&objection, "the generator %s made an invalid ",
+                    judges->generators.items[attempt->generator].name);
     }
     text_add(&objection, error->message);
     return refuse(judges, attempt, &objection, error);
@@ -91,16 +92,29 @@ static void take_output(worker *self, spar_text *text) {
     self->outcome.output = (spar_text){0};
 }
 
-bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error) {
+static bool run_generator(const jury *judges, worker *self, const program *generator,
+                          trial *attempt, failure *error) {
     string_list seed = {0};
     string_list_take(&seed, heap_format("%" PRIu32, attempt->seed));
-    spar_printf(&attempt->origin, "from %s with seed %s", judges->generator.name, seed.items[0]);
-    if (!run_tool(judges, self, &judges->generator, seed, &attempt->input, error)) {
+    spar_printf(&attempt->origin, "from %s with seed %s", generator->name, seed.items[0]);
+    if (attempt->size > 0) {
+        spar_printf(&attempt->origin, " and size %d", attempt->size);
+    }
+    program sized = *generator;
+    sized.words = program_words_at_size(generator, attempt->size);
+    bool ok = run_tool(judges, self, &sized, seed, &attempt->input, error);
+    string_list_free(&sized.words);
+    return ok;
+}
+
+bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error) {
+    const program *generator = &judges->generators.items[attempt->generator];
+    if (!run_generator(judges, self, generator, attempt, error)) {
         return false;
     }
     spar_text objection = {0};
     if (self->outcome.verdict != VERDICT_OK) {
-        describe_failure(judges, self, "generator", &judges->generator, &objection);
+        describe_failure(judges, self, "generator", generator, &objection);
         return refuse(judges, attempt, &objection, error);
     }
     take_output(self, &attempt->input);
@@ -111,9 +125,31 @@ bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *er
     return jury_require_valid(judges, self, attempt, error);
 }
 
+/* Past the small sizes, a brute force may as well overrun its arrays or its stack as its time. */
+static bool ask_reference(const jury *judges, worker *self, trial *attempt, spar_text *objection,
+                          failure *error) {
+    run_limits limits = judges->limits;
+    limits.seconds = attempt->patience > 0 ? attempt->patience : limits.seconds;
+    if (!runner_run(&self->runner, &judges->reference, NULL, &attempt->input, &limits,
+                    &self->outcome, error)) {
+        return false;
+    }
+    verdict ending = self->outcome.verdict;
+    attempt->reference_seconds = self->outcome.seconds;
+    attempt->has_answer = ending == VERDICT_OK;
+    if (attempt->has_answer) {
+        take_output(self, &attempt->answer);
+    } else if (attempt->patience > 0 && (ending != VERDICT_CRASH || attempt->size > SMALL_SIZE)) {
+        attempt->outgrew_reference = attempt->skips_reference = true;
+    } else {
+        describe_failure(judges, self, "reference", &judges->reference, objection);
+    }
+    return true;
+}
+
 bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                  failure *error) {
-    if (attempt->has_answer) {
+    if (attempt->has_answer || attempt->skips_reference || !jury_has_reference(judges)) {
         return true;
     }
     if (judges->tested.answer) {
@@ -123,16 +159,7 @@ bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *ob
                  attempt->has_answer ? "\n" : error->message);
         return attempt->has_answer || error->status != STATUS_INTERRUPTED;
     }
-    if (!run_tool(judges, self, &judges->reference, (string_list){0}, &attempt->input, error)) {
-        return false;
-    }
-    attempt->has_answer = self->outcome.verdict == VERDICT_OK;
-    if (attempt->has_answer) {
-        take_output(self, &attempt->answer);
-    } else {
-        describe_failure(judges, self, "reference", &judges->reference, objection);
-    }
-    return true;
+    return ask_reference(judges, self, attempt, objection, error);
 }
 
 static bool add_file(string_list *arguments, const worker *self, const char *name,
@@ -205,7 +232,9 @@ static bool ask_checker(const jury *judges, worker *self, const program *checker
                        : status == TESTLIB_WRONG_ANSWER || status == TESTLIB_WRONG_FORMAT;
     note_rejection(self, checker, attempt);
     /* A failed assertion is a fair way to reject, unless the answer itself meets it too. */
-    if (rejects && died_of_exception(&self->outcome)) {
+    if (rejects && died_of_exception(&self->outcome) && !attempt->has_answer) {
+        rejects = strstr(text_string(&self->outcome.errors), "AssertionError") != NULL;
+    } else if (rejects && died_of_exception(&self->outcome)) {
         if (!run_checker(judges, self, checker, attempt, &attempt->answer, error)) {
             return false;
         }
@@ -267,7 +296,7 @@ bool jury_judge_once(const jury *judges, const solution *tested, worker *self, t
     if (!jury_answer(judges, self, attempt, &objection, error)) {
         return false;
     }
-    if (!attempt->has_answer) {
+    if (objection.length > 0) {
         return refuse(judges, attempt, &objection, error);
     }
     const run_outcome *outcome = &self->outcome;
@@ -284,7 +313,8 @@ bool jury_judge_once(const jury *judges, const solution *tested, worker *self, t
         outcome_describe(outcome, &tested->limits, &attempt->detail);
         return true;
     }
-    return judge_output(judges, self, attempt, error);
+    bool has_only_checker = !jury_has_reference(judges) && judges->checkers.count > 0;
+    return !(attempt->has_answer || has_only_checker) || judge_output(judges, self, attempt, error);
 }
 
 bool jury_judge(const jury *judges, const solution *tested, worker *self, trial *attempt,
@@ -307,7 +337,7 @@ static void program_list_free(program_list *list) {
 }
 
 void jury_free(jury *judges) {
-    program_free(&judges->generator);
+    program_list_free(&judges->generators);
     program_free(&judges->reference);
     program_list_free(&judges->checkers);
     program_list_free(&judges->validators);

@@ -12,8 +12,8 @@ typedef struct program_list {
 
 typedef struct jury {
     subject tested; /* what it has no method for, the programs do */
-    program generator, reference;
-    program_list checkers, validators;
+    program reference;
+    program_list generators, checkers, validators;
     bool icpc_checkers, icpc_validators; /* they follow the package format, not testlib */
     run_limits limits;                   /* for all of those */
     const settings *settings;            /* for a trial that has none of its own */
@@ -26,7 +26,11 @@ typedef struct solution {
     run_limits limits;
 } solution;
 
-/* Fills the input from the generator and the trial's seed. It is validated if it can be. */
+static inline bool jury_has_reference(const jury *judges) {
+    return judges->tested.answer || judges->reference.name;
+}
+
+/* Fills the input from the trial's generator, seed and size. It is validated if it can be. */
 bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error);
 
 /* Adds the reason to `objection` if a validator refuses the input. */
@@ -36,7 +40,8 @@ bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_
 /* Fails if a validator refuses the input. */
 bool jury_require_valid(const jury *judges, worker *self, const trial *attempt, failure *error);
 
-/* Finds the answer, unless the trial has it. If the reference fails, `objection` says how. */
+/* Finds the answer, unless the trial has it, skips it or outgrows the reference. If the reference
+ * fails in another way, `objection` says how. */
 bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                  failure *error);
 

@@ -26,6 +26,7 @@ enum {
     FLAKY_REPEATS = 60,
     MOST_TRIES = 40,
     BATCH_PER_WORKER = 16,
+    FRESH_FORMAT_OFFERS = 3000, /* a format has no list of all small inputs to fall back on */
     FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
 };
 
@@ -105,6 +106,8 @@ static bool next_candidate(void *data, trial *fresh) {
             spar_write(&fresh->input, text_string(text), text->length);
             text_add(&fresh->origin, "made while shrinking");
             fresh->settings = state->fault->settings;
+            fresh->skips_reference = !state->fault->has_answer;
+            fresh->patience = state->check->request->format ? session_patience(state->check) : 0;
             state->positions[fresh->number] = state->offered - 1;
             return true;
         }
@@ -119,10 +122,11 @@ static bool examine_candidate(void *data, worker *self, trial *attempt, failure 
     spar_text objection = {0};
     bool ok = jury_validate(judges, self, attempt, &objection, error) &&
               (objection.length || jury_answer(judges, self, attempt, &objection, error));
+    bool is_fit = objection.length == 0 && !attempt->outgrew_reference;
     text_free(&objection);
     solution tested = strain(state, attempt);
     uint64_t needed = state->tries > 1 ? 2 : 1;
-    for (uint64_t i = 0; ok && attempt->has_answer && i < state->tries && needed > 0; i++) {
+    for (uint64_t i = 0; ok && is_fit && i < state->tries && needed > 0; i++) {
         ok = jury_judge_once(judges, &tested, self, attempt, error);
         needed -= attempt->verdict == state->fault->verdict;
     }
@@ -256,10 +260,11 @@ static bool prepare_shrinking(reducer *state) {
         return false;
     }
     bool possible =
-        check->jury.tested.read || (check->validates_in_full && check->jury.reference.name);
-    if (!possible && check->jury.generator.name) {
+        check->jury.tested.read ||
+        (check->validates_in_full && (check->jury.reference.name || !check->package.folder));
+    if (!possible && check->jury.generators.count > 0) {
         result_note(check->result, "this is the smallest failure among more seeds; with "
-                                   "--validator, spar can shrink it further");
+                                   "--input-format or --validator, spar can shrink it further");
     }
     return possible;
 }
@@ -282,8 +287,9 @@ bool reduce_and_report(session *check, trial *fault, failure *error) {
     report.line.shrink_seconds =
         wanted && prepare_shrinking(&state) ? deadline - clock_seconds() : 0;
     report.line.edits = check->jury.tested.read ? EDIT_NOTHING : EDIT_TOKENS;
-    report.line.retest = (tester){&state, confirm, first_failing,
-                                  BATCH_PER_WORKER * check->pool.count, FRESH_OFFERS};
+    report.line.retest =
+        (tester){&state, confirm, first_failing, BATCH_PER_WORKER * check->pool.count,
+                 request->format ? FRESH_FORMAT_OFFERS : FRESH_OFFERS};
     bool saved = pipeline_follow(&report.line, &report.found, error);
     progress_clear(&state.line);
     trial_free(&state.best);

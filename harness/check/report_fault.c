@@ -67,7 +67,7 @@ void describe_fault(const session *check, const trial *fault, finding *found) {
     free(found->expected);
     free(found->actual);
     free(found->detail);
-    found->expected = shown_output(&fault->answer);
+    found->expected = fault->has_answer ? shown_output(&fault->answer) : NULL;
     found->actual = shown_output(&fault->output);
     found->detail = describe(check, found, fault);
 }

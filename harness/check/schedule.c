@@ -14,7 +14,11 @@ enum {
     SMALL_SPAN = 7,            /* a small case is within this of the smallest size */
     LARGEST_MEDIUM = 160,      /* past two machine words */
     LARGEST_KNOWN_INPUT = 512, /* bytes */
-    MOST_REPEATS = 20000,      /* in a row, before the inputs are taken to be used up */
+    CASES_PER_SIZE = 14,  /* where sizes grow: two of each family before the next size joins in */
+    CLIMB_EVERY = 8,      /* small cases for each large one, which leaves most time to the small */
+    CLIMB_FACTOR = 3,     /* so ten steps lead to the usual bound of 200,000 */
+    LARGEST_IN_CLIMB = 4, /* one large case in so many has the largest size at once */
+    MOST_REPEATS = 20000, /* in a row, before the inputs are taken to be used up */
 };
 
 struct known_input {
@@ -111,6 +115,7 @@ static void hand_over(schedule *order, const test_case *made, uint64_t measure, 
     text_assign(&fresh->input, &made->text);
     fresh->recipe = *recipe;
     fresh->measure = measure;
+    fresh->size = recipe->size;
     if (recipe->family) {
         spar_printf(&fresh->origin, "family %s at size %d", recipe->family->name, recipe->size);
     } else {
@@ -131,12 +136,37 @@ static case_recipe recipe_at(const schedule *order, uint64_t turn, uint64_t lane
                          .seed = seed_for(order->seed + lane, turn)};
 }
 
+/* Each climb gives each size another family. */
+static case_recipe climbing_recipe(const schedule *order, uint64_t turn) {
+    int largest = order->tested->sizes.max;
+    case_recipe recipe = recipe_at(order, turn, 1);
+    recipe.size = largest;
+    recipe.exact = true;
+    if (turn % LARGEST_IN_CLIMB == LARGEST_IN_CLIMB - 1) {
+        return recipe;
+    }
+    int64_t size = SMALL_SIZE;
+    uint64_t family = 0;
+    uint64_t climbs = 0;
+    for (uint64_t step = 0; step <= turn - turn / LARGEST_IN_CLIMB; step++, family++) {
+        if (size >= largest) {
+            size = SMALL_SIZE;
+            family = ++climbs;
+        }
+        size *= CLIMB_FACTOR;
+    }
+    recipe.family = &order->tested->families[family % order->tested->family_count];
+    recipe.size = size < largest ? (int)size : largest;
+    return recipe;
+}
+
 /* Later rounds alternate with thin and uneven shapes. */
 static void generate_large(schedule *order, trial *fresh) {
     uint64_t turn = order->large_turns++;
     case_recipe recipe = recipe_at(order, turn, 1);
     recipe.size = order->tested->sizes.max;
     recipe.exact = turn / order->tested->family_count % 2 == 0;
+    recipe = order->grows ? climbing_recipe(order, turn) : recipe;
     generate(order, &recipe, fresh);
     fresh->is_large = true;
 }
@@ -149,6 +179,9 @@ static case_recipe small_recipe(const schedule *order, uint64_t turn) {
     uint64_t span = SMALL_SPAN;
     if (draws_next(&draws, MEDIUM_EVERY - 1) == 0) {
         span = (uint64_t)LARGEST_MEDIUM >> draws_next(&draws, 3);
+    }
+    if (order->grows && turn / CASES_PER_SIZE < span) {
+        span = turn / CASES_PER_SIZE;
     }
     /* The larger of two draws: there are only so many of the very smallest inputs. */
     uint64_t first = draws_next(&draws, span < room ? span : room);
@@ -227,8 +260,14 @@ static bool next_of_each_size(schedule *order, trial *fresh) {
 static bool large_is_due(const schedule *order) {
     uint64_t families = order->tested->family_count;
     uint64_t turn = order->large_turns;
+    if (order->grows) {
+        return order->small_issued >= SMALL_SPAN * CASES_PER_SIZE / 2 + turn * CLIMB_EVERY;
+    }
     uint64_t wait = turn < families ? turn : families + (turn - families + 1) * LARGE_EVERY;
-    return order->small_issued >= FIRST_LARGE_AFTER + wait;
+    return order->known_used == order->known_count &&
+           order->small_issued >=
+               (order->known_count > FIRST_LARGE_AFTER ? order->known_count : FIRST_LARGE_AFTER) +
+                   wait;
 }
 
 bool schedule_next(schedule *order, bool allow_large, trial *fresh) {
@@ -254,6 +293,10 @@ bool schedule_next(schedule *order, bool allow_large, trial *fresh) {
         }
     }
     return false;
+}
+
+uint64_t schedule_largest_runs(const schedule *order) {
+    return order->large_turns / (order->grows ? LARGEST_IN_CLIMB : 1);
 }
 
 void schedule_free(schedule *order) {

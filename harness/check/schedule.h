@@ -3,7 +3,9 @@
  * A Java or Python program gets through a few hundred cases at most, so the order is made to find
  * faults early. There are two lanes, each a fixed sequence for a seed. The small lane has the
  * problem's known traps by rising size, then generated and enumerated inputs. The large lane has
- * each family at the largest size. No input comes twice. */
+ * each family at the largest size. No input comes twice.
+ *
+ * Where sizes grow, the large lane climbs to the largest size again and again. */
 #pragma once
 
 #include "base/seen.h"
@@ -27,6 +29,7 @@ typedef struct input_queue {
 typedef struct schedule {
     const subject *tested;
     uint64_t seed;
+    bool grows; /* sizes rise from the smallest, for a reference whose reach is not known */
     remote maker;
     failure error; /* why the maker stopped, if it did */
     input_queue generated_queue, enumerated_queue;
@@ -44,6 +47,9 @@ bool schedule_start(schedule *order, const subject *tested, time_limits limits, 
 /* Fills the input and its origin; false if the problem has no more. Unless `allow_large`, a large
  * input that is due waits its turn. */
 bool schedule_next(schedule *order, bool allow_large, trial *fresh);
+
+/* How many inputs of the largest size it has handed out. */
+uint64_t schedule_largest_runs(const schedule *order);
 
 /* Fails if schedule_next stopped because the subject's code did. */
 bool schedule_is_sound(const schedule *order, failure *error);

@@ -21,6 +21,8 @@ enum {
     MOST_SMALLER_SEEDS_BEFORE_SHRINKING = 100,
     MOST_SMALLER_INPUTS = 40, /* after the known ones */
     MOST_SKIPPED_INPUTS = 1000,
+    SEEDS_PER_SIZE = 10,          /* a generator's {size} may be one more after so many cases... */
+    LARGEST_GENERATOR_SIZE = 100, /* ...up to this, which is within nearly any problem's bounds */
 };
 
 typedef struct fresh_search {
@@ -30,8 +32,9 @@ typedef struct fresh_search {
     double small_seconds, large_seconds;
     uint64_t large_under_way;
     bool exhausted;
-    uint64_t repeats;
+    uint64_t repeats, refused;
     uint32_t twin_seeds[2];
+    size_t repeater; /* the generator that gave the second of them */
     progress line;
 } fresh_search;
 
@@ -48,6 +51,8 @@ void session_tally(session *check, const trial *done) {
     check->result->distinct += done->verdict || seen_add(&check->passed, &done->input, &seed);
     if (done->verdict == VERDICT_OK) {
         check->passed_on_retry += done->retried;
+        check->unjudged += !done->has_answer &&
+                           (jury_has_reference(&check->jury) || check->jury.checkers.count == 0);
         if (!check->report->slowest.origin || done->seconds < check->quickest_seconds) {
             check->quickest_seconds = done->seconds;
         }
@@ -79,6 +84,37 @@ static bool has_time_for_large(const fresh_search *state) {
             (state->large_under_way == 0 || state->large_under_way + 1 < state->check->pool.count));
 }
 
+static size_t family_of(const session *check, const trial *made) {
+    return made->recipe.family ? (size_t)(made->recipe.family - check->jury.tested.families) : 0;
+}
+
+static bool is_paced(const session *check, const trial *made) {
+    return made->size > 0 && check->jury.reference.name;
+}
+
+static void set_pace(const session *check, trial *fresh) {
+    if (is_paced(check, fresh)) {
+        fresh->patience = session_patience(check);
+        fresh->skips_reference = !pace_allows(&check->pace, fresh, family_of(check, fresh));
+    }
+}
+
+/* The generators take turns. A {size} is drawn up to `largest`, and halved until it is one that the
+ * reference keeps up with. */
+static void choose_generator(session *check, uint64_t largest, trial *fresh) {
+    const program_list *generators = &check->jury.generators;
+    fresh->generator = check->seeds_used % generators->count;
+    fresh->seed = next_seed(check);
+    if (program_takes_size(&generators->items[fresh->generator])) {
+        largest = largest < LARGEST_GENERATOR_SIZE ? largest : LARGEST_GENERATOR_SIZE;
+        fresh->size = 1 + (int)(draws_scramble(fresh->seed) % largest);
+        while (fresh->size > 1 && !pace_allows(&check->pace, fresh, 0)) {
+            fresh->size /= 2;
+        }
+    }
+    set_pace(check, fresh);
+}
+
 static bool next_fresh(void *data, trial *fresh) {
     fresh_search *state = data;
     session *check = state->check;
@@ -86,19 +122,33 @@ static bool next_fresh(void *data, trial *fresh) {
     if (!in_time || fresh->number >= state->cases || state->exhausted) {
         return false;
     }
-    if (check->jury.generator.name) {
-        fresh->seed = next_seed(check);
+    if (check->jury.generators.count > 0) {
+        choose_generator(check, 1 + fresh->number / SEEDS_PER_SIZE, fresh);
         return true;
     }
     state->exhausted = !schedule_next(&check->schedule, has_time_for_large(state), fresh);
     state->large_under_way += fresh->is_large;
+    set_pace(check, fresh);
     return !state->exhausted;
+}
+
+/* A validator states the rules that a format cannot, so what it refuses there is passed over. */
+static bool complete_input(const session *check, worker *self, trial *attempt, failure *error) {
+    if (check->jury.generators.count > 0) {
+        return jury_generate(&check->jury, self, attempt, error);
+    }
+    spar_text objection = {0};
+    bool ok =
+        !check->request->format || jury_validate(&check->jury, self, attempt, &objection, error);
+    attempt->skipped = objection.length > 0;
+    text_free(&objection);
+    return ok;
 }
 
 static bool examine_fresh(void *data, worker *self, trial *attempt, failure *error) {
     const session *check = ((fresh_search *)data)->check;
-    return (!check->jury.generator.name || jury_generate(&check->jury, self, attempt, error)) &&
-           jury_judge(&check->jury, &check->tested, self, attempt, error);
+    return complete_input(check, self, attempt, error) &&
+           (attempt->skipped || jury_judge(&check->jury, &check->tested, self, attempt, error));
 }
 
 static bool record_fresh(void *data, trial *done) {
@@ -106,9 +156,17 @@ static bool record_fresh(void *data, trial *done) {
     session *check = state->check;
     state->large_under_way -= done->is_large;
     *(done->is_large ? &state->large_seconds : &state->small_seconds) += done->wall_seconds;
+    if (done->skipped) {
+        state->refused++;
+        return false;
+    }
+    if (is_paced(check, done)) {
+        pace_learn(&check->pace, done, family_of(check, done));
+    }
     uint32_t twin = done->seed;
     if (seen_has(&check->passed, &done->input) && state->repeats++ == 0) {
         seen_add(&check->passed, &done->input, &twin);
+        state->repeater = done->generator;
         state->twin_seeds[0] = twin;
         state->twin_seeds[1] = done->seed;
     }
@@ -122,22 +180,48 @@ static bool record_fresh(void *data, trial *done) {
 static void note_coverage(const fresh_search *state, uint64_t cases) {
     const session *check = state->check;
     const subject *tested = &check->jury.tested;
-    if (check->jury.generator.name && 2 * state->repeats >= cases && state->repeats > 0) {
+    const program_list *generators = &check->jury.generators;
+    if (generators->count > 0 && 2 * state->repeats >= cases && state->repeats > 0) {
         result_note(check->result,
                     "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
                     "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
-                    check->jury.generator.name, format_count(state->repeats).text,
+                    generators->items[state->repeater].name, format_count(state->repeats).text,
                     format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
         print_warning("%s", check->result->notes.items[check->result->notes.count - 1]);
+    } else if (check->schedule.known_used < check->schedule.known_count) {
+        result_note(
+            check->result,
+            "only %zu of %zu known inputs ran, and no large one; a longer run reaches the rest",
+            check->schedule.known_used, check->schedule.known_count);
     } else if (state->exhausted) {
-        result_note(check->result, "that is every input that %s generates", tested->name);
-    } else if (!check->jury.generator.name && !tested->sizes.one_each &&
-               check->schedule.large_turns < tested->family_count) {
+        result_note(check->result, "that is every input that %s generates",
+                    check->request->format ? "the format" : tested->name);
+    } else if (generators->count == 0 && !tested->sizes.one_each &&
+               schedule_largest_runs(&check->schedule) < tested->family_count) {
         result_note(check->result,
                     "only %" PRIu64 " of %zu families ran at the largest size; a longer "
                     "run reaches the rest",
-                    check->schedule.large_turns, tested->family_count);
+                    schedule_largest_runs(&check->schedule), tested->family_count);
     }
+    if (state->refused > 0) {
+        result_note(check->result,
+                    "the validator refused %s of the format's inputs, which were passed over",
+                    format_count(state->refused).text);
+    }
+}
+
+/* A search that judged nothing has not passed. */
+static bool judged_something(const fresh_search *state, uint64_t cases, failure *error) {
+    const session *check = state->check;
+    if (cases == 0 && state->refused > 0) {
+        return FAIL(error, STATUS_ENVIRONMENT,
+                    "the validator refused all %s of the format's inputs",
+                    format_count(state->refused).text);
+    }
+    return cases == 0 || check->unjudged < cases || !check->jury.reference.name ||
+           FAIL(error, STATUS_ENVIRONMENT,
+                "the reference %s answered no input within %s; see --jury-time-limit",
+                check->jury.reference.name, format_duration(session_patience(check)).text);
 }
 
 bool search_fresh(session *check, trial *fault, failure *error) {
@@ -153,6 +237,7 @@ bool search_fresh(session *check, trial *fault, failure *error) {
     ok = ok && (fault->verdict || schedule_is_sound(&check->schedule, error));
     if (ok && fault->verdict == VERDICT_OK && !interrupted()) {
         note_coverage(&state, check->result->cases - before);
+        ok = judged_something(&state, check->result->cases - before, error);
     }
     return ok;
 }
@@ -161,14 +246,15 @@ typedef struct smaller_search {
     session *check;
     uint64_t size; /* to get below: the problem's measure, or the length */
     uint64_t left;
+    int largest_size; /* for a generator that takes one */
 } smaller_search;
 
 static bool next_smaller(void *data, trial *fresh) {
     smaller_search *state = data;
     session *check = state->check;
     schedule *order = &check->schedule;
-    if (check->jury.generator.name) {
-        fresh->seed = next_seed(check);
+    if (check->jury.generators.count > 0) {
+        choose_generator(check, (uint64_t)state->largest_size, fresh);
         return state->left > 0 && state->left-- > 0;
     }
     for (int skipped = 0; state->left > 0 && skipped < MOST_SKIPPED_INPUTS; skipped++) {
@@ -177,6 +263,7 @@ static bool next_smaller(void *data, trial *fresh) {
         }
         if (fresh->measure < state->size) {
             state->left -= order->known_used == order->known_count;
+            set_pace(check, fresh);
             return true;
         }
     }
@@ -186,12 +273,10 @@ static bool next_smaller(void *data, trial *fresh) {
 static bool examine_smaller(void *data, worker *self, trial *attempt, failure *error) {
     const smaller_search *state = data;
     const session *check = state->check;
-    if (check->jury.generator.name) {
-        if (!jury_generate(&check->jury, self, attempt, error)) {
-            return false;
-        }
-        attempt->skipped = attempt->input.length >= state->size;
+    if (!complete_input(check, self, attempt, error)) {
+        return false;
     }
+    attempt->skipped |= check->jury.generators.count > 0 && attempt->input.length >= state->size;
     return attempt->skipped || jury_judge(&check->jury, &check->tested, self, attempt, error);
 }
 
@@ -204,7 +289,7 @@ static bool record_smaller(void *data, trial *done) {
 }
 
 bool search_smaller(session *check, double seconds, trial *fault, failure *error) {
-    bool by_generator = check->jury.generator.name != NULL;
+    bool by_generator = check->jury.generators.count > 0;
     smaller_search state = {check, .left = MOST_SMALLER_INPUTS};
     if (by_generator) {
         bool will_shrink = check->validates_in_full || check->jury.tested.read;
@@ -216,6 +301,7 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
                      clock_seconds() + seconds};
     for (;;) {
         trial smaller = {0};
+        state.largest_size = fault->size > 0 ? fault->size : SMALL_SIZE;
         state.size =
             by_generator ? fault->input.length : schedule_measure(&check->schedule, &fault->input);
         bool ok = pool_run(&check->pool, &plan, &smaller, error);

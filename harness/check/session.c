@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/locate.h"
+#include "format/format.h"
 #include "judge/cache.h"
 #include "judge/words.h"
 #include "problem/problem_subject.h"
@@ -11,6 +12,13 @@
 static const uint64_t DEFAULT_MEMORY = 512 << 20;
 static const uint64_t DEFAULT_OUTPUT = 64 << 20;
 static const run_limits JURY_LIMITS = {.seconds = 10, .memory = 2ULL << 30, .output = 256 << 20};
+
+/* A reference that needs more would allow only a few cases in the default ten seconds. */
+static const double USUAL_PATIENCE = 1;
+
+double session_patience(const session *check) {
+    return check->request->jury_seconds > 0 ? check->request->jury_seconds : USUAL_PATIENCE;
+}
 
 static run_limits first_set(run_limits first, run_limits second) {
     return (run_limits){first.seconds > 0 ? first.seconds : second.seconds,
@@ -42,7 +50,8 @@ bool session_enter(const session *check, const char *given, solution *tested, fa
 static bool prepare_tool(const session *check, const char *role, const char *given, program *tool,
                          failure *error) {
     failure cause;
-    if (!given || program_prepare(tool, given, &(build_options){check->cache}, &cause)) {
+    build_options options = {check->cache, .flags = check->request->jury_compile_flags};
+    if (!given || program_prepare(tool, given, &options, &cause)) {
         return true;
     }
     bool is_broken = tool->from_source && cause.status == STATUS_USAGE;
@@ -98,23 +107,51 @@ bool session_find_reference(session *check, failure *error) {
     return ok;
 }
 
+/* With a generator, a format only validates and shrinks: the generator may know more rules. */
+static subject subject_for(const check_request *request) {
+    if (!request->format) {
+        return request->problem ? problem_subject(request->problem) : (subject){"custom"};
+    }
+    subject made = format_subject(request->format);
+    if (request->generators.count > 0) {
+        made.generate = NULL;
+        made.family_count = 0;
+    }
+    return made;
+}
+
 static bool prepare_jury(session *check, failure *error) {
     const check_request *request = check->request;
     jury *judges = &check->jury;
-    *judges = (jury){request->problem ? problem_subject(request->problem) : (subject){"custom"},
-                     .settings = &check->package.fresh_settings, .out = request->out};
+    *judges = (jury){subject_for(request), .settings = &check->package.fresh_settings,
+                     .out = request->out};
     words_append(&judges->compare_flags, &request->compare_flags);
     run_limits asked = first_set(request->limits, check->package.limits);
     asked.seconds *= 5;
     judges->limits = first_set((run_limits){request->jury_seconds}, greater(JURY_LIMITS, asked));
     check->validates_in_full = true;
-    bool ok = prepare_tool(check, "generator", request->generator, &judges->generator, error) &&
-              prepare_tool(check, "reference", request->reference, &judges->reference, error) &&
-              add_tool(check, "validator", request->validator, &judges->validators, error) &&
-              add_tool(check, "checker", request->checker, &judges->checkers, error) &&
-              (!request->package || prepare_package_tools(check, error));
+    bool ok = true;
+    for (size_t i = 0; ok && i < request->generators.count; i++) {
+        ok = add_tool(check, "generator", request->generators.items[i], &judges->generators, error);
+    }
+    ok = ok && prepare_tool(check, "reference", request->reference, &judges->reference, error) &&
+         add_tool(check, "validator", request->validator, &judges->validators, error) &&
+         add_tool(check, "checker", request->checker, &judges->checkers, error) &&
+         (!request->package || prepare_package_tools(check, error));
     check->validates_in_full &= judges->validators.count > 0;
     return ok;
+}
+
+static uint64_t custom_identity(const session *check) {
+    const jury *judges = &check->jury;
+    if (judges->reference.name) {
+        return judges->reference.identity;
+    }
+    if (check->request->format) {
+        return check->request->format->identity;
+    }
+    return judges->generators.count > 0 ? judges->generators.items[0].identity
+                                        : check->tested.program.identity;
 }
 
 /* Other problems' inputs must never be replayed here, so the folder is named for what defines the
@@ -135,7 +172,7 @@ static void name_problem(session *check) {
         free(place);
     } else {
         check->result->name = heap_copy("custom");
-        folder = heap_format("custom-%.8s", format_hash(check->jury.reference.identity).text);
+        folder = heap_format("custom-%.8s", format_hash(custom_identity(check)).text);
     }
     check->findings = findings_folder(request->out, folder);
     free(folder);
@@ -148,10 +185,11 @@ static bool start_problem(session *check, failure *error) {
     time_limits limits =
         check->request->jury_seconds > 0 ? time_limits_all(seconds) : time_limits_for(seconds);
     char *relative = heap_format("corpora/%s/traps", tested->name);
-    char *corpus = locate_data(relative);
+    char *corpus = check->request->problem ? locate_data(relative) : NULL;
     bool ok = remote_count_enumeration(tested, limits, error) &&
               pool_serve_subject(&check->pool, tested, limits, error) &&
               schedule_start(&check->schedule, tested, limits, check->request->seed, corpus, error);
+    check->schedule.grows = check->request->format != NULL;
     free(corpus);
     free(relative);
     return ok;
@@ -169,7 +207,7 @@ bool session_open(session *check, failure *error) {
         return false;
     }
     name_problem(check);
-    return !request->problem || start_problem(check, error);
+    return !check->jury.tested.read || start_problem(check, error);
 }
 
 void session_close(session *check) {

@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "check/jury.h"
+#include "check/pace.h"
 #include "check/schedule.h"
 #include "findings/pipeline.h"
 #include "judge/package.h"
@@ -20,8 +21,10 @@ typedef struct session {
     char *findings;         /* the folder of saved counterexamples */
     schedule schedule;      /* if the problem makes the inputs */
     uint64_t seeds_used;    /* if the generator does */
+    pace pace;              /* of the reference, where spar chooses the sizes */
     seen_set passed;        /* and so not worth running while shrinking */
     uint64_t passed_on_retry;
+    uint64_t unjudged;       /* passes whose output nothing could judge */
     double quickest_seconds; /* of any pass: what the program takes just to start */
 } session;
 
@@ -31,6 +34,9 @@ void session_close(session *check);
 bool session_enter(const session *check, const char *given, solution *tested, failure *error);
 /* Makes a package's accepted solution the reference, unless there is one or it has none. */
 bool session_find_reference(session *check, failure *error);
+
+/* How long the reference may take on an input whose size spar chose. */
+double session_patience(const session *check);
 
 /* stored.c: inputs from files. The first failure replaces `fault`. */
 bool replay_input(session *check, trial *fault, failure *error);

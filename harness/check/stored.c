@@ -6,6 +6,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Times the search's patience, so that an answer which it got is sure to come again. */
+static const double REPLAY_PATIENCE = 3;
+
+enum {
+    LONGEST_SMALL_INPUT = 200 /* in bytes: what a small size makes of numbers with many digits */
+};
+
 typedef struct file_run {
     session *check;
     const solution *tested;
@@ -71,14 +78,18 @@ static bool load_file(const session *check, worker *self, const char *path, tria
               jury_validate(judges, self, attempt, &objection, error) &&
               (!objection.length || FAIL(error, STATUS_USAGE, "%s: %s", path, objection.data));
     text_free(&objection);
+    /* It may be one that was too much for the reference when it was found. */
+    attempt->patience = check->request->format ? REPLAY_PATIENCE * session_patience(check) : 0;
+    attempt->size = attempt->input.length > LONGEST_SMALL_INPUT ? SMALL_SIZE + 1 : 0;
     if (!ok || attempt->has_answer || judges->tested.answer || judges->reference.name) {
         return ok;
     }
     char *answer = answer_file_for(path);
-    ok = answer
-             ? read_answer(answer, attempt, error)
-             : FAIL(error, STATUS_USAGE,
-                    "%s has no answer: it is none of the tests, and there is no reference", path);
+    ok = answer ? read_answer(answer, attempt, error)
+                : !check->package.folder ||
+                      FAIL(error, STATUS_USAGE,
+                           "%s has no answer: it is none of the tests, and there is no reference",
+                           path);
     free(answer);
     return ok;
 }

@@ -6,6 +6,7 @@ void trial_repeat(trial *copy, const trial *original) {
     text_add(&copy->origin, text_string(&original->origin));
     copy->settings = original->settings;
     copy->has_answer = original->has_answer;
+    copy->skips_reference = !original->has_answer;
 }
 
 void trial_move(trial *kept, trial *fresh) {

@@ -5,23 +5,33 @@
 #include "run/verdict.h"
 #include "subject/test_case.h"
 
+enum {
+    SMALL_SIZE = 10 /* any brute force manages this, even one that tries every subset */
+};
+
 typedef struct trial {
     uint64_t number; /* its place in a job */
     spar_text input;
     spar_text origin;         /* where it came from, for a person */
     const settings *settings; /* a package's flags for it, if it is one of the tests */
-    uint32_t seed;            /* if the generator made it */
+    uint32_t seed;            /* if a generator made it... */
+    size_t generator;         /* ...and which */
+    int size;                 /* if spar chose one */
     case_recipe recipe;       /* if a family did */
     uint64_t measure;         /* the subject's, if the schedule made it */
     bool is_large;            /* of the largest size, and so costly */
     bool has_answer;
+    bool skips_reference; /* so only a crash or a limit can fail it */
+    double patience;      /* if not 0, a reference that takes longer is given up without an error */
     spar_text answer;
 
     bool skipped; /* it turned out not to be worth running */
+    bool outgrew_reference;
     bool retried; /* alone, after a timeout */
     verdict verdict;
     spar_text output, detail;
-    double seconds;      /* of CPU time */
+    double seconds; /* of CPU time */
+    double reference_seconds;
     double wall_seconds; /* for all the work on it */
     uint64_t memory;
 } trial;

@@ -57,6 +57,8 @@ struct invocation {
     string_list operands;
     const char *values[MAX_OPTIONS]; /* already checked against their kinds */
     bool wants_help;
+    char *const *arguments; /* as they were typed */
+    int argument_count;
 };
 
 /* Every command, ended by NULL. */
@@ -67,6 +69,8 @@ bool invocation_parse(invocation *call, int count, char *const *arguments, failu
 
 bool option_given(const invocation *call, const char *name);
 const char *option_text(const invocation *call, const char *name, const char *fallback);
+/* Adds every value of an option that may be given more than once. */
+void option_values(const invocation *call, const char *name, string_list *values);
 uint64_t option_integer(const invocation *call, const char *name, uint64_t fallback);
 double option_real(const invocation *call, const char *name, double fallback); /* or seconds */
 

@@ -106,6 +106,8 @@ static bool check_operands(const invocation *call, failure *error) {
 }
 
 bool invocation_parse(invocation *call, int count, char *const *arguments, failure *error) {
+    call->arguments = arguments;
+    call->argument_count = count;
     bool options_ended = false;
     for (int at = 0; at < count; at++) {
         const char *argument = arguments[at];
@@ -132,6 +134,17 @@ static int declared(const invocation *call, const char *name) {
 const char *option_text(const invocation *call, const char *name, const char *fallback) {
     const char *value = call->values[declared(call, name)];
     return value ? value : fallback;
+}
+
+void option_values(const invocation *call, const char *name, string_list *values) {
+    for (int at = 0; at < call->argument_count && strcmp(call->arguments[at], "--") != 0; at++) {
+        invocation alone = {.command = call->command};
+        if (starts_with(call->arguments[at], "--") &&
+            parse_option(&alone, call->argument_count, call->arguments, &at, &(failure){0}) &&
+            option_given(&alone, name)) {
+            string_list_add(values, option_text(&alone, name, NULL));
+        }
+    }
 }
 
 bool option_given(const invocation *call, const char *name) {

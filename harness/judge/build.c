@@ -108,14 +108,33 @@ static bool compile_native(compilation *job, const char *linking, failure *error
     return ok;
 }
 
+/* Linkers go by ld, ld.bfd, ld.gold, ld.lld and mold. */
+static bool is_from_linker(const char *message) {
+    return strstr(message, "ld: ") || strstr(message, "ld returned") ||
+           strstr(message, "linker command failed");
+}
+
 /* A static program starts about three times as fast, but not every system has static libraries. */
 static bool compile_c(compilation *job, failure *error) {
     if (job->order->options->sanitize) {
         return compile_native(job, "-MMD -lm", error);
     }
     return compile_native(job, "-MMD -static -lm", error) ||
-           (error->status == STATUS_USAGE && strstr(error->message, "ld: ") &&
+           (error->status == STATUS_USAGE && is_from_linker(error->message) &&
             compile_native(job, "-MMD -lm", error));
+}
+
+/* Go takes its flags before the sources. */
+static bool compile_go(compilation *job, failure *error) {
+    string_list words = {0};
+    words_append(&words, &job->compiler);
+    string_list_add(&words, "-o");
+    string_list_take(&words, heap_format("%s/program", job->draft));
+    words_append(&words, &job->order->sources);
+    words_append(&job->read, &job->order->sources);
+    bool ok = run_in_draft(job, words.items, NULL, error);
+    string_list_free(&words);
+    return ok;
 }
 
 static bool is_utf8(const char *bytes, size_t length) {
@@ -185,6 +204,8 @@ static bool compile(compilation *job, failure *error) {
         return run_build_script(job, error);
     case LANGUAGE_JAVA:
         return compile_java(job, error);
+    case LANGUAGE_GO:
+        return compile_go(job, error);
     case LANGUAGE_RUST:
         return compile_native(job, "", error);
     default:
@@ -198,6 +219,7 @@ static string_list compiler_for(const build_order *order) {
         [LANGUAGE_C] = "cc -std=gnu17 -O2 -DONLINE_JUDGE -pthread",
         [LANGUAGE_CPP] = "c++ -std=gnu++20 -O2 -DONLINE_JUDGE -pthread",
         [LANGUAGE_RUST] = "rustc --edition=2021 -O --crate-name=program --emit=link,dep-info",
+        [LANGUAGE_GO] = "go build",
         [LANGUAGE_JAVA] = "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -d .",
     };
     string_list words = {0};
@@ -277,6 +299,11 @@ static bool check_script(const build_order *order, string_list *command, failure
 bool build_program(const build_order *order, string_list *command, failure *error) {
     if (order->language == LANGUAGE_PYTHON || order->language == LANGUAGE_JAVASCRIPT) {
         return check_script(order, command, error);
+    }
+    if (order->language == LANGUAGE_JAR) {
+        split_on_space("java -jar", command);
+        string_list_add(command, order->sources.items[0]);
+        return true;
     }
     char *product = find_or_compile(order, error);
     bool ok = product != NULL;

@@ -10,9 +10,11 @@ typedef struct spelling {
 
 language language_of_source(const char *path) {
     static const spelling endings[] = {
-        {".c", LANGUAGE_C},       {".cpp", LANGUAGE_CPP},       {".cc", LANGUAGE_CPP},
-        {".cxx", LANGUAGE_CPP},   {".C", LANGUAGE_CPP},         {".rs", LANGUAGE_RUST},
-        {".java", LANGUAGE_JAVA}, {".js", LANGUAGE_JAVASCRIPT}, {".py", LANGUAGE_PYTHON},
+        {".c", LANGUAGE_C},        {".cpp", LANGUAGE_CPP},       {".cc", LANGUAGE_CPP},
+        {".cxx", LANGUAGE_CPP},    {".C", LANGUAGE_CPP},         {".rs", LANGUAGE_RUST},
+        {".java", LANGUAGE_JAVA},  {".js", LANGUAGE_JAVASCRIPT}, {".py", LANGUAGE_PYTHON},
+        {".py3", LANGUAGE_PYTHON}, {".c++", LANGUAGE_CPP},       {".go", LANGUAGE_GO},
+        {".jar", LANGUAGE_JAR},
     };
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (ends_with(path, endings[i].text)) {
@@ -38,6 +40,7 @@ language language_of_command(const char *command) {
 allowance language_allowance(language written_in) {
     switch (written_in) {
     case LANGUAGE_JAVA:
+    case LANGUAGE_JAR:
     case LANGUAGE_JAVASCRIPT:
         return (allowance){5, 96 << 20};
     case LANGUAGE_PYTHON:

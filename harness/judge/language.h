@@ -8,7 +8,9 @@ typedef enum language {
     LANGUAGE_C,
     LANGUAGE_CPP,
     LANGUAGE_RUST,
+    LANGUAGE_GO,
     LANGUAGE_JAVA,
+    LANGUAGE_JAR,
     LANGUAGE_JAVASCRIPT,
     LANGUAGE_PYTHON,
 } language;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static const char SEED_MARK[] = "{seed}";
+static const char SIZE_MARK[] = "{size}";
 
 enum {
     SANITIZER_COST = 3, /* times the time and the memory */
@@ -134,9 +135,11 @@ static bool prepare_first_word(program *ready, const char *word, const build_opt
         return true;
     }
     if (access(word, F_OK) == 0) {
-        return FAIL(error, STATUS_USAGE,
-                    "%s is neither executable nor a source file (.c .cpp .cc .py .java .js .rs)",
-                    word);
+        return FAIL(
+            error, STATUS_USAGE,
+            "%s is neither executable nor a source file (.c .cpp .cc .go .jar .java .js .py "
+            ".rs); a command line in quotes will do, such as \"ruby %s\"",
+            word, word);
     }
     return FAIL(error, STATUS_USAGE, "there is no file or command '%s'", word);
 }
@@ -177,7 +180,7 @@ bool program_prepare(program *ready, const char *given, const build_options *opt
 static void add_runtime_flags(const program *ready, uint64_t memory, string_list *command) {
     memory = memory > SMALLEST_RUNTIME_MEMORY ? memory : SMALLEST_RUNTIME_MEMORY;
     uint64_t stack = memory < LARGEST_RUNTIME_STACK ? memory : LARGEST_RUNTIME_STACK;
-    if (ready->language == LANGUAGE_JAVA) {
+    if (ready->language == LANGUAGE_JAVA || ready->language == LANGUAGE_JAR) {
         split_on_space("-XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true", command);
         string_list_take(command, heap_format("-Xmx%" PRIu64 "m", memory >> 20));
         string_list_take(command, heap_format("-Xss%" PRIu64 "m", stack >> 20));
@@ -187,17 +190,32 @@ static void add_runtime_flags(const program *ready, uint64_t memory, string_list
     }
 }
 
-static bool add_with_seed(string_list *command, const char *word, const char *seed) {
+/* Adds `word` with `value`, unless that is NULL, for each `mark`. Returns whether it had any. */
+static bool add_filled(string_list *command, const char *word, const char *mark,
+                       const char *value) {
     spar_text filled = {0};
     const char *rest = word;
-    for (const char *mark; seed && (mark = strstr(rest, SEED_MARK));
-         rest = mark + strlen(SEED_MARK)) {
-        spar_write(&filled, rest, (size_t)(mark - rest));
-        text_add(&filled, seed);
+    for (const char *at; value && (at = strstr(rest, mark)); rest = at + strlen(mark)) {
+        spar_write(&filled, rest, (size_t)(at - rest));
+        text_add(&filled, value);
     }
     text_add(&filled, rest);
     string_list_take(command, text_release(&filled));
     return rest != word;
+}
+
+bool program_takes_size(const program *ready) {
+    return strstr(ready->name, SIZE_MARK) != NULL;
+}
+
+string_list program_words_at_size(const program *ready, int size) {
+    string_list words = {0};
+    char *digits = heap_format("%d", size);
+    for (size_t i = 0; i < ready->words.count; i++) {
+        add_filled(&words, ready->words.items[i], SIZE_MARK, digits);
+    }
+    free(digits);
+    return words;
 }
 
 static void add_to_shell_line(char **line, const string_list *arguments) {
@@ -221,7 +239,7 @@ string_list program_command(const program *ready, const run_limits *limits,
     const char *seed = arguments && arguments->count == 1 ? arguments->items[0] : NULL;
     bool placed = !arguments;
     for (size_t i = 1; i < ready->words.count; i++) {
-        placed |= add_with_seed(&command, ready->words.items[i], seed);
+        placed |= add_filled(&command, ready->words.items[i], SEED_MARK, seed);
     }
     if (!placed && ready->through_shell) {
         add_to_shell_line(&command.items[command.count - 1], arguments);

@@ -33,6 +33,10 @@ bool program_is_known(const char *path);
 string_list program_command(const program *ready, const run_limits *limits,
                             const string_list *arguments);
 
+/* Whether its command says {size}; and its words, with `size` in that place. */
+bool program_takes_size(const program *ready);
+string_list program_words_at_size(const program *ready, int size);
+
 double program_default_seconds(const program *ready);
 
 /* The resident memory that it may reach under a limit, counting what its runtime needs. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "check/check.h"
 #include "check/check_output.h"
+#include "format/format.h"
 #include "judge/compare.h"
 #include "judge/words.h"
 #include "output/junit.h"
@@ -31,20 +32,31 @@ static bool read_operands(const invocation *call, check_request *request, failur
         request->solution = operands[1];
         return find_problem(call, request, error) &&
                (!request->problem || !request->reference ||
-                FAIL(error, STATUS_USAGE, "%s has its own reference; drop --ref", operands[0]));
+                FAIL(error, STATUS_USAGE, "%s has its own reference; drop --ref", operands[0])) &&
+               (!request->problem || !request->format ||
+                FAIL(error, STATUS_USAGE, "%s has its own inputs; drop --input-format",
+                     operands[0]));
     }
-    if (request->reference && (request->generator || request->input)) {
+    bool has_inputs = request->generators.count > 0 || request->format || request->input;
+    if (has_inputs && (request->reference || !is_folder(operands[0]))) {
         request->solution = operands[0];
         return true;
     }
-    if (is_folder(operands[0]) && !request->generator && !request->input) {
+    if (is_folder(operands[0]) && !has_inputs) {
         request->package = operands[0];
         return true;
     }
     return FAIL(error, STATUS_USAGE,
-                "expected PROBLEM SOLUTION, PACKAGE SOLUTION, PACKAGE, or SOLUTION with --gen and "
-                "--ref, as in: %s %s",
+                "expected PROBLEM SOLUTION, PACKAGE SOLUTION, PACKAGE, or SOLUTION with --gen or "
+                "--input-format, as in: %s %s",
                 call->program, call->command->example);
+}
+
+static bool read_words(const invocation *call, const char *name, string_list *words,
+                       failure *error) {
+    const char *flags = option_text(call, name, "");
+    return split_command(flags, strlen(flags), words) != COMMAND_UNBALANCED ||
+           FAIL(error, STATUS_USAGE, "--%s: a quote is never closed", name);
 }
 
 static bool read_flags(const invocation *call, check_request *request, failure *error) {
@@ -53,13 +65,13 @@ static bool read_flags(const invocation *call, check_request *request, failure *
         string_list_add(&request->compare_flags, "float_tolerance");
         string_list_add(&request->compare_flags, option_text(call, "float-tolerance", NULL));
     }
-    const char *flags = option_text(call, "compile-flags", "");
+    option_values(call, "gen", &request->generators);
     return options_exclusive(call, (const char *[]){"cases", "time", "input", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "float-tolerance", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "compare", NULL}, error) &&
            match_rules_parse(&(match_rules){0}, &request->compare_flags, error) &&
-           (split_command(flags, strlen(flags), &request->compile_flags) != COMMAND_UNBALANCED ||
-            FAIL(error, STATUS_USAGE, "--compile-flags: a quote is never closed"));
+           read_words(call, "compile-flags", &request->compile_flags, error) &&
+           read_words(call, "jury-compile-flags", &request->jury_compile_flags, error);
 }
 
 static void add_word(spar_text *line, const char *before, const char *word) {
@@ -70,8 +82,8 @@ static void add_word(spar_text *line, const char *before, const char *word) {
 /* This command, less what only steers the search. */
 static char *replay_start(const invocation *call) {
     static const char *const kept[] = {
-        "ref",     "validator",     "checker",         "float-tolerance",
-        "compare", "compile-flags", "jury-time-limit", "out"};
+        "ref",           "validator",       "checker", "float-tolerance", "compare",
+        "compile-flags", "jury-time-limit", "out",     "input-format",    "jury-compile-flags"};
     spar_text line = {0};
     add_word(&line, "", call->program);
     text_add(&line, " check");
@@ -108,8 +120,10 @@ static exit_status check_and_print(const invocation *call, const check_request *
 
 static exit_status run_check(const invocation *call, failure *error) {
     char *replay = replay_start(call);
+    const char *format_text = option_text(call, "input-format", NULL);
+    input_format format = {0};
     check_request request = {
-        .generator = option_text(call, "gen", NULL),
+        .format = format_text ? &format : NULL,
         .reference = option_text(call, "ref", NULL),
         .validator = option_text(call, "validator", NULL),
         .checker = option_text(call, "checker", NULL),
@@ -126,11 +140,16 @@ static exit_status run_check(const invocation *call, failure *error) {
         .out = option_out(call),
         .replay = replay,
     };
-    exit_status status = read_flags(call, &request, error) && read_operands(call, &request, error)
+    exit_status status = read_flags(call, &request, error) &&
+                                 read_operands(call, &request, error) &&
+                                 (!format_text || format_load(&format, format_text, error))
                              ? check_and_print(call, &request, error)
                              : error->status;
     string_list_free(&request.compare_flags);
     string_list_free(&request.compile_flags);
+    string_list_free(&request.jury_compile_flags);
+    string_list_free(&request.generators);
+    format_free(&format);
     free(replay);
     return status;
 }
@@ -145,7 +164,11 @@ static const option check_options[] = {
     {"output-limit", OPTION_SIZE, "SIZE", "output a case (default: 64M)"},
     {"sanitize", OPTION_FLAG, NULL, "build a C or C++ solution with ASan and UBSan"},
     {"compile-flags", OPTION_TEXT, "FLAGS", "more flags for the solution's compiler"},
-    {"gen", OPTION_PATH, "PROGRAM", "prints an input; its seed goes last, or at {seed}"},
+    {"jury-compile-flags", OPTION_TEXT, "FLAGS",
+     "the same for the generator, reference and the rest"},
+    {"input-format", OPTION_PATH, "FORMAT", "makes and shrinks inputs, as in 'n:1..9; a[n]:0..99'"},
+    {"gen", OPTION_PATH, "PROGRAM",
+     "prints an input; its seed goes last, or at {seed}; {size} grows"},
     {"ref", OPTION_PATH, "PROGRAM", "a solution to trust"},
     {"validator", OPTION_PATH, "PROGRAM", "exits 0 or 42 on a valid input; allows shrinking"},
     {"checker", OPTION_PATH, "PROGRAM", "called as: checker input output answer"},

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "cli/mix_options.h"
+#include "format/format.h"
 #include "output/progress.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
@@ -70,14 +71,10 @@ static bool write_pairs(const case_mix *mix, uint64_t count, const char *folder,
     return ok;
 }
 
-static exit_status run_gen(const invocation *call, failure *error) {
-    const spar_problem *problem = problem_find(call->problems, call->operands.items[0], error);
-    if (!problem) {
-        return error->status;
-    }
+static exit_status generate(const invocation *call, const subject *tested, failure *error) {
     uint64_t seed = option_seed(call);
-    subject tested = problem_subject(problem);
-    case_mix mix = case_mix_for(&tested, seed, false);
+
+    case_mix mix = case_mix_for(tested, seed, false);
     if (!mix_apply_options(call, &mix, error)) {
         return error->status;
     }
@@ -92,15 +89,35 @@ static exit_status run_gen(const invocation *call, failure *error) {
     return ok ? STATUS_OK : error->status;
 }
 
+static exit_status run_gen(const invocation *call, failure *error) {
+    const char *given = option_text(call, "input-format", NULL);
+    if (!given == (call->operands.count == 0)) {
+        failure_set(error, STATUS_USAGE, "gen needs PROBLEM or else --input-format, as in: %s %s",
+                    call->program, call->command->example);
+        return error->status;
+    }
+    if (!given) {
+        const spar_problem *problem = problem_find(call->problems, call->operands.items[0], error);
+        subject tested = problem ? problem_subject(problem) : (subject){0};
+        return problem ? generate(call, &tested, error) : error->status;
+    }
+    input_format format;
+    bool loaded = format_load(&format, given, error);
+    subject tested = format_subject(&format);
+    exit_status status = loaded ? generate(call, &tested, error) : error->status;
+    format_free(&format);
+    return status;
+}
+
 const command gen_command = {
     .name = "gen",
     .summary = "print a generated input, or write many with their answers",
-    .operands = "PROBLEM",
-    .min_operands = 1,
+    .operands = "[PROBLEM]",
     .max_operands = 1,
     .example = "gen wallbreak --family maze --size 21 --seed 1",
     .options =
         (const option[]){
+            {"input-format", OPTION_PATH, "FORMAT", "in place of a problem: a format, or its file"},
             FAMILY_OPTION,
             SIZE_OPTION,
             SEED_OPTION,

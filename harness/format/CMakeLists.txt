@@ -1,0 +1,1 @@
+spar_harness_library(format USES spar_subject)
