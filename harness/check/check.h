@@ -16,6 +16,7 @@ typedef struct check_request {
     const char *input; /* the one file to run */
     string_list compare_flags, compile_flags, jury_compile_flags;
     bool sanitize;
+    bool cold; /* every case gets fresh processes */
     run_limits limits;
     double jury_seconds;
     uint64_t cases;

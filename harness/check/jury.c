@@ -23,8 +23,7 @@ static const settings *settings_of(const jury *judges, const trial *attempt) {
 
 static bool run_tool(const jury *judges, worker *self, const program *tool, string_list arguments,
                      const spar_text *input, failure *error) {
-    bool ok =
-        runner_run(&self->runner, tool, &arguments, input, &judges->limits, &self->outcome, error);
+    bool ok = worker_run(self, tool, &arguments, input, &judges->limits, error);
     string_list_free(&arguments);
     return ok;
 }
@@ -130,8 +129,7 @@ static bool ask_reference(const jury *judges, worker *self, trial *attempt, spar
                           failure *error) {
     run_limits limits = judges->limits;
     limits.seconds = attempt->patience > 0 ? attempt->patience : limits.seconds;
-    if (!runner_run(&self->runner, &judges->reference, NULL, &attempt->input, &limits,
-                    &self->outcome, error)) {
+    if (!worker_run(self, &judges->reference, NULL, &attempt->input, &limits, error)) {
         return false;
     }
     verdict ending = self->outcome.verdict;
@@ -290,18 +288,15 @@ static bool judge_output(const jury *judges, worker *self, trial *attempt, failu
     return true;
 }
 
-bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
-                     failure *error) {
+static bool require_answer(const jury *judges, worker *self, trial *attempt, failure *error) {
     spar_text objection = {0};
-    if (!jury_answer(judges, self, attempt, &objection, error)) {
-        return false;
-    }
-    if (objection.length > 0) {
-        return refuse(judges, attempt, &objection, error);
-    }
+    return jury_answer(judges, self, attempt, &objection, error) &&
+           (objection.length == 0 || refuse(judges, attempt, &objection, error));
+}
+
+static bool run_solution(const solution *tested, worker *self, trial *attempt, failure *error) {
     const run_outcome *outcome = &self->outcome;
-    if (!runner_run(&self->runner, &tested->program, NULL, &attempt->input, &tested->limits,
-                    &self->outcome, error)) {
+    if (!worker_run(self, &tested->program, NULL, &attempt->input, &tested->limits, error)) {
         return false;
     }
     attempt->verdict = outcome->verdict;
@@ -311,10 +306,42 @@ bool jury_judge_once(const jury *judges, const solution *tested, worker *self, t
     text_truncate(&attempt->detail, 0);
     if (outcome->verdict != VERDICT_OK) {
         outcome_describe(outcome, &tested->limits, &attempt->detail);
+    }
+    return true;
+}
+
+static bool judge_run(const jury *judges, worker *self, trial *attempt, failure *error) {
+    return attempt->verdict != VERDICT_OK || !jury_can_judge(judges, attempt) ||
+           judge_output(judges, self, attempt, error);
+}
+
+/* Runs again, in fresh processes, whichever of the two programs may have started warm. */
+static bool confirm_wrong_answer(const jury *judges, const solution *tested, worker *self,
+                                 trial *attempt, failure *error) {
+    warm_runner *reference = worker_warm_runner(self, &judges->reference);
+    warm_runner *own = worker_warm_runner(self, &tested->program);
+    if (!reference && !own) {
         return true;
     }
-    bool has_only_checker = !jury_has_reference(judges) && judges->checkers.count > 0;
-    return !(attempt->has_answer || has_only_checker) || judge_output(judges, self, attempt, error);
+    self->starts_warm = false;
+    attempt->has_answer &= !reference;
+    attempt->verdict = VERDICT_OK;
+    text_truncate(&attempt->detail, 0);
+    bool ok = require_answer(judges, self, attempt, error) &&
+              (!own || run_solution(tested, self, attempt, error)) &&
+              judge_run(judges, self, attempt, error);
+    for (size_t i = 0; ok && attempt->verdict == VERDICT_OK && i < self->warm_count; i++) {
+        warm_distrust(&self->warm[i]);
+    }
+    return ok;
+}
+
+bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
+                     failure *error) {
+    return require_answer(judges, self, attempt, error) &&
+           run_solution(tested, self, attempt, error) && judge_run(judges, self, attempt, error) &&
+           (attempt->verdict != VERDICT_WRONG_ANSWER ||
+            confirm_wrong_answer(judges, tested, self, attempt, error));
 }
 
 bool jury_judge(const jury *judges, const solution *tested, worker *self, trial *attempt,

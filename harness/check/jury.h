@@ -30,6 +30,11 @@ static inline bool jury_has_reference(const jury *judges) {
     return judges->tested.answer || judges->reference.name;
 }
 
+/* Whether there is a way to tell if the trial's output is right. */
+static inline bool jury_can_judge(const jury *judges, const trial *attempt) {
+    return attempt->has_answer || (!jury_has_reference(judges) && judges->checkers.count > 0);
+}
+
 /* Fills the input from the trial's generator, seed and size. It is validated if it can be. */
 bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error);
 

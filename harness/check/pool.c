@@ -37,8 +37,42 @@ bool pool_serve_subject(pool *team, const subject *tested, time_limits limits, f
     return ok;
 }
 
+/* A warm start is only a shortcut, so one that cannot be set up is no error. */
+void pool_keep_warm(pool *team, const program *target, const run_limits *limits,
+                    const char *cache) {
+    bool ok = warm_suits(target);
+    for (size_t i = 0; ok && i < team->count; i++) {
+        worker *each = &team->workers[i];
+        each->warm = heap_grow(each->warm, each->warm_count, sizeof *each->warm);
+        ok = warm_open(&each->warm[each->warm_count], target, limits, cache, &(failure){0});
+        each->warm_count += ok;
+    }
+}
+
+warm_runner *worker_warm_runner(const worker *self, const program *target) {
+    for (size_t i = 0; self->starts_warm && i < self->warm_count; i++) {
+        if (self->warm[i].name == target->name) {
+            return &self->warm[i];
+        }
+    }
+    return NULL;
+}
+
+bool worker_run(worker *self, const program *target, const string_list *arguments,
+                const spar_text *input, const run_limits *limits, failure *error) {
+    warm_runner *warm = worker_warm_runner(self, target);
+    return warm
+               ? warm_run(warm, &self->runner, target, arguments, input, limits, &self->outcome,
+                          error)
+               : runner_run(&self->runner, target, arguments, input, limits, &self->outcome, error);
+}
+
 void pool_stop(pool *team) {
     for (size_t i = 0; i < team->count; i++) {
+        for (size_t j = 0; j < team->workers[i].warm_count; j++) {
+            warm_close(&team->workers[i].warm[j]);
+        }
+        free(team->workers[i].warm);
         runner_stop(&team->workers[i].runner);
         remote_close(&team->workers[i].methods);
         outcome_free(&team->workers[i].outcome);
@@ -84,6 +118,7 @@ static void stop_at(pool_progress *state, trial *done, const failure *error) {
 
 static bool examine(const pool_job *plan, worker *self, trial *attempt, failure *error) {
     pthread_rwlock_rdlock(&self->pool->machine);
+    self->starts_warm = plan->starts_warm && !attempt->is_large;
     double started = clock_seconds();
     bool ok = plan->examine(plan->data, self, attempt, error);
     attempt->wall_seconds = clock_seconds() - started;

@@ -24,7 +24,10 @@ enum {
     FEWEST_REPEATS = 3,
     USUAL_REPEATS = 16,
     FLAKY_REPEATS = 60,
-    MOST_TRIES = 40,
+    /* An erratic candidate must fail so often, in runs that would give the original twice as many.
+     * One that fails a tenth as often as the original then gets through once in a thousand. */
+    ERRATIC_FAILURES = 6,
+    MOST_TRIES = 120,
     BATCH_PER_WORKER = 16,
     FRESH_FORMAT_OFFERS = 3000, /* a format has no list of all small inputs to fall back on */
     FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
@@ -42,7 +45,7 @@ typedef struct reducer {
     failure_rate rate;    /* that of `fault`, once it is known */
     trial best;           /* the last candidate that failed */
     double hasty_seconds; /* if not 0, the time limit for small candidates */
-    uint64_t tries;       /* a candidate gets this many runs; of several, two must fail */
+    uint64_t tries;       /* a candidate gets this many runs; see ERRATIC_FAILURES */
     const test_case *candidates;
     size_t count, offered;
     size_t *positions; /* of each trial among the candidates */
@@ -125,7 +128,7 @@ static bool examine_candidate(void *data, worker *self, trial *attempt, failure 
     bool is_fit = objection.length == 0 && !attempt->outgrew_reference;
     text_free(&objection);
     solution tested = strain(state, attempt);
-    uint64_t needed = state->tries > 1 ? 2 : 1;
+    uint64_t needed = state->tries > 1 ? ERRATIC_FAILURES : 1;
     for (uint64_t i = 0; ok && is_fit && i < state->tries && needed > 0; i++) {
         ok = jury_judge_once(judges, &tested, self, attempt, error);
         needed -= attempt->verdict == state->fault->verdict;
@@ -167,7 +170,12 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
     state->offered = 0;
     state->positions = heap_zeroed(count + 1, sizeof *state->positions);
     trial hit = {0};
-    pool_job plan = {state, next_candidate, examine_candidate, record_candidate, deadline};
+    pool_job plan = {state,
+                     next_candidate,
+                     examine_candidate,
+                     record_candidate,
+                     deadline,
+                     .starts_warm = !breaks_a_limit(state->fault) && state->tries == 1};
     run_trials(state, &plan, &hit);
     size_t position = hit.verdict ? state->positions[hit.number] : count;
     if (hit.verdict) {
@@ -196,7 +204,8 @@ static void measure_rate(reducer *state) {
 
 static void choose_tries(reducer *state) {
     failure_rate rate = state->rate;
-    uint64_t tries = rate.failures < rate.runs ? 5 * rate.runs / rate.failures : 1;
+    uint64_t tries =
+        rate.failures < rate.runs ? (2 * ERRATIC_FAILURES + 2) * rate.runs / rate.failures : 1;
     state->tries = tries < MOST_TRIES ? tries : MOST_TRIES;
     state->found->is_erratic |= state->tries > 1;
 }

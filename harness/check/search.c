@@ -51,8 +51,7 @@ void session_tally(session *check, const trial *done) {
     check->result->distinct += done->verdict || seen_add(&check->passed, &done->input, &seed);
     if (done->verdict == VERDICT_OK) {
         check->passed_on_retry += done->retried;
-        check->unjudged += !done->has_answer &&
-                           (jury_has_reference(&check->jury) || check->jury.checkers.count == 0);
+        check->unjudged += !jury_can_judge(&check->jury, done);
         if (!check->report->slowest.origin || done->seconds < check->quickest_seconds) {
             check->quickest_seconds = done->seconds;
         }
@@ -231,8 +230,10 @@ bool search_fresh(session *check, trial *fault, failure *error) {
                           request->cases ? request->cases : UINT64_MAX,
                           .line = progress_start(check->tested.program.name, "cases")};
     uint64_t before = check->result->cases;
-    bool ok = pool_run(&check->pool, &(pool_job){&state, next_fresh, examine_fresh, record_fresh},
-                       fault, error);
+    bool ok =
+        pool_run(&check->pool,
+                 &(pool_job){&state, next_fresh, examine_fresh, record_fresh, .starts_warm = true},
+                 fault, error);
     progress_clear(&state.line);
     ok = ok && (fault->verdict || schedule_is_sound(&check->schedule, error));
     if (ok && fault->verdict == VERDICT_OK && !interrupted()) {
@@ -297,8 +298,12 @@ bool search_smaller(session *check, double seconds, trial *fault, failure *error
     } else if (!check->jury.tested.generate) {
         return true;
     }
-    pool_job plan = {&state, next_smaller, examine_smaller, record_smaller,
-                     clock_seconds() + seconds};
+    pool_job plan = {&state,
+                     next_smaller,
+                     examine_smaller,
+                     record_smaller,
+                     clock_seconds() + seconds,
+                     .starts_warm = true};
     for (;;) {
         trial smaller = {0};
         state.largest_size = fault->size > 0 ? fault->size : SMALL_SIZE;

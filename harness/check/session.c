@@ -195,6 +195,23 @@ static bool start_problem(session *check, failure *error) {
     return ok;
 }
 
+/* A package's tests, and a single input, always get fresh processes. */
+static void keep_warm(session *check) {
+    const check_request *request = check->request;
+    const jury *judges = &check->jury;
+    if (request->cold || request->input || !(judges->tested.generate || judges->generators.count)) {
+        return;
+    }
+    pool_keep_warm(&check->pool, &check->tested.program, &check->tested.limits, check->cache);
+    pool_keep_warm(&check->pool, &judges->reference, &judges->limits, check->cache);
+    const program_list *lists[] = {&judges->generators, &judges->validators, &judges->checkers};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            pool_keep_warm(&check->pool, &lists[i]->items[j], &judges->limits, check->cache);
+        }
+    }
+}
+
 bool session_open(session *check, failure *error) {
     const check_request *request = check->request;
     if (!pool_start(&check->pool, (size_t)request->jobs, error) ||
@@ -207,6 +224,7 @@ bool session_open(session *check, failure *error) {
         return false;
     }
     name_problem(check);
+    keep_warm(check);
     return !check->jury.tested.read || start_problem(check, error);
 }
 

@@ -109,6 +109,7 @@ static bool prepare_source(program *ready, const char *path, const build_options
     bool ok = ready->language && order.sources.count == 0
                   ? FAIL(error, STATUS_USAGE, "%s is a link to a file in another language", path)
                   : build_program(&order, &ready->words, error);
+    ready->entry_words = ready->words.count;
     string_list_free(&order.sources);
     free(absolute);
     return ok;
@@ -261,6 +262,7 @@ uint64_t program_resident_limit(const program *ready, uint64_t memory) {
 
 void program_free(program *ready) {
     free(ready->name);
+    free(ready->folder);
     string_list_free(&ready->words);
     *ready = (program){0};
 }

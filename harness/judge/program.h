@@ -12,6 +12,8 @@ typedef struct program {
     char *name; /* as it was given; NULL for no program */
     language language;
     string_list words;
+    size_t entry_words; /* of those, for a source: all but its arguments */
+    char *folder;       /* if set, where it runs */
     bool from_source, sanitized;
     bool through_shell; /* the last word is a line for sh -c */
     uint64_t identity;  /* a hash of its code, wherever that lies */

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "base/machine.h"
 #include "base/process.h"
 #include "base/units.h"
 #include "judge/words.h"
@@ -9,9 +10,11 @@
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -118,6 +121,8 @@ static bool fill_request(warden_request *request, const program *target,
     }
     string_list_free(&command);
     string_list_free(&words);
+    request->is_hosted = false;
+    snprintf(request->folder, sizeof request->folder, "%s", target->folder ? target->folder : "");
     request->cpu_seconds = limits->seconds;
     request->wall_seconds = wall_limit(limits);
     request->resident = program_resident_limit(target, limits->memory);
@@ -133,12 +138,19 @@ static bool fill_file(int file, const char *bytes, size_t length) {
            ftruncate(file, (off_t)length) == 0 && lseek(file, 0, SEEK_SET) == 0;
 }
 
+bool runner_reset_streams(runner *self, const spar_text *input) {
+    return fill_file(self->link.input, text_string(input), input->length) &&
+           fill_file(self->link.output, "", 0);
+}
+
+static bool send_request(const runner *self) {
+    char turn = 0;
+    return TEMP_FAILURE_RETRY(send(self->link.socket, &turn, 1, MSG_NOSIGNAL)) == 1;
+}
+
 static bool await_report(runner *self) {
     char turn = 0;
     struct pollfd reply = {self->link.socket, POLLIN};
-    if (TEMP_FAILURE_RETRY(send(reply.fd, &turn, 1, MSG_NOSIGNAL)) != 1) {
-        return false;
-    }
     while (poll(&reply, 1, INTERRUPT_POLL_MS) <= 0) {
         if (interrupted()) {
             runner_abandon(self);
@@ -190,13 +202,38 @@ bool runner_run(runner *self, const program *target, const string_list *argument
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");
     }
     if (!fill_request(&page->request, target, arguments, limits) ||
-        !fill_file(self->link.input, text_string(input), input->length) ||
-        !fill_file(self->link.output, "", 0) || !await_report(self) ||
+        !runner_reset_streams(self, input) || !send_request(self) || !await_report(self) ||
         !read_report(self, outcome)) {
         return FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot run %s (%s)", target->name,
                           target->words.items[0]);
     }
     return !page->report.abandoned || FAIL(error, STATUS_INTERRUPTED, "interrupted");
+}
+
+bool runner_is_wanted(const runner *self) {
+    const warden_page *page = self->link.page;
+    return !interrupted() && !atomic_load(&page->abandon) && clock_seconds() < page->deadline;
+}
+
+bool runner_host(runner *self, const program *target, const run_limits *limits) {
+    warden_request *request = &self->link.page->request;
+    bool ok = fill_request(request, target, NULL, limits);
+    request->is_hosted = true;
+    runner_resume(self, INFINITY);
+    return ok && send_request(self);
+}
+
+bool runner_hosted_output(const runner *self, uint64_t most, spar_text *output) {
+    struct stat status;
+    text_truncate(output, 0);
+    return fstat(self->link.output, &status) == 0 && (uint64_t)status.st_size <= most &&
+           pread(self->link.output, text_extend(output, (size_t)status.st_size),
+                 (size_t)status.st_size, 0) == status.st_size;
+}
+
+void runner_dismiss(runner *self) {
+    runner_abandon(self);
+    await_report(self);
 }
 
 int outcome_exit_status(const run_outcome *outcome) {
@@ -205,12 +242,23 @@ int outcome_exit_status(const run_outcome *outcome) {
                                                             : -1;
 }
 
+/* Node prints the line of source, a caret under it, and then the message and a long trace. */
+static const char *node_message(const spar_text *errors) {
+    const char *text = text_string(errors);
+    const char *caret = strstr(text, "\nNode.js v") ? strstr(text, "^\n") : NULL;
+    return caret ? caret + strspn(caret, "^\n") : NULL;
+}
+
 /* Where the lines worth showing begin. That is near the end, unless a report has its heading first
  * and a long trace after it. */
 static const char *telling_part(const spar_text *errors) {
     static const char *const headings[] = {"ERROR: AddressSanitizer",
                                            "runtime error: ", "Exception in thread"};
     const char *first = text_string(errors);
+    const char *message = node_message(errors);
+    if (message) {
+        return message;
+    }
     const char *at = first + errors->length;
     int lines = ERROR_LINES_SHOWN;
     for (size_t i = 0; i < COUNT_OF(headings) && lines > 0; i++) {

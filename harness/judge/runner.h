@@ -33,6 +33,17 @@ bool runner_run(runner *self, const program *target, const string_list *argument
                 const spar_text *input, const run_limits *limits, run_outcome *outcome,
                 failure *error);
 
+/* False once a run would be abandoned at its start. */
+bool runner_is_wanted(const runner *self);
+
+/* A hosted program runs on, within its limits, until it is dismissed or the runner stops. Meanwhile
+ * its standard input can be replaced, which also empties its output. */
+bool runner_host(runner *self, const program *target, const run_limits *limits);
+bool runner_reset_streams(runner *self, const spar_text *input);
+/* Replaces `output`. False if there is more than `most`. */
+bool runner_hosted_output(const runner *self, uint64_t most, spar_text *output);
+void runner_dismiss(runner *self);
+
 /* Abandons the present run and any later one, until runner_resume. Any thread may call it. */
 void runner_abandon(runner *self);
 

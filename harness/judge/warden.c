@@ -15,6 +15,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,7 +73,12 @@ static int spawn(run *now, const int streams[3]) {
     sigset_t signals;
     int cause = posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3 && cause == 0; stream++) {
-        cause = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+        bool is_direct = stream == STDOUT_FILENO && now->request->is_hosted;
+        cause = posix_spawn_file_actions_adddup2(
+            &actions, is_direct ? now->link->output : streams[stream], stream);
+    }
+    if (cause == 0 && now->request->folder[0]) {
+        cause = posix_spawn_file_actions_addchdir_np(&actions, now->request->folder);
     }
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
@@ -175,6 +181,11 @@ static void look(run *now) {
     note_resident(now->report, usage.resident);
     now->report->stalled = now->clock.blocked > now->request->wall_seconds;
     apply_limits(now, now->report->cpu_seconds + now->clock.cpu);
+    struct stat output;
+    if (now->request->is_hosted && fstat(now->link->output, &output) == 0 &&
+        (uint64_t)output.st_size > now->request->output) {
+        now->report->exceeded = VERDICT_OUTPUT_LIMIT;
+    }
     const warden_page *page = now->link->page;
     now->report->abandoned = atomic_load(&page->abandon) || time > page->deadline;
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "run/verdict.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 
 enum {
@@ -21,6 +22,8 @@ typedef struct warden_request {
     /* Strings, each ended by a NUL: settings for the environment, then the command. */
     char words[WARDEN_WORD_BYTES];
     size_t setting_count, word_count;
+    char folder[PATH_MAX]; /* where it runs; empty for ours */
+    bool is_hosted; /* it writes straight to the output file, which spar empties as it goes */
     double cpu_seconds, wall_seconds;
     uint64_t resident, stack, output;
 } warden_request;

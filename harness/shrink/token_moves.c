@@ -223,6 +223,31 @@ static void propose_columns(const token_sheet *sheet, size_t place, size_t scale
     }
 }
 
+/* A vertex of a tree, with its token in the line of values above the edges, and one of its edges.
+ * The vertices after it close up; references to it pass to the one before. */
+static void propose_vertex(const token_sheet *sheet, size_t place, size_t scale, edit_list *edits) {
+    (void)scale;
+    const token *end = &sheet->tokens[place];
+    if (!end->is_integer || end->column > 1 || end->value < 1 ||
+        sheet->token_count >= SMALL_SHEET) {
+        return;
+    }
+    for (size_t line = 1; line < end->line; line++) {
+        sheet_line row = sheet->lines[line];
+        int64_t vertices = (int64_t)row.count;
+        sheet_edit cut = {.cut_lines = {end->line, 1},
+                          .narrowed = {line, 1},
+                          .cut_columns = {(size_t)end->value - 1, 1},
+                          .decrease = 1,
+                          .values = {VALUES_SHIFTED, tokens_after(sheet, line), 0, vertices,
+                                     end->value > 1 ? end->value - 1 : 1, 1}};
+        cut.counter_count = find_counters(sheet, row.first, vertices, vertices, cut.counters, 1);
+        if (cut.counter_count > 0 && end->value <= vertices) {
+            add(edits, cut);
+        }
+    }
+}
+
 /* Characters from a string that ends a line, or from every row of a grid. */
 static void propose_characters(const token_sheet *sheet, size_t line, size_t scale,
                                edit_list *edits) {
@@ -292,11 +317,8 @@ static void propose_number(const token_sheet *sheet, size_t place, size_t scale,
 }
 
 const token_pass token_passes[] = {
-    {true, true, propose_test_cases},
-    {true, true, propose_lines},
-    {false, true, propose_columns},
-    {true, true, propose_characters},
-    {false, true, propose_plain_values},
-    {false, false, propose_number},
-    {0},
+    {true, true, propose_test_cases}, {true, true, propose_lines},
+    {false, true, propose_columns},   {false, false, propose_vertex},
+    {true, true, propose_characters}, {false, true, propose_plain_values},
+    {false, false, propose_number},   {0},
 };
