@@ -8,6 +8,8 @@ set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/timings
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
             shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
             ../fuzz/driver/afl_output.c)
+file(GLOB format_sources RELATIVE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_SOURCE_DIR}/harness/format/*.c)
+list(APPEND parsers ${format_sources})
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/harness/)
 spar_add_fuzz_target(spar-parsers SOURCES ${parsers})
 if(TARGET spar-parsers-fuzz)

@@ -10,7 +10,7 @@
 extern const spar_problem words_problem, raw_problem;
 
 extern const spar_problem outputs_problem, commands_problem, sources_problem, settings_problem,
-    tokens_problem;
+    tokens_problem, formats_problem;
 
 /* Unlike assert, it stays in a release build. */
 #define REQUIRE(condition)                                                                         \

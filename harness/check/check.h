@@ -35,8 +35,9 @@ typedef struct record {
 
 typedef struct submission_result {
     char *name;
-    const char *expected, *actual; /* as verdict_name spells them, or "accepted" or "any-failure" */
-    char *test;                    /* where it got that verdict */
+    const char *expected,
+        *actual; /* as verdict_name spells them, or "accepted", or a group of them */
+    char *test;  /* where it got that verdict */
     bool ok;
 } submission_result;
 

@@ -21,6 +21,14 @@ static const settings *settings_of(const jury *judges, const trial *attempt) {
     return attempt->settings ? attempt->settings : judges->settings;
 }
 
+/* A shallow copy that runs among the test's files, if it has any. Only a program that spar built is
+ * sure to be found from there. */
+static program among_files(const program *original, const trial *attempt) {
+    program placed = *original;
+    placed.folder = attempt->files && placed.from_source ? attempt->files : placed.folder;
+    return placed;
+}
+
 static bool run_tool(const jury *judges, worker *self, const program *tool, string_list arguments,
                      const spar_text *input, failure *error) {
     bool ok = worker_run(self, tool, &arguments, input, &judges->limits, error);
@@ -53,7 +61,8 @@ bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_
         if (judges->icpc_validators) {
             arguments = input_validator_arguments(settings_of(judges, attempt), validator->name);
         }
-        if (!run_tool(judges, self, validator, arguments, &attempt->input, error)) {
+        program placed = among_files(validator, attempt);
+        if (!run_tool(judges, self, &placed, arguments, &attempt->input, error)) {
             return false;
         }
         int status = outcome_exit_status(&self->outcome);
@@ -124,12 +133,26 @@ bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *er
     return jury_require_valid(judges, self, attempt, error);
 }
 
+/* A solution or a reference, with the test's arguments and files. */
+static bool run_on_input(worker *self, const program *solver, const trial *attempt,
+                         const run_limits *limits, failure *error) {
+    string_list arguments = {0};
+    if (attempt->settings) {
+        settings_add_words(attempt->settings, "args", &arguments);
+    }
+    program placed = among_files(solver, attempt);
+    bool ok = worker_run(self, &placed, arguments.count ? &arguments : NULL, &attempt->input,
+                         limits, error);
+    string_list_free(&arguments);
+    return ok;
+}
+
 /* Past the small sizes, a brute force may as well overrun its arrays or its stack as its time. */
 static bool ask_reference(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                           failure *error) {
     run_limits limits = judges->limits;
     limits.seconds = attempt->patience > 0 ? attempt->patience : limits.seconds;
-    if (!worker_run(self, &judges->reference, NULL, &attempt->input, &limits, error)) {
+    if (!run_on_input(self, &judges->reference, attempt, &limits, error)) {
         return false;
     }
     verdict ending = self->outcome.verdict;
@@ -175,7 +198,7 @@ static bool run_checker(const jury *judges, worker *self, const program *checker
               add_file(&arguments, self, "answer", &attempt->answer, error);
     if (ok && judges->icpc_checkers) {
         char *feedback = heap_format("%s/feedback/", self->runner.folder);
-        string_list flags = output_validator_arguments(settings_of(judges, attempt));
+        string_list flags = output_validator_arguments(settings_of(judges, attempt), checker->name);
         folder_remove(feedback);
         ok = folder_make(feedback, error);
         string_list_take(&arguments, feedback);
@@ -264,7 +287,7 @@ static bool ask_subject(const jury *judges, worker *self, trial *attempt, failur
 
 static bool compare_tokens(const jury *judges, trial *attempt, failure *error) {
     match_rules rules = {.case_sensitive = judges->tested.answer != NULL};
-    string_list flags = output_validator_arguments(settings_of(judges, attempt));
+    string_list flags = output_validator_arguments(settings_of(judges, attempt), NULL);
     words_append(&flags, &judges->compare_flags);
     bool ok = match_rules_parse(&rules, &flags, error);
     if (ok && !outputs_agree(&rules, &attempt->answer, &attempt->output, &attempt->detail)) {
@@ -296,7 +319,7 @@ static bool require_answer(const jury *judges, worker *self, trial *attempt, fai
 
 static bool run_solution(const solution *tested, worker *self, trial *attempt, failure *error) {
     const run_outcome *outcome = &self->outcome;
-    if (!worker_run(self, &tested->program, NULL, &attempt->input, &tested->limits, error)) {
+    if (!run_on_input(self, &tested->program, attempt, &tested->limits, error)) {
         return false;
     }
     attempt->verdict = outcome->verdict;

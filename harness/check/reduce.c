@@ -29,7 +29,7 @@ enum {
     ERRATIC_FAILURES = 6,
     MOST_TRIES = 120,
     BATCH_PER_WORKER = 16,
-    FRESH_FORMAT_OFFERS = 3000, /* a format has no list of all small inputs to fall back on */
+    FRESH_FORMAT_OFFERS = 1000, /* a format has no list of all small inputs to fall back on */
     FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
 };
 
@@ -109,6 +109,7 @@ static bool next_candidate(void *data, trial *fresh) {
             spar_write(&fresh->input, text_string(text), text->length);
             text_add(&fresh->origin, "made while shrinking");
             fresh->settings = state->fault->settings;
+            fresh->files = state->fault->files;
             fresh->skips_reference = !state->fault->has_answer;
             fresh->patience = state->check->request->format ? session_patience(state->check) : 0;
             state->positions[fresh->number] = state->offered - 1;

@@ -1,9 +1,11 @@
 #include "check/session.h"
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/locate.h"
 #include "format/format.h"
 #include "judge/cache.h"
+#include "judge/staging.h"
 #include "judge/words.h"
 #include "problem/problem_subject.h"
 
@@ -35,7 +37,7 @@ static run_limits greater(run_limits a, run_limits b) {
 bool session_enter(const session *check, const char *given, solution *tested, failure *error) {
     const check_request *request = check->request;
     build_options options = {check->cache, request->sanitize, request->compile_flags};
-    if (!program_prepare(&tested->program, given, &options, error)) {
+    if (!package_prepare(&check->package, given, true, &options, &tested->program, error)) {
         return false;
     }
     if (request->sanitize && request->solution && !tested->program.sanitized) {
@@ -51,7 +53,8 @@ static bool prepare_tool(const session *check, const char *role, const char *giv
                          failure *error) {
     failure cause;
     build_options options = {check->cache, .flags = check->request->jury_compile_flags};
-    if (!given || program_prepare(tool, given, &options, &cause)) {
+    bool is_submission = tool == &check->jury.reference;
+    if (!given || package_prepare(&check->package, given, is_submission, &options, tool, &cause)) {
         return true;
     }
     bool is_broken = tool->from_source && cause.status == STATUS_USAGE;
@@ -68,19 +71,43 @@ static bool add_tool(const session *check, const char *role, const char *given, 
     return prepare_tool(check, role, given, &tools->items[tools->count++], error);
 }
 
+/* One that is a folder runs among its own files. */
+static bool add_input_validator(session *check, const char *path, failure *error) {
+    program_list *validators = &check->jury.validators;
+    bool ok = add_tool(check, "input validator", path, validators, error);
+    if (ok && is_folder(path)) {
+        validators->items[validators->count - 1].folder = heap_copy(path);
+    }
+    return ok;
+}
+
+static void note_ignored_parts(const session *check) {
+    static const char *const parts[] = {"data/invalid_output", "data/valid_output",
+                                        "static_validator", "graders"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        char *path = heap_format("%s/%s", check->package.folder, parts[i]);
+        if (is_folder(path)) {
+            result_note(check->result, "%s is ignored", path);
+        }
+        free(path);
+    }
+}
+
 static bool prepare_package_tools(session *check, failure *error) {
     jury *judges = &check->jury;
     const string_list *validators = &check->package.input_validators;
     const string_list *checkers = &check->package.output_validators;
+    note_ignored_parts(check);
     judges->icpc_validators = !check->request->validator;
     judges->icpc_checkers = !check->request->checker && check->request->compare_flags.count == 0;
     bool ok = true;
     for (size_t i = 0; ok && judges->icpc_validators && i < validators->count; i++) {
-        if (program_is_known(validators->items[i])) {
-            ok = add_tool(check, "input validator", validators->items[i], &judges->validators,
-                          error);
+        if (program_is_known(validators->items[i]) && program_is_installed(validators->items[i])) {
+            ok = add_input_validator(check, validators->items[i], error);
         } else {
-            result_note(check->result, "%s is left out: spar cannot run it", validators->items[i]);
+            result_note(check->result,
+                        "%s is left out: spar cannot run it, and so cannot shrink a failing test",
+                        validators->items[i]);
             check->validates_in_full = false;
         }
     }
@@ -98,7 +125,8 @@ bool session_find_reference(session *check, failure *error) {
     const char *fastest = NULL;
     for (size_t i = 0; i < accepted.count; i++) {
         language written_in = program_language(accepted.items[i]);
-        if (written_in && (!fastest || written_in < program_language(fastest))) {
+        if (written_in && program_is_installed(accepted.items[i]) &&
+            (!fastest || written_in < program_language(fastest))) {
             fastest = accepted.items[i];
         }
     }

@@ -8,6 +8,12 @@
 #include "findings/pipeline.h"
 #include "judge/package.h"
 
+/* What one solution made of a package's tests. */
+typedef struct test_summary {
+    unsigned verdicts; /* a bit for each that came up */
+    double slowest;    /* short of a timeout */
+} test_summary;
+
 typedef struct session {
     const check_request *request;
     check_report *report;
@@ -23,6 +29,7 @@ typedef struct session {
     uint64_t seeds_used;    /* if the generator does */
     pace pace;              /* of the reference, where spar chooses the sizes */
     seen_set passed;        /* and so not worth running while shrinking */
+    test_summary tests_run; /* by the last run_package_tests */
     uint64_t passed_on_retry;
     uint64_t unjudged;       /* passes whose output nothing could judge */
     double quickest_seconds; /* of any pass: what the program takes just to start */

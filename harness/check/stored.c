@@ -43,6 +43,7 @@ static bool load_test(const file_run *files, trial *attempt, failure *error) {
     const package_test *test = &files->check->package.tests[attempt->number];
     spar_printf(&attempt->origin, "test %s", test->input_path);
     attempt->settings = &test->settings;
+    attempt->files = test->files;
     return file_read(test->input_path, &attempt->input, error) &&
            read_answer(test->answer_path, attempt, error);
 }
@@ -57,6 +58,7 @@ static bool adopt_test(const package *tests, trial *attempt, failure *error) {
             (ok = file_read(test->input_path, &input, error)) &&
             text_equal(&input, &attempt->input)) {
             attempt->settings = &test->settings;
+            attempt->files = test->files;
             spar_printf(&attempt->origin, ", which is test %s", test->input_path);
             ok = read_answer(test->answer_path, attempt, error);
         }
@@ -120,6 +122,10 @@ static bool record_file(void *data, trial *done) {
     } else {
         session_tally(check, done);
     }
+    check->tests_run.verdicts |= 1U << done->verdict;
+    if (done->verdict != VERDICT_TIMEOUT && done->seconds > check->tests_run.slowest) {
+        check->tests_run.slowest = done->seconds;
+    }
     progress_update(&files->line, done->number + 1, (double)done->number / (double)files->count);
     if (files->wanted >> done->verdict & 1) {
         return true;
@@ -173,6 +179,7 @@ bool replay_saved(session *check, trial *fault, failure *error) {
 
 bool run_package_tests(session *check, const solution *tested, unsigned wanted, trial *fault,
                        trial *other, failure *error) {
+    check->tests_run = (test_summary){0};
     file_run files = {check, tested, NULL, check->package.test_count, wanted, other};
     return run_files(files, fault, error);
 }
@@ -183,7 +190,23 @@ static bool validate_test(void *data, worker *self, trial *attempt, failure *err
            jury_require_valid(&files->check->jury, self, attempt, error);
 }
 
+static bool refute_input(void *data, worker *self, trial *attempt, failure *error) {
+    const session *check = ((file_run *)data)->check;
+    const package_test *test = &check->package.invalid_inputs[attempt->number];
+    attempt->settings = &test->settings;
+    spar_text objection = {0};
+    bool ok = file_read(test->input_path, &attempt->input, error) &&
+              jury_validate(&check->jury, self, attempt, &objection, error) &&
+              (objection.length > 0 ||
+               FAIL(error, STATUS_ENVIRONMENT, "no validator refuses %s", test->input_path));
+    text_free(&objection);
+    return ok;
+}
+
 bool validate_tests(session *check, failure *error) {
     file_run files = {check, .count = check->jury.validators.count ? check->package.test_count : 0};
-    return pool_run(&check->pool, &(pool_job){&files, next_file, validate_test}, NULL, error);
+    file_run invalid = {check,
+                        .count = check->validates_in_full ? check->package.invalid_count : 0};
+    return pool_run(&check->pool, &(pool_job){&files, next_file, validate_test}, NULL, error) &&
+           pool_run(&check->pool, &(pool_job){&invalid, next_file, refute_input}, NULL, error);
 }

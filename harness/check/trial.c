@@ -5,6 +5,7 @@ void trial_repeat(trial *copy, const trial *original) {
     spar_write(&copy->answer, text_string(&original->answer), original->answer.length);
     text_add(&copy->origin, text_string(&original->origin));
     copy->settings = original->settings;
+    copy->files = original->files;
     copy->has_answer = original->has_answer;
     copy->skips_reference = !original->has_answer;
 }

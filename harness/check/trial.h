@@ -14,6 +14,7 @@ typedef struct trial {
     spar_text input;
     spar_text origin;         /* where it came from, for a person */
     const settings *settings; /* a package's flags for it, if it is one of the tests */
+    char *files;              /* and its folder of files, which the package owns */
     uint32_t seed;            /* if a generator made it... */
     size_t generator;         /* ...and which */
     int size;                 /* if spar chose one */

@@ -37,6 +37,28 @@ language language_of_command(const char *command) {
     return LANGUAGE_UNKNOWN;
 }
 
+bool language_is_foreign(const char *path) {
+    static const char *const endings[] = {".ctd",   ".viva", ".py2",  ".kt",    ".cs", ".hs", ".ml",
+                                          ".scala", ".pas",  ".lisp", ".swift", ".ts", ".zig"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        found |= ends_with(path, endings[i]);
+    }
+    return found;
+}
+
+const char *language_tool(language written_in) {
+    static const char *const tools[] = {[LANGUAGE_C] = "cc",
+                                        [LANGUAGE_CPP] = "c++",
+                                        [LANGUAGE_RUST] = "rustc",
+                                        [LANGUAGE_GO] = "go",
+                                        [LANGUAGE_JAVA] = "javac",
+                                        [LANGUAGE_JAR] = "java",
+                                        [LANGUAGE_JAVASCRIPT] = "node",
+                                        [LANGUAGE_PYTHON] = "python3"};
+    return tools[written_in];
+}
+
 allowance language_allowance(language written_in) {
     switch (written_in) {
     case LANGUAGE_JAVA:

@@ -1,6 +1,7 @@
 /* The languages that spar builds, and what their runtimes need beyond a native program. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum language {
@@ -24,5 +25,11 @@ language language_of_source(const char *path);
 
 /* The language whose runtime a command such as /usr/bin/python3.11 is. */
 language language_of_command(const char *command);
+
+/* Whether the package format gives the file's ending to a language that spar does not build. */
+bool language_is_foreign(const char *path);
+
+/* The compiler or runtime that it needs on PATH; NULL for LANGUAGE_UNKNOWN. */
+const char *language_tool(language written_in);
 
 allowance language_allowance(language written_in);

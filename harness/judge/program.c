@@ -56,12 +56,30 @@ language program_language(const char *path) {
     return found;
 }
 
-bool program_is_known(const char *path) {
-    bool is_grammar = ends_with(path, ".ctd") || ends_with(path, ".viva");
-    return program_language(path) || has_scripts(path) || (is_executable(path) && !is_grammar);
+static bool is_python_2(const char *path) {
+    spar_text code = {0};
+    bool found = ends_with(path, ".py") && file_read(path, &code, &(failure){0}) &&
+                 starts_with(text_string(&code), "#!") &&
+                 memmem(code.data, strcspn(code.data, "\n"), "python2", strlen("python2"));
+    text_free(&code);
+    return found;
 }
 
-static bool is_entry_point(const char *path) {
+bool program_is_installed(const char *path) {
+    const char *tool = language_tool(program_language(path));
+    char *found = tool ? locate_program(tool) : NULL;
+    bool is_there = !tool || found;
+    free(found);
+    return is_there && !is_python_2(path);
+}
+
+bool program_is_known(const char *path) {
+
+    return program_language(path) || has_scripts(path) ||
+           (is_executable(path) && !language_is_foreign(path));
+}
+
+bool is_entry_point(const char *path) {
     const char *name = path_name(path);
     return strncasecmp(name, "main.", strlen("main.")) == 0 || strcmp(name, "__main__.py") == 0;
 }

@@ -30,6 +30,12 @@ language program_language(const char *path);
 /* Whether spar could build or run the file or folder. */
 bool program_is_known(const char *path);
 
+/* Whether this machine has what a known program's language needs. Python 2 never counts as here. */
+bool program_is_installed(const char *path);
+
+/* Whether a source has the name that marks a folder's main file. */
+bool is_entry_point(const char *path);
+
 /* The command that runs it under `limits`, with more `arguments`, which may be NULL. If there is
  * one argument and the command says {seed}, it goes there instead of last. */
 string_list program_command(const program *ready, const run_limits *limits,

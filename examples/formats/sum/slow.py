@@ -1,0 +1,3 @@
+"""The sum of the array."""
+input()
+print(sum(map(int, input().split())))

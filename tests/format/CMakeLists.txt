@@ -1,0 +1,2 @@
+spar_program_test(test_format_language.py)
+spar_program_test(test_format_search.py release-only)
