@@ -19,7 +19,7 @@ typedef struct check_request {
     bool cold; /* every case gets fresh processes */
     run_limits limits;
     double jury_seconds;
-    uint64_t cases;
+    uint64_t cases, repeats;
     double seconds, shrink_seconds;
     uint64_t seed;
     int jobs;

@@ -118,7 +118,7 @@ static void stop_at(pool_progress *state, trial *done, const failure *error) {
 
 static bool examine(const pool_job *plan, worker *self, trial *attempt, failure *error) {
     pthread_rwlock_rdlock(&self->pool->machine);
-    self->starts_warm = plan->starts_warm && !attempt->is_large;
+    self->starts_warm = plan->starts_warm;
     double started = clock_seconds();
     bool ok = plan->examine(plan->data, self, attempt, error);
     attempt->wall_seconds = clock_seconds() - started;

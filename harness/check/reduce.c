@@ -5,6 +5,7 @@
 #include "output/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const double DEFAULT_SECONDS = 10;
 static const double SMALLER_SEARCH_SHARE = 0.4;
@@ -29,8 +30,8 @@ enum {
     ERRATIC_FAILURES = 6,
     MOST_TRIES = 120,
     BATCH_PER_WORKER = 16,
-    FRESH_FORMAT_OFFERS = 1000, /* a format has no list of all small inputs to fall back on */
-    FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
+    REPLAY_FAILURES = 20, /* that an erratic replay can expect, so that it all but never has none */
+    FRESH_OFFERS = 600,   /* a few seconds' worth of a C program, and all the time of a Java one */
 };
 
 typedef struct failure_rate {
@@ -40,7 +41,7 @@ typedef struct failure_rate {
 /* The pipeline's tester for an outside program. */
 typedef struct reducer {
     session *check;
-    finding *found;
+    fault_report *report;
     trial *fault;         /* what was last confirmed */
     failure_rate rate;    /* that of `fault`, once it is known */
     trial best;           /* the last candidate that failed */
@@ -153,7 +154,7 @@ static void note_breakdown(reducer *state, const failure *cause) {
         result_note(state->check->result, "shrinking stopped early: %s", cause->message);
     }
     state->error = *cause;
-    state->found->is_erratic = true;
+    state->report->found.is_erratic = true;
 }
 
 static void run_trials(reducer *state, const pool_job *plan, trial *hit) {
@@ -201,6 +202,12 @@ static void measure_rate(reducer *state) {
     repeat_run repeats = {state->check, state->fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
     run_trials(state, &(pool_job){&repeats, next_repeat, examine_repeat, record_repeat}, NULL);
     state->rate = repeats.rate;
+    fault_report *report = state->report;
+    if (state->rate.failures < state->rate.runs) {
+        snprintf(report->replay_options, sizeof report->replay_options, " --repeat %" PRIu64,
+                 REPLAY_FAILURES * state->rate.runs / state->rate.failures);
+        report->line.findings.replay_options = report->replay_options;
+    }
 }
 
 static void choose_tries(reducer *state) {
@@ -208,7 +215,7 @@ static void choose_tries(reducer *state) {
     uint64_t tries =
         rate.failures < rate.runs ? (2 * ERRATIC_FAILURES + 2) * rate.runs / rate.failures : 1;
     state->tries = tries < MOST_TRIES ? tries : MOST_TRIES;
-    state->found->is_erratic |= state->tries > 1;
+    state->report->found.is_erratic |= state->tries > 1;
 }
 
 /* What broke other limits than the user's is run again, alone, under theirs. */
@@ -285,8 +292,7 @@ bool reduce_and_report(session *check, trial *fault, failure *error) {
     double deadline = clock_seconds() + seconds;
     fault_report report;
     fault_report_open(&report, check, &check->tested, fault);
-    reducer state = {check, &report.found, fault,
-                     .line = progress_start("shrinking", "candidates")};
+    reducer state = {check, &report, fault, .line = progress_start("shrinking", "candidates")};
     failure cause;
     if (!request->input && !search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause)) {
         note_breakdown(&state, &cause);
@@ -297,9 +303,8 @@ bool reduce_and_report(session *check, trial *fault, failure *error) {
     report.line.shrink_seconds =
         wanted && prepare_shrinking(&state) ? deadline - clock_seconds() : 0;
     report.line.edits = check->jury.tested.read ? EDIT_NOTHING : EDIT_TOKENS;
-    report.line.retest =
-        (tester){&state, confirm, first_failing, BATCH_PER_WORKER * check->pool.count,
-                 request->format ? FRESH_FORMAT_OFFERS : FRESH_OFFERS};
+    report.line.retest = (tester){&state, confirm, first_failing,
+                                  BATCH_PER_WORKER * check->pool.count, FRESH_OFFERS};
     bool saved = pipeline_follow(&report.line, &report.found, error);
     progress_clear(&state.line);
     trial_free(&state.best);

@@ -73,6 +73,7 @@ typedef struct fault_report {
     finding found;
     pipeline line;
     char *replay_command;
+    char replay_options[sizeof " --repeat 18446744073709551615"];
 } fault_report;
 
 /* Both save the fault's input at once. */

@@ -10,6 +10,9 @@
 static const double REPLAY_PATIENCE = 3;
 
 enum {
+    /* Whoever asks for shrinking expects a failure, and one that comes half the time is then missed
+     * once in 65,000. */
+    REPEATS_BEFORE_SHRINKING = 16,
     LONGEST_SMALL_INPUT = 200 /* in bytes: what a small size makes of numbers with many digits */
 };
 
@@ -103,7 +106,8 @@ static bool examine_file(void *data, worker *self, trial *attempt, failure *erro
         return load_test(files, attempt, error) &&
                jury_judge(&check->jury, files->tested, self, attempt, error);
     }
-    if (load_file(check, self, files->paths->items[attempt->number], attempt, error)) {
+    if (load_file(check, self, files->paths->items[attempt->number % files->paths->count], attempt,
+                  error)) {
         return jury_judge(&check->jury, files->tested, self, attempt, error);
     }
     /* The same folder has verify's inputs, which may be past the judge's bounds or kill the parser.
@@ -144,8 +148,8 @@ static bool run_files(file_run files, trial *fault, failure *error) {
     return ok;
 }
 
-static bool replay(session *check, string_list *paths, trial *fault, failure *error) {
-    file_run files = {check, &check->tested, paths, paths->count, ANY_FAILURE};
+static bool replay(session *check, string_list *paths, size_t runs, trial *fault, failure *error) {
+    file_run files = {check, &check->tested, paths, runs, ANY_FAILURE};
     bool ok = paths->count == 0 ||
               (session_find_reference(check, error) && run_files(files, fault, error));
     string_list_free(paths);
@@ -154,8 +158,10 @@ static bool replay(session *check, string_list *paths, trial *fault, failure *er
 
 bool replay_input(session *check, trial *fault, failure *error) {
     string_list paths = {0};
-    string_list_add(&paths, check->request->input);
-    return replay(check, &paths, fault, error);
+    const check_request *request = check->request;
+    string_list_add(&paths, request->input);
+    size_t usual = request->shrink_seconds > 0 ? REPEATS_BEFORE_SHRINKING : 1;
+    return replay(check, &paths, request->repeats ? request->repeats : usual, fault, error);
 }
 
 static int compare_sizes(const void *first, const void *second) {
@@ -174,7 +180,7 @@ bool replay_saved(session *check, trial *fault, failure *error) {
     if (paths.count > 0) {
         qsort(paths.items, paths.count, sizeof *paths.items, compare_sizes);
     }
-    return replay(check, &paths, fault, error);
+    return replay(check, &paths, paths.count, fault, error);
 }
 
 bool run_package_tests(session *check, const solution *tested, unsigned wanted, trial *fault,

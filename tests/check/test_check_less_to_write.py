@@ -80,3 +80,18 @@ class LessToWrite(CheckTest):
     def test_a_pass_says_which_known_inputs_it_did_not_reach(self):
         passed = self.check("wallbreak", EXAMPLES / "wallbreak" / "right.cpp", "--cases", 12)
         self.assertIn("known inputs ran", " ".join(passed["notes"]))
+
+    def test_the_replay_of_an_erratic_failure_repeats(self):
+        coin = self.script("coin", "[ $(od -An -N1 -tu1 /dev/urandom) -lt 64 ] && echo 2 || echo 1")
+        found = self.finding("wrong-answer", self.one_test(), coin, "--input", "test/a.in",
+                             "--repeat", 200)
+        self.assertIn("--repeat", found["replay"])
+        self.assert_replays(found)
+
+    def test_a_validator_lets_a_tree_lose_a_vertex_with_its_value(self):
+        self.write("tree.txt", "n:1..9; a[n]:1..9; tree(n); v:1..n")
+        validator = f"{self.program} validate --strict --input-format tree.txt"
+        self.write("four.in", "4\n1 1 7 1\n1 2\n2 3\n3 4\n3\n")
+        found = self.finding("crash", "awk 'NR == 2 && NF > 1 && /7/ { exit 1 }'", "--validator",
+                             validator, "--input", "four.in", "--shrink-time", "1m")
+        self.assertEqual(found["input"].split()[0], "2")

@@ -66,6 +66,9 @@ static bool read_flags(const invocation *call, check_request *request, failure *
         string_list_add(&request->compare_flags, option_text(call, "float-tolerance", NULL));
     }
     option_values(call, "gen", &request->generators);
+    if (request->repeats && !request->input) {
+        return FAIL(error, STATUS_USAGE, "--repeat needs --input");
+    }
     return options_exclusive(call, (const char *[]){"cases", "time", "input", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "float-tolerance", NULL}, error) &&
            options_exclusive(call, (const char *[]){"checker", "compare", NULL}, error) &&
@@ -134,6 +137,7 @@ static exit_status run_check(const invocation *call, failure *error) {
                    option_integer(call, "output-limit", 0)},
         .jury_seconds = option_real(call, "jury-time-limit", 0),
         .cases = option_integer(call, "cases", 0),
+        .repeats = option_integer(call, "repeat", 0),
         .seconds = option_real(call, "time", 0),
         .shrink_seconds = option_real(call, "shrink-time", 0),
         .seed = option_seed(call),
@@ -159,6 +163,7 @@ static const option check_options[] = {
     {"cases", OPTION_COUNT, "N", "run this many fresh cases"},
     {"time", OPTION_DURATION, "T", "search for this long (default: 10s)"},
     {"input", OPTION_PATH, "FILE", "run this one input"},
+    {"repeat", OPTION_COUNT, "N", "run that input up to N times, until it fails"},
     {"shrink-time", OPTION_DURATION, "T", "shrink for this long (default: 10s; not with --input)"},
     {"time-limit", OPTION_DURATION, "T", "CPU time a case (default: 2s; Java, Node 5s; Python 8s)"},
     {"memory-limit", OPTION_SIZE, "SIZE", "memory and stack a case (default: 512M)"},
