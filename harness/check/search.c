@@ -192,9 +192,10 @@ static void note_coverage(const fresh_search *state, uint64_t cases) {
             check->result,
             "only %zu of %zu known inputs ran, and no large one; a longer run reaches the rest",
             check->schedule.known_used, check->schedule.known_count);
+    } else if (state->exhausted && check->request->format) {
+        result_note(check->result, "the search ended early, since the format gave no new inputs");
     } else if (state->exhausted) {
-        result_note(check->result, "that is every input that %s generates",
-                    check->request->format ? "the format" : tested->name);
+        result_note(check->result, "that is every input that %s generates", tested->name);
     } else if (generators->count == 0 && !tested->sizes.one_each &&
                schedule_largest_runs(&check->schedule) < tested->family_count) {
         result_note(check->result,

@@ -45,6 +45,11 @@ bool format_load(input_format *format, const char *given, failure *error) {
     spar_text text = {0};
     text_add(&text, names_file ? "" : given);
     bool ok = !names_file || file_read(given, &text, error);
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] == '\r' && text.data[i + 1] != '\n') {
+            text.data[i] = '\n';
+        }
+    }
     parse_error cause;
     if (ok && !format_parse(format, text_string(&text), text.length, &cause)) {
         failure_set_parse(error, names_file ? given : "--input-format", &cause);

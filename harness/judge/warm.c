@@ -193,7 +193,8 @@ static bool run_in_server(warm_runner *self, const program *target, const string
     outcome->verdict = outcome->wait_status ? VERDICT_CRASH : VERDICT_OK;
     outcome->stalled = false;
     text_truncate(&outcome->errors, 0);
-    return replied && ended_well(outcome) && 2 * outcome->seconds < limits->seconds &&
+    return replied && outcome->wait_status == self->fresh.wait_status &&
+           2 * outcome->seconds < limits->seconds &&
            outcome->memory <= program_resident_limit(target, limits->memory) &&
            runner_hosted_output(&self->keeper, limits->output, &outcome->output);
 }
@@ -202,9 +203,10 @@ static bool run_in_server(warm_runner *self, const program *target, const string
 static void prove(warm_runner *self, const program *target, const string_list *arguments,
                   const spar_text *input, const run_limits *limits, const run_outcome *fresh) {
     run_outcome warm = {0};
-    self->fresh = (run_outcome){.seconds = fresh->seconds, .memory = fresh->memory};
+    self->fresh = (run_outcome){
+        .wait_status = fresh->wait_status, .seconds = fresh->seconds, .memory = fresh->memory};
     self->is_proved = run_in_server(self, target, arguments, input, limits, &warm) &&
-                      warm.wait_status == fresh->wait_status &&
+
                       text_equal(&warm.output, &fresh->output);
     self->setbacks += !self->is_proved;
     outcome_free(&warm);

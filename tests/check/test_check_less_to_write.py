@@ -25,7 +25,7 @@ class LessToWrite(CheckTest):
     def test_every_generator_is_used(self):
         for order in ("echo a", "echo b"), ("echo b", "echo a"):
             self.finding("wrong-answer", "tr b c", "--ref", "cat", "--gen", order[0], "--gen",
-                         order[1], "--cases", 2, "--shrink-time", "50ms", "--out", order[0])
+                         order[1], "--cases", 2, "--shrink-time", "50ms", "--out", order[0][-1])
 
     def test_the_jury_gets_compiler_flags(self):
         self.write("ref.c", "int puts(const char *);\nint main(void) { puts(ANSWER); }\n")

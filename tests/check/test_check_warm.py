@@ -50,7 +50,7 @@ class Warm(CheckTest):
         self.assertEqual(self.starts("a.py", PYTHON_LOG + "print(input())", "--cold"), CASES)
 
     def test_a_python_fault_is_found_and_replays(self):
-        for verdict, fault in [("wrong-answer", "os._exit(0)"), ("crash", "1 / 0"),
+        for verdict, fault in [("wrong-answer", "print(0)"), ("crash", "1 / 0"),
                                ("crash", "sys.exit(42)"), ("timeout", "while True: pass")]:
             with self.subTest(fault):
                 self.write("a.py", f"import os, sys\nn = int(input())\nprint(n)\n"

@@ -82,7 +82,7 @@ class Language(ProgramTest):
                 self.assertIn(message, refusal.stderr)
 
     def test_only_strict_minds_the_layout(self):
-        self.write("format.txt", "n:0..5  # a comment\r\n\r\na[n]:1..9\r\nk:1..9\r\n")
+        self.write("format.txt", "n:0..5  # a comment\r\n\r\na[n]:1..9\rk:1..9\r\n")
         for given in "1 \n2\n3", "1\r\n2\r\n3\r\n", "0\n3\n":
             self.spar("validate", "--input-format", "format.txt", stdin=given)
             self.spar("validate", "--input-format", "format.txt", "--strict", stdin=given, status=1)

@@ -90,6 +90,7 @@ public final class SparWarm {
                 buf = null;
             }
         });
+        parked.removeIf(thread -> !thread.isAlive());
         status = 0;
         exited = false;
         Method main = Class.forName(mainClass, false, loader).getMethod("main", String[].class);
@@ -100,6 +101,7 @@ public final class SparWarm {
             } catch (ReflectiveOperationException cause) {
                 status = 1;
             }
+            parked.add(Thread.currentThread()); // as good as ended, which saves waiting for that
             LockSupport.unpark(server);
         }, "main");
         first.setContextClassLoader(loader);
@@ -107,7 +109,9 @@ public final class SparWarm {
         while (!exited && isBusy(false)) {
             LockSupport.parkNanos(LOOK_EVERY_NANOSECONDS);
         }
-        return !isBusy(true);
+        boolean clean = !isBusy(true);
+        status = clean ? status : 1; // those threads may have written what a real exit cuts off
+        return clean;
     }
 
     private static boolean isBusy(boolean withDaemons) {
