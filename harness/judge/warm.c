@@ -44,6 +44,14 @@ static bool prepare_java_server(warm_runner *self, const program *target, const 
     bool ok =
         (is_file(path) || file_replace(path, warm_java_source, strlen(warm_java_source), error)) &&
         program_prepare(&self->server, path, &(build_options){cache}, error);
+    string_list compiled = self->server.words;
+    self->server.words = (string_list){0};
+    for (size_t i = 0; i < compiled.count; i++) {
+        string_list_add(&self->server.words, compiled.items[i]);
+        /* No class lives long enough to repay the optimising compiler. */
+        split_on_space(i == 0 ? "-XX:TieredStopAtLevel=1" : "", &self->server.words);
+    }
+    string_list_free(&compiled);
     string_list_add(&self->server.words, self->keeper.folder);
     for (size_t i = target->entry_words - 2; i < target->entry_words; i++) {
         string_list_add(&self->server.words, target->words.items[i]);
