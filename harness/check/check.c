@@ -1,3 +1,5 @@
+#include "check/check.h"
+
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"

@@ -294,7 +294,10 @@ bool reduce_and_report(session *check, trial *fault, failure *error) {
     fault_report_open(&report, check, &check->tested, fault);
     reducer state = {check, &report, fault, .line = progress_start("shrinking", "candidates")};
     failure cause;
-    if (!request->input && !search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause)) {
+    bool climbs = fault->verdict == VERDICT_TIMEOUT && fault->is_large;
+    if (!request->input &&
+        !(climbs ? search_upwards(check, seconds, fault, &cause)
+                 : search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause))) {
         note_breakdown(&state, &cause);
     }
     fault_report_set(&report, check, fault);

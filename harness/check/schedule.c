@@ -123,7 +123,7 @@ static void hand_over(schedule *order, const test_case *made, uint64_t measure, 
     }
 }
 
-static void generate(schedule *order, const case_recipe *recipe, trial *fresh) {
+void schedule_generate(schedule *order, const case_recipe *recipe, trial *fresh) {
     test_case made = {CASE_GENERATED, .recipe = *recipe};
     uint64_t measure = 0;
     render(order, &made, 1, &measure);
@@ -167,7 +167,7 @@ static void generate_large(schedule *order, trial *fresh) {
     recipe.size = order->tested->sizes.max;
     recipe.exact = turn / order->tested->family_count % 2 == 0;
     recipe = order->grows ? climbing_recipe(order, turn) : recipe;
-    generate(order, &recipe, fresh);
+    schedule_generate(order, &recipe, fresh);
     fresh->is_large = true;
 }
 
@@ -253,7 +253,7 @@ static bool next_of_each_size(schedule *order, trial *fresh) {
     case_recipe recipe = recipe_at(order, order->generated, 0);
     recipe.size = sizes.min + (int)order->generated++;
     recipe.exact = true;
-    generate(order, &recipe, fresh);
+    schedule_generate(order, &recipe, fresh);
     return order->error.status == STATUS_OK;
 }
 

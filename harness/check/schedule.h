@@ -48,6 +48,9 @@ bool schedule_start(schedule *order, const subject *tested, time_limits limits, 
  * input that is due waits its turn. */
 bool schedule_next(schedule *order, bool allow_large, trial *fresh);
 
+/* Fills the input and its origin from one recipe, outside the order. */
+void schedule_generate(schedule *order, const case_recipe *recipe, trial *fresh);
+
 /* How many inputs of the largest size it has handed out. */
 uint64_t schedule_largest_runs(const schedule *order);
 

@@ -1,9 +1,9 @@
 /* What the stages of one check share. */
 #pragma once
 
-#include "check/check.h"
 #include "check/jury.h"
 #include "check/pace.h"
+#include "check/request.h"
 #include "check/schedule.h"
 #include "findings/pipeline.h"
 #include "judge/package.h"
@@ -58,8 +58,12 @@ bool run_package_tests(session *check, const solution *tested, unsigned wanted, 
 bool search_fresh(session *check, trial *fault, failure *error);
 /* Goes on for a while with only the inputs that are smaller than `fault`. */
 bool search_smaller(session *check, double seconds, trial *fault, failure *error);
+
 void session_tally(session *check, const trial *done);
 void session_clear_tally(session *check);
+
+/* climb.c: for a timeout on a large case, tries its family from the smallest size upwards. */
+bool search_upwards(session *check, double seconds, trial *fault, failure *error);
 
 /* reduce.c: shrinks `fault`, and adds the finding. */
 bool reduce_and_report(session *check, trial *fault, failure *error);

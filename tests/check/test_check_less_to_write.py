@@ -51,12 +51,13 @@ class LessToWrite(CheckTest):
 
     @unittest.skipUnless(shutil.which("node"), "needs Node")
     def test_a_node_crash_shows_its_message(self):
-        self.write("a.js", "function f(n) { if (!n) throw new Error('the cause'); f(n - 1); } f(20)")
+        self.write("a.js", "function f(n) { if (!n) throw Error('the cause'); f(n - 1); } f(20)")
         self.assertIn("Error: the cause", self.finding("crash", self.one_test(), "a.js")["detail"])
 
     def test_a_shared_only_library_links_under_any_linker(self):
         self.write("one.c", "int one(void) { return 1; }\n")
-        subprocess.run("cc -shared -fPIC one.c -o libone.so", shell=True, cwd=self.folder, check=True)
+        subprocess.run("cc -shared -fPIC one.c -o libone.so", shell=True, cwd=self.folder,
+                       check=True)
         self.write("a.c", "#include <stdio.h>\nint one(void);\n"
                           'int main(void) { printf("%d\\n", one()); }\n')
         self.check(self.one_test(), "a.c", "--compile-flags",
@@ -95,3 +96,9 @@ class LessToWrite(CheckTest):
         found = self.finding("crash", "awk 'NR == 2 && NF > 1 && /7/ { exit 1 }'", "--validator",
                              validator, "--input", "four.in", "--shrink-time", "1m")
         self.assertEqual(found["input"].split()[0], "2")
+
+    def test_a_timeout_is_approached_from_below(self):
+        slow = self.script("slow", "read n; [ $n -lt 20 ] || while :; do :; done")
+        found = self.finding("timeout", slow, "--input-format", "n:1..1e5; a[n]:0..0", "--cases",
+                             100, "--time-limit", "100ms", "--shrink-time", "1m")
+        self.assertEqual(found["input"].split()[0], "20")

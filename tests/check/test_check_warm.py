@@ -60,7 +60,8 @@ class Warm(CheckTest):
 
     def test_what_fails_only_when_warm_is_no_finding(self):
         self.write("a.py", "n = int(input())\n"
-                           "print(n + (n > 100 and '\\0-c\\0' in open('/proc/self/cmdline').read()))")
+                           "warm = '\\0-c\\0' in open('/proc/self/cmdline').read()\n"
+                           "print(n + (n > 100 and warm))")
         self.check("a.py", *FORMAT)
         self.check("cat", *FORMAT, "--ref", "a.py")
 
@@ -82,6 +83,7 @@ class Warm(CheckTest):
 
     @unittest.skipUnless(shutil.which("javac"), "needs a JDK")
     def test_java_loses_what_it_had_not_flushed_at_exit(self):
-        self.write("Main.java", JAVA % "int n = read(); PrintWriter out = new PrintWriter(System.out);"
+        self.write("Main.java", JAVA %
+                   "int n = read(); PrintWriter out = new PrintWriter(System.out);"
                    "try { out.println(n); if (n > 100) System.exit(0); } finally { out.flush(); }")
         self.finding("wrong-answer", "Main.java", *FORMAT, "--shrink-time", "100ms")

@@ -5,7 +5,7 @@ import os
 import sys
 
 # Forks share the seed of their string hashes. After so many, a new interpreter draws another, so
-# that a fault which depends on the order of a set can show. That costs about a twentieth of the time.
+# that a fault which depends on the order of a set can show. A start costs about ten runs.
 RUNS = 400
 
 # Importing these changes nothing that a program can see. `random` reseeds itself in a fork.
