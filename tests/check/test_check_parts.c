@@ -37,10 +37,10 @@ TEST(commands_split_as_in_a_shell) {
 }
 
 TEST(dependencies_are_unescaped) {
-    const char rule[] = "out: a\\ b.c \\\n  x$$\\#.h\n\nother: no.h\n";
+    const char rule[] = "out: a\\ b.c \\\n  x$$\\#.h\n\nother: y.h\n";
     string_list paths = {0};
     depfile_parse(rule, strlen(rule), &paths);
-    assert_joined(&paths, "<a b.c><x$#.h>");
+    assert_joined(&paths, "<a b.c><x$#.h><y.h>");
 }
 
 TEST(java_main_may_be_nested) {
