@@ -45,7 +45,7 @@ static char *replay_command(const session *check, const solution *tested) {
 static bool is_self_evident(const session *check, const finding *found) {
     static const char plain[] = "+-.0123456789";
     return found->verdict == VERDICT_WRONG_ANSWER && check->jury.checkers.count == 0 &&
-           found->actual[0] && !found->actual[strspn(found->actual, plain)] &&
+           found->expected && found->actual[0] && !found->actual[strspn(found->actual, plain)] &&
            !found->expected[strspn(found->expected, plain)] &&
            strcmp(found->actual, found->expected) != 0;
 }

@@ -26,7 +26,7 @@ static inline bool scan_failed(const scanner *source) {
 
 /* The next character, or NUL at the end. */
 static inline char scan_peek(const scanner *source) {
-    return source->at < source->end ? *source->at : (char)0;
+    return (char)(source->at < source->end ? *source->at : '\0');
 }
 
 /* Zeroed memory that lasts as long as the format. */
