@@ -77,8 +77,8 @@ class Search(CheckTest):
             self.assertEqual(alone, self.inputs(problem, "--cases", 70, "--seed", 5, "--jobs", 3))
             self.assertEqual(len(set(alone)), 70)
 
-    def test_the_largest_sizes_come_early(self):
-        lines = self.inputs("wallbreak", "--cases", 48)
+    def test_the_largest_sizes_come_right_after_the_known_inputs(self):
+        lines = self.inputs("wallbreak", "--cases", 64)
         largest = [line for line in lines if "1000" in line.split()[:2]]
         families = self.spar_json("list", "wallbreak")["problems"][0]["families"]
         self.assertGreaterEqual(len(largest), len(families))
