@@ -66,7 +66,9 @@ print(sum(s.startswith(p, i) for i in range(len(s))))""",
             "sum(s.startswith(p, i) for i in range(len(s)))", "s.count(p)", "aaa aa"),
     Problem("brackets", 'n:1..1e5; s:string(n,"()")', """
 _, s = words
-depths = [2 * s[:i].count("(") - i for i in range(len(s) + 1)]
+depths = [0]
+for bracket in s:
+    depths.append(depths[-1] + (1 if bracket == "(" else -1))
 print(depths[-1] == 0 and min(depths) >= 0)""", "min(depths) >= 0", "s[0] + s[-1] == '()'",
             "6 ())(()"),
     Problem("palindrome", 's:string(1..5000,"a-z")', """
