@@ -10,7 +10,7 @@
 extern const spar_problem words_problem, raw_problem;
 
 extern const spar_problem outputs_problem, commands_problem, sources_problem, settings_problem,
-    tokens_problem;
+    tokens_problem, formats_problem;
 
 extern const spar_problem console_problem, hyperfine_problem, go_problem, cargo_problem,
     criterion_problem, catch2_problem, pytest_problem, action_problem;

@@ -21,10 +21,17 @@ static const settings *settings_of(const jury *judges, const trial *attempt) {
     return attempt->settings ? attempt->settings : judges->settings;
 }
 
+/* A shallow copy that runs among the test's files, if it has any. Only a program that spar built is
+ * sure to be found from there. */
+static program among_files(const program *original, const trial *attempt) {
+    program placed = *original;
+    placed.folder = attempt->files && placed.from_source ? attempt->files : placed.folder;
+    return placed;
+}
+
 static bool run_tool(const jury *judges, worker *self, const program *tool, string_list arguments,
                      const spar_text *input, failure *error) {
-    bool ok =
-        runner_run(&self->runner, tool, &arguments, input, &judges->limits, &self->outcome, error);
+    bool ok = worker_run(self, tool, &arguments, input, &judges->limits, error);
     string_list_free(&arguments);
     return ok;
 }
@@ -54,7 +61,8 @@ bool jury_validate(const jury *judges, worker *self, const trial *attempt, spar_
         if (judges->icpc_validators) {
             arguments = input_validator_arguments(settings_of(judges, attempt), validator->name);
         }
-        if (!run_tool(judges, self, validator, arguments, &attempt->input, error)) {
+        program placed = among_files(validator, attempt);
+        if (!run_tool(judges, self, &placed, arguments, &attempt->input, error)) {
             return false;
         }
         int status = outcome_exit_status(&self->outcome);
@@ -78,8 +86,9 @@ static bool refuse_method(const jury *judges, const trial *attempt, failure *err
     if (error->status == STATUS_INTERRUPTED) {
         return false;
     }
-    if (error->status == STATUS_USAGE) {
-        spar_printf(&objection, "the generator %s made an invalid ", judges->generator.name);
+    if (error->status == STATUS_USAGE && judges->generators.count > 0) {
+        spar_printf(&objection, "the generator %s made an invalid ",
+                    judges->generators.items[attempt->generator].name);
     }
     text_add(&objection, error->message);
     return refuse(judges, attempt, &objection, error);
@@ -91,16 +100,29 @@ static void take_output(worker *self, spar_text *text) {
     self->outcome.output = (spar_text){0};
 }
 
-bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error) {
+static bool run_generator(const jury *judges, worker *self, const program *generator,
+                          trial *attempt, failure *error) {
     string_list seed = {0};
     string_list_take(&seed, heap_format("%" PRIu32, attempt->seed));
-    spar_printf(&attempt->origin, "from %s with seed %s", judges->generator.name, seed.items[0]);
-    if (!run_tool(judges, self, &judges->generator, seed, &attempt->input, error)) {
+    spar_printf(&attempt->origin, "from %s with seed %s", generator->name, seed.items[0]);
+    if (attempt->size > 0) {
+        spar_printf(&attempt->origin, " and size %d", attempt->size);
+    }
+    program sized = *generator;
+    sized.words = program_words_at_size(generator, attempt->size);
+    bool ok = run_tool(judges, self, &sized, seed, &attempt->input, error);
+    string_list_free(&sized.words);
+    return ok;
+}
+
+bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *error) {
+    const program *generator = &judges->generators.items[attempt->generator];
+    if (!run_generator(judges, self, generator, attempt, error)) {
         return false;
     }
     spar_text objection = {0};
     if (self->outcome.verdict != VERDICT_OK) {
-        describe_failure(judges, self, "generator", &judges->generator, &objection);
+        describe_failure(judges, self, "generator", generator, &objection);
         return refuse(judges, attempt, &objection, error);
     }
     take_output(self, &attempt->input);
@@ -111,9 +133,44 @@ bool jury_generate(const jury *judges, worker *self, trial *attempt, failure *er
     return jury_require_valid(judges, self, attempt, error);
 }
 
+/* A solution or a reference, with the test's arguments and files. */
+static bool run_on_input(worker *self, const program *solver, const trial *attempt,
+                         const run_limits *limits, failure *error) {
+    string_list arguments = {0};
+    if (attempt->settings) {
+        settings_add_words(attempt->settings, "args", &arguments);
+    }
+    program placed = among_files(solver, attempt);
+    bool ok = worker_run(self, &placed, arguments.count ? &arguments : NULL, &attempt->input,
+                         limits, error);
+    string_list_free(&arguments);
+    return ok;
+}
+
+/* Past the small sizes, a brute force may as well overrun its arrays or its stack as its time. */
+static bool ask_reference(const jury *judges, worker *self, trial *attempt, spar_text *objection,
+                          failure *error) {
+    run_limits limits = judges->limits;
+    limits.seconds = attempt->patience > 0 ? attempt->patience : limits.seconds;
+    if (!run_on_input(self, &judges->reference, attempt, &limits, error)) {
+        return false;
+    }
+    verdict ending = self->outcome.verdict;
+    attempt->reference_seconds = self->outcome.seconds;
+    attempt->has_answer = ending == VERDICT_OK;
+    if (attempt->has_answer) {
+        take_output(self, &attempt->answer);
+    } else if (attempt->patience > 0 && (ending != VERDICT_CRASH || attempt->size > SMALL_SIZE)) {
+        attempt->outgrew_reference = attempt->skips_reference = true;
+    } else {
+        describe_failure(judges, self, "reference", &judges->reference, objection);
+    }
+    return true;
+}
+
 bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *objection,
                  failure *error) {
-    if (attempt->has_answer) {
+    if (attempt->has_answer || attempt->skips_reference || !jury_has_reference(judges)) {
         return true;
     }
     if (judges->tested.answer) {
@@ -123,16 +180,7 @@ bool jury_answer(const jury *judges, worker *self, trial *attempt, spar_text *ob
                  attempt->has_answer ? "\n" : error->message);
         return attempt->has_answer || error->status != STATUS_INTERRUPTED;
     }
-    if (!run_tool(judges, self, &judges->reference, (string_list){0}, &attempt->input, error)) {
-        return false;
-    }
-    attempt->has_answer = self->outcome.verdict == VERDICT_OK;
-    if (attempt->has_answer) {
-        take_output(self, &attempt->answer);
-    } else {
-        describe_failure(judges, self, "reference", &judges->reference, objection);
-    }
-    return true;
+    return ask_reference(judges, self, attempt, objection, error);
 }
 
 static bool add_file(string_list *arguments, const worker *self, const char *name,
@@ -150,7 +198,7 @@ static bool run_checker(const jury *judges, worker *self, const program *checker
               add_file(&arguments, self, "answer", &attempt->answer, error);
     if (ok && judges->icpc_checkers) {
         char *feedback = heap_format("%s/feedback/", self->runner.folder);
-        string_list flags = output_validator_arguments(settings_of(judges, attempt));
+        string_list flags = output_validator_arguments(settings_of(judges, attempt), checker->name);
         folder_remove(feedback);
         ok = folder_make(feedback, error);
         string_list_take(&arguments, feedback);
@@ -205,7 +253,9 @@ static bool ask_checker(const jury *judges, worker *self, const program *checker
                        : status == TESTLIB_WRONG_ANSWER || status == TESTLIB_WRONG_FORMAT;
     note_rejection(self, checker, attempt);
     /* A failed assertion is a fair way to reject, unless the answer itself meets it too. */
-    if (rejects && died_of_exception(&self->outcome)) {
+    if (rejects && died_of_exception(&self->outcome) && !attempt->has_answer) {
+        rejects = strstr(text_string(&self->outcome.errors), "AssertionError") != NULL;
+    } else if (rejects && died_of_exception(&self->outcome)) {
         if (!run_checker(judges, self, checker, attempt, &attempt->answer, error)) {
             return false;
         }
@@ -237,7 +287,7 @@ static bool ask_subject(const jury *judges, worker *self, trial *attempt, failur
 
 static bool compare_tokens(const jury *judges, trial *attempt, failure *error) {
     match_rules rules = {.case_sensitive = judges->tested.answer != NULL};
-    string_list flags = output_validator_arguments(settings_of(judges, attempt));
+    string_list flags = output_validator_arguments(settings_of(judges, attempt), NULL);
     words_append(&flags, &judges->compare_flags);
     bool ok = match_rules_parse(&rules, &flags, error);
     if (ok && !outputs_agree(&rules, &attempt->answer, &attempt->output, &attempt->detail)) {
@@ -261,18 +311,15 @@ static bool judge_output(const jury *judges, worker *self, trial *attempt, failu
     return true;
 }
 
-bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
-                     failure *error) {
+static bool require_answer(const jury *judges, worker *self, trial *attempt, failure *error) {
     spar_text objection = {0};
-    if (!jury_answer(judges, self, attempt, &objection, error)) {
-        return false;
-    }
-    if (!attempt->has_answer) {
-        return refuse(judges, attempt, &objection, error);
-    }
+    return jury_answer(judges, self, attempt, &objection, error) &&
+           (objection.length == 0 || refuse(judges, attempt, &objection, error));
+}
+
+static bool run_solution(const solution *tested, worker *self, trial *attempt, failure *error) {
     const run_outcome *outcome = &self->outcome;
-    if (!runner_run(&self->runner, &tested->program, NULL, &attempt->input, &tested->limits,
-                    &self->outcome, error)) {
+    if (!run_on_input(self, &tested->program, attempt, &tested->limits, error)) {
         return false;
     }
     attempt->verdict = outcome->verdict;
@@ -282,9 +329,42 @@ bool jury_judge_once(const jury *judges, const solution *tested, worker *self, t
     text_truncate(&attempt->detail, 0);
     if (outcome->verdict != VERDICT_OK) {
         outcome_describe(outcome, &tested->limits, &attempt->detail);
+    }
+    return true;
+}
+
+static bool judge_run(const jury *judges, worker *self, trial *attempt, failure *error) {
+    return attempt->verdict != VERDICT_OK || !jury_can_judge(judges, attempt) ||
+           judge_output(judges, self, attempt, error);
+}
+
+/* Runs again, in fresh processes, whichever of the two programs may have started warm. */
+static bool confirm_wrong_answer(const jury *judges, const solution *tested, worker *self,
+                                 trial *attempt, failure *error) {
+    warm_runner *reference = worker_warm_runner(self, &judges->reference);
+    warm_runner *own = worker_warm_runner(self, &tested->program);
+    if (!reference && !own) {
         return true;
     }
-    return judge_output(judges, self, attempt, error);
+    self->starts_warm = false;
+    attempt->has_answer &= !reference;
+    attempt->verdict = VERDICT_OK;
+    text_truncate(&attempt->detail, 0);
+    bool ok = require_answer(judges, self, attempt, error) &&
+              (!own || run_solution(tested, self, attempt, error)) &&
+              judge_run(judges, self, attempt, error);
+    for (size_t i = 0; ok && attempt->verdict == VERDICT_OK && i < self->warm_count; i++) {
+        warm_distrust(&self->warm[i]);
+    }
+    return ok;
+}
+
+bool jury_judge_once(const jury *judges, const solution *tested, worker *self, trial *attempt,
+                     failure *error) {
+    return require_answer(judges, self, attempt, error) &&
+           run_solution(tested, self, attempt, error) && judge_run(judges, self, attempt, error) &&
+           (attempt->verdict != VERDICT_WRONG_ANSWER ||
+            confirm_wrong_answer(judges, tested, self, attempt, error));
 }
 
 bool jury_judge(const jury *judges, const solution *tested, worker *self, trial *attempt,
@@ -307,7 +387,7 @@ static void program_list_free(program_list *list) {
 }
 
 void jury_free(jury *judges) {
-    program_free(&judges->generator);
+    program_list_free(&judges->generators);
     program_free(&judges->reference);
     program_list_free(&judges->checkers);
     program_list_free(&judges->validators);

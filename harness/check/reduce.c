@@ -5,6 +5,7 @@
 #include "output/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const double DEFAULT_SECONDS = 10;
 static const double SMALLER_SEARCH_SHARE = 0.4;
@@ -24,9 +25,13 @@ enum {
     FEWEST_REPEATS = 3,
     USUAL_REPEATS = 16,
     FLAKY_REPEATS = 60,
-    MOST_TRIES = 40,
+    /* An erratic candidate must fail so often, in runs that would give the original twice as many.
+     * One that fails a tenth as often as the original then gets through once in a thousand. */
+    ERRATIC_FAILURES = 6,
+    MOST_TRIES = 120,
     BATCH_PER_WORKER = 16,
-    FRESH_OFFERS = 600, /* a few seconds' worth of a C program, and all the time of a Java one */
+    REPLAY_FAILURES = 20, /* that an erratic replay can expect, so that it all but never has none */
+    FRESH_OFFERS = 600,   /* a few seconds' worth of a C program, and all the time of a Java one */
 };
 
 typedef struct failure_rate {
@@ -36,12 +41,12 @@ typedef struct failure_rate {
 /* The pipeline's tester for an outside program. */
 typedef struct reducer {
     session *check;
-    finding *found;
+    fault_report *report;
     trial *fault;         /* what was last confirmed */
     failure_rate rate;    /* that of `fault`, once it is known */
     trial best;           /* the last candidate that failed */
     double hasty_seconds; /* if not 0, the time limit for small candidates */
-    uint64_t tries;       /* a candidate gets this many runs; of several, two must fail */
+    uint64_t tries;       /* a candidate gets this many runs; see ERRATIC_FAILURES */
     const test_case *candidates;
     size_t count, offered;
     size_t *positions; /* of each trial among the candidates */
@@ -105,6 +110,9 @@ static bool next_candidate(void *data, trial *fresh) {
             spar_write(&fresh->input, text_string(text), text->length);
             text_add(&fresh->origin, "made while shrinking");
             fresh->settings = state->fault->settings;
+            fresh->files = state->fault->files;
+            fresh->skips_reference = !state->fault->has_answer;
+            fresh->patience = state->check->request->format ? session_patience(state->check) : 0;
             state->positions[fresh->number] = state->offered - 1;
             return true;
         }
@@ -119,10 +127,11 @@ static bool examine_candidate(void *data, worker *self, trial *attempt, failure 
     spar_text objection = {0};
     bool ok = jury_validate(judges, self, attempt, &objection, error) &&
               (objection.length || jury_answer(judges, self, attempt, &objection, error));
+    bool is_fit = objection.length == 0 && !attempt->outgrew_reference;
     text_free(&objection);
     solution tested = strain(state, attempt);
-    uint64_t needed = state->tries > 1 ? 2 : 1;
-    for (uint64_t i = 0; ok && attempt->has_answer && i < state->tries && needed > 0; i++) {
+    uint64_t needed = state->tries > 1 ? ERRATIC_FAILURES : 1;
+    for (uint64_t i = 0; ok && is_fit && i < state->tries && needed > 0; i++) {
         ok = jury_judge_once(judges, &tested, self, attempt, error);
         needed -= attempt->verdict == state->fault->verdict;
     }
@@ -145,7 +154,7 @@ static void note_breakdown(reducer *state, const failure *cause) {
         result_note(state->check->result, "shrinking stopped early: %s", cause->message);
     }
     state->error = *cause;
-    state->found->is_erratic = true;
+    state->report->found.is_erratic = true;
 }
 
 static void run_trials(reducer *state, const pool_job *plan, trial *hit) {
@@ -163,7 +172,12 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
     state->offered = 0;
     state->positions = heap_zeroed(count + 1, sizeof *state->positions);
     trial hit = {0};
-    pool_job plan = {state, next_candidate, examine_candidate, record_candidate, deadline};
+    pool_job plan = {state,
+                     next_candidate,
+                     examine_candidate,
+                     record_candidate,
+                     deadline,
+                     .starts_warm = !breaks_a_limit(state->fault) && state->tries == 1};
     run_trials(state, &plan, &hit);
     size_t position = hit.verdict ? state->positions[hit.number] : count;
     if (hit.verdict) {
@@ -188,13 +202,20 @@ static void measure_rate(reducer *state) {
     repeat_run repeats = {state->check, state->fault, {1, 1}, clock_seconds() + REPEAT_SECONDS};
     run_trials(state, &(pool_job){&repeats, next_repeat, examine_repeat, record_repeat}, NULL);
     state->rate = repeats.rate;
+    fault_report *report = state->report;
+    if (state->rate.failures < state->rate.runs) {
+        snprintf(report->replay_options, sizeof report->replay_options, " --repeat %" PRIu64,
+                 REPLAY_FAILURES * state->rate.runs / state->rate.failures);
+        report->line.findings.replay_options = report->replay_options;
+    }
 }
 
 static void choose_tries(reducer *state) {
     failure_rate rate = state->rate;
-    uint64_t tries = rate.failures < rate.runs ? 5 * rate.runs / rate.failures : 1;
+    uint64_t tries =
+        rate.failures < rate.runs ? (2 * ERRATIC_FAILURES + 2) * rate.runs / rate.failures : 1;
     state->tries = tries < MOST_TRIES ? tries : MOST_TRIES;
-    state->found->is_erratic |= state->tries > 1;
+    state->report->found.is_erratic |= state->tries > 1;
 }
 
 /* What broke other limits than the user's is run again, alone, under theirs. */
@@ -256,10 +277,11 @@ static bool prepare_shrinking(reducer *state) {
         return false;
     }
     bool possible =
-        check->jury.tested.read || (check->validates_in_full && check->jury.reference.name);
-    if (!possible && check->jury.generator.name) {
+        check->jury.tested.read ||
+        (check->validates_in_full && (check->jury.reference.name || !check->package.folder));
+    if (!possible && check->jury.generators.count > 0) {
         result_note(check->result, "this is the smallest failure among more seeds; with "
-                                   "--validator, spar can shrink it further");
+                                   "--input-format or --validator, spar can shrink it further");
     }
     return possible;
 }
@@ -270,10 +292,12 @@ bool reduce_and_report(session *check, trial *fault, failure *error) {
     double deadline = clock_seconds() + seconds;
     fault_report report;
     fault_report_open(&report, check, &check->tested, fault);
-    reducer state = {check, &report.found, fault,
-                     .line = progress_start("shrinking", "candidates")};
+    reducer state = {check, &report, fault, .line = progress_start("shrinking", "candidates")};
     failure cause;
-    if (!request->input && !search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause)) {
+    bool climbs = fault->verdict == VERDICT_TIMEOUT && fault->is_large;
+    if (!request->input &&
+        !(climbs ? search_upwards(check, seconds, fault, &cause)
+                 : search_smaller(check, seconds * SMALLER_SEARCH_SHARE, fault, &cause))) {
         note_breakdown(&state, &cause);
     }
     fault_report_set(&report, check, fault);

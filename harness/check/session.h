@@ -1,11 +1,18 @@
 /* What the stages of one check share. */
 #pragma once
 
-#include "check/check.h"
 #include "check/jury.h"
+#include "check/pace.h"
+#include "check/request.h"
 #include "check/schedule.h"
 #include "findings/pipeline.h"
 #include "judge/package.h"
+
+/* What one solution made of a package's tests. */
+typedef struct test_summary {
+    unsigned verdicts; /* a bit for each that came up */
+    double slowest;    /* short of a timeout */
+} test_summary;
 
 typedef struct session {
     const check_request *request;
@@ -20,8 +27,11 @@ typedef struct session {
     char *findings;         /* the folder of saved counterexamples */
     schedule schedule;      /* if the problem makes the inputs */
     uint64_t seeds_used;    /* if the generator does */
+    pace pace;              /* of the reference, where spar chooses the sizes */
     seen_set passed;        /* and so not worth running while shrinking */
+    test_summary tests_run; /* by the last run_package_tests */
     uint64_t passed_on_retry;
+    uint64_t unjudged;       /* passes whose output nothing could judge */
     double quickest_seconds; /* of any pass: what the program takes just to start */
 } session;
 
@@ -31,6 +41,9 @@ void session_close(session *check);
 bool session_enter(const session *check, const char *given, solution *tested, failure *error);
 /* Makes a package's accepted solution the reference, unless there is one or it has none. */
 bool session_find_reference(session *check, failure *error);
+
+/* How long the reference may take on an input whose size spar chose. */
+double session_patience(const session *check);
 
 /* stored.c: inputs from files. The first failure replaces `fault`. */
 bool replay_input(session *check, trial *fault, failure *error);
@@ -45,8 +58,12 @@ bool run_package_tests(session *check, const solution *tested, unsigned wanted, 
 bool search_fresh(session *check, trial *fault, failure *error);
 /* Goes on for a while with only the inputs that are smaller than `fault`. */
 bool search_smaller(session *check, double seconds, trial *fault, failure *error);
+
 void session_tally(session *check, const trial *done);
 void session_clear_tally(session *check);
+
+/* climb.c: for a timeout on a large case, tries its family from the smallest size upwards. */
+bool search_upwards(session *check, double seconds, trial *fault, failure *error);
 
 /* reduce.c: shrinks `fault`, and adds the finding. */
 bool reduce_and_report(session *check, trial *fault, failure *error);
@@ -60,6 +77,7 @@ typedef struct fault_report {
     finding found;
     pipeline line;
     char *replay_command;
+    char replay_options[sizeof " --repeat 18446744073709551615"];
 } fault_report;
 
 /* Both save the fault's input at once. */

@@ -6,6 +6,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Times the search's patience, so that an answer which it got is sure to come again. */
+static const double REPLAY_PATIENCE = 3;
+
+enum {
+    /* Whoever asks for shrinking expects a failure, and one that comes half the time is then missed
+     * once in 65,000. */
+    REPEATS_BEFORE_SHRINKING = 16,
+    LONGEST_SMALL_INPUT = 200 /* in bytes: what a small size makes of numbers with many digits */
+};
+
 typedef struct file_run {
     session *check;
     const solution *tested;
@@ -36,6 +46,7 @@ static bool load_test(const file_run *files, trial *attempt, failure *error) {
     const package_test *test = &files->check->package.tests[attempt->number];
     spar_printf(&attempt->origin, "test %s", test->input_path);
     attempt->settings = &test->settings;
+    attempt->files = test->files;
     return file_read(test->input_path, &attempt->input, error) &&
            read_answer(test->answer_path, attempt, error);
 }
@@ -50,6 +61,7 @@ static bool adopt_test(const package *tests, trial *attempt, failure *error) {
             (ok = file_read(test->input_path, &input, error)) &&
             text_equal(&input, &attempt->input)) {
             attempt->settings = &test->settings;
+            attempt->files = test->files;
             spar_printf(&attempt->origin, ", which is test %s", test->input_path);
             ok = read_answer(test->answer_path, attempt, error);
         }
@@ -71,14 +83,18 @@ static bool load_file(const session *check, worker *self, const char *path, tria
               jury_validate(judges, self, attempt, &objection, error) &&
               (!objection.length || FAIL(error, STATUS_USAGE, "%s: %s", path, objection.data));
     text_free(&objection);
+    /* It may be one that was too much for the reference when it was found. */
+    attempt->patience = check->request->format ? REPLAY_PATIENCE * session_patience(check) : 0;
+    attempt->size = attempt->input.length > LONGEST_SMALL_INPUT ? SMALL_SIZE + 1 : 0;
     if (!ok || attempt->has_answer || judges->tested.answer || judges->reference.name) {
         return ok;
     }
     char *answer = answer_file_for(path);
-    ok = answer
-             ? read_answer(answer, attempt, error)
-             : FAIL(error, STATUS_USAGE,
-                    "%s has no answer: it is none of the tests, and there is no reference", path);
+    ok = answer ? read_answer(answer, attempt, error)
+                : !check->package.folder ||
+                      FAIL(error, STATUS_USAGE,
+                           "%s has no answer: it is none of the tests, and there is no reference",
+                           path);
     free(answer);
     return ok;
 }
@@ -90,7 +106,8 @@ static bool examine_file(void *data, worker *self, trial *attempt, failure *erro
         return load_test(files, attempt, error) &&
                jury_judge(&check->jury, files->tested, self, attempt, error);
     }
-    if (load_file(check, self, files->paths->items[attempt->number], attempt, error)) {
+    if (load_file(check, self, files->paths->items[attempt->number % files->paths->count], attempt,
+                  error)) {
         return jury_judge(&check->jury, files->tested, self, attempt, error);
     }
     /* The same folder has verify's inputs, which may be past the judge's bounds or kill the parser.
@@ -108,6 +125,10 @@ static bool record_file(void *data, trial *done) {
         check->report->replayed += !done->skipped;
     } else {
         session_tally(check, done);
+    }
+    check->tests_run.verdicts |= 1U << done->verdict;
+    if (done->verdict != VERDICT_TIMEOUT && done->seconds > check->tests_run.slowest) {
+        check->tests_run.slowest = done->seconds;
     }
     progress_update(&files->line, done->number + 1, (double)done->number / (double)files->count);
     if (files->wanted >> done->verdict & 1) {
@@ -127,8 +148,8 @@ static bool run_files(file_run files, trial *fault, failure *error) {
     return ok;
 }
 
-static bool replay(session *check, string_list *paths, trial *fault, failure *error) {
-    file_run files = {check, &check->tested, paths, paths->count, ANY_FAILURE};
+static bool replay(session *check, string_list *paths, size_t runs, trial *fault, failure *error) {
+    file_run files = {check, &check->tested, paths, runs, ANY_FAILURE};
     bool ok = paths->count == 0 ||
               (session_find_reference(check, error) && run_files(files, fault, error));
     string_list_free(paths);
@@ -137,8 +158,10 @@ static bool replay(session *check, string_list *paths, trial *fault, failure *er
 
 bool replay_input(session *check, trial *fault, failure *error) {
     string_list paths = {0};
-    string_list_add(&paths, check->request->input);
-    return replay(check, &paths, fault, error);
+    const check_request *request = check->request;
+    string_list_add(&paths, request->input);
+    size_t usual = request->shrink_seconds > 0 ? REPEATS_BEFORE_SHRINKING : 1;
+    return replay(check, &paths, request->repeats ? request->repeats : usual, fault, error);
 }
 
 static int compare_sizes(const void *first, const void *second) {
@@ -157,11 +180,12 @@ bool replay_saved(session *check, trial *fault, failure *error) {
     if (paths.count > 0) {
         qsort(paths.items, paths.count, sizeof *paths.items, compare_sizes);
     }
-    return replay(check, &paths, fault, error);
+    return replay(check, &paths, paths.count, fault, error);
 }
 
 bool run_package_tests(session *check, const solution *tested, unsigned wanted, trial *fault,
                        trial *other, failure *error) {
+    check->tests_run = (test_summary){0};
     file_run files = {check, tested, NULL, check->package.test_count, wanted, other};
     return run_files(files, fault, error);
 }
@@ -172,7 +196,23 @@ static bool validate_test(void *data, worker *self, trial *attempt, failure *err
            jury_require_valid(&files->check->jury, self, attempt, error);
 }
 
+static bool refute_input(void *data, worker *self, trial *attempt, failure *error) {
+    const session *check = ((file_run *)data)->check;
+    const package_test *test = &check->package.invalid_inputs[attempt->number];
+    attempt->settings = &test->settings;
+    spar_text objection = {0};
+    bool ok = file_read(test->input_path, &attempt->input, error) &&
+              jury_validate(&check->jury, self, attempt, &objection, error) &&
+              (objection.length > 0 ||
+               FAIL(error, STATUS_ENVIRONMENT, "no validator refuses %s", test->input_path));
+    text_free(&objection);
+    return ok;
+}
+
 bool validate_tests(session *check, failure *error) {
     file_run files = {check, .count = check->jury.validators.count ? check->package.test_count : 0};
-    return pool_run(&check->pool, &(pool_job){&files, next_file, validate_test}, NULL, error);
+    file_run invalid = {check,
+                        .count = check->validates_in_full ? check->package.invalid_count : 0};
+    return pool_run(&check->pool, &(pool_job){&files, next_file, validate_test}, NULL, error) &&
+           pool_run(&check->pool, &(pool_job){&invalid, next_file, refute_input}, NULL, error);
 }

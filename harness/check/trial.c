@@ -5,7 +5,9 @@ void trial_repeat(trial *copy, const trial *original) {
     spar_write(&copy->answer, text_string(&original->answer), original->answer.length);
     text_add(&copy->origin, text_string(&original->origin));
     copy->settings = original->settings;
+    copy->files = original->files;
     copy->has_answer = original->has_answer;
+    copy->skips_reference = !original->has_answer;
 }
 
 void trial_move(trial *kept, trial *fresh) {

@@ -12,6 +12,8 @@ typedef struct program {
     char *name; /* as it was given; NULL for no program */
     language language;
     string_list words;
+    size_t entry_words; /* of those, for a source: all but its arguments */
+    char *folder;       /* if set, where it runs */
     bool from_source, sanitized;
     bool through_shell; /* the last word is a line for sh -c */
     uint64_t identity;  /* a hash of its code, wherever that lies */
@@ -28,10 +30,20 @@ language program_language(const char *path);
 /* Whether spar could build or run the file or folder. */
 bool program_is_known(const char *path);
 
+/* Whether this machine has what a known program's language needs. Python 2 never counts as here. */
+bool program_is_installed(const char *path);
+
+/* Whether a source has the name that marks a folder's main file. */
+bool is_entry_point(const char *path);
+
 /* The command that runs it under `limits`, with more `arguments`, which may be NULL. If there is
  * one argument and the command says {seed}, it goes there instead of last. */
 string_list program_command(const program *ready, const run_limits *limits,
                             const string_list *arguments);
+
+/* Whether its command says {size}; and its words, with `size` in that place. */
+bool program_takes_size(const program *ready);
+string_list program_words_at_size(const program *ready, int size);
 
 double program_default_seconds(const program *ready);
 

@@ -144,7 +144,7 @@ static exit_status run_nightly(const invocation *call, failure *error) {
 const command nightly_command = {
     .name = "nightly",
     .summary = "benchmark, fuzz and verify within a budget; record, judge and report the night",
-    .operands = "[PROBLEM...]",
+    .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "nightly --time 8h",
     .options =
@@ -160,7 +160,7 @@ const command nightly_command = {
             COMMIT_OPTION,
             SEED_OPTION,
             JOBS_OPTION,
-            OUT_OPTION,
+            SOURCE_OPTIONS, OUT_OPTION,
             JSON_OPTION,
             {0}},
     .run = run_nightly,
