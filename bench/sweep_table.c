@@ -96,7 +96,8 @@ static void add_row(table *rows, const summaries *all, const summary *row) {
     table_add(rows, STYLE_PLAIN, "%s", format_duration(row->seconds).text);
     add_spread(rows, row->spread);
     table_add(rows, STYLE_PLAIN, "%s", format_rate(1 / row->seconds).text);
-    table_add(rows, STYLE_PLAIN, "%s", format_rate(row->bytes / row->seconds).text);
+    table_add(rows, STYLE_PLAIN, "%s",
+              row->bytes > 0 ? format_rate(row->bytes / row->seconds).text : "");
     add_speed_up(rows, all, row);
     add_growth(rows, all, row);
 }

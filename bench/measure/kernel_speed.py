@@ -16,9 +16,9 @@ def output(*command: object) -> Any:
     return json.loads(subprocess.check_output(list(map(str, command)), stderr=subprocess.DEVNULL))
 
 
-def rate(spar: str, test: str, jobs: int) -> float:
+def rate(spar: str, test: str, jobs: int, flags: str = "-O2") -> float:
     [result] = output(spar, "verify", SOURCES / test, SOURCES / "sum.c", "--time", "700ms",
-                      "--jobs", jobs, "--json")["problems"]
+                      "--jobs", jobs, f"--compile-flags={flags}", "--json")["problems"]
     return float(result["cases"] / result["seconds"])
 
 
@@ -33,10 +33,12 @@ def fastest_times(document: Any) -> dict[str, float]:
 
 def compare_checking(spar: str) -> None:
     runs = [(rate(spar, "as_kernel.c", 1), rate(spar, "as_problem.c", 1),
-             rate(spar, "as_kernel.c", 2)) for _ in range(ROUNDS)]
+             rate(spar, "as_problem.c", 1, "-DRAW"), rate(spar, "as_kernel.c", 2))
+            for _ in range(ROUNDS)]
     print(f"one thread: {statistics.median(run[0] for run in runs):,.0f} cases a second")
-    print(f"over a spar_problem: {statistics.median(one / other for one, other, _ in runs):.2f}")
-    print(f"two threads over one: {statistics.median(two / one for one, _, two in runs):.2f}")
+    for name, over, under in [("over a problem in decimal", 0, 1), ("over one in raw bytes", 0, 2),
+                              ("two threads over one", 3, 0)]:
+        print(f"{name}: {statistics.median(run[over] / run[under] for run in runs):.2f}")
 
 
 def compare_timing(spar: str, folder: str) -> None:

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define AS_BYTES "; a struct is compared byte by byte, with its padding and with no tolerance"
+
 enum {
     NEIGHBOURS = 3, /* shown on each side of the first difference */
     /* A pointer result is kept as its buffer's position, above its offset there. */
@@ -126,11 +128,12 @@ static void compare_output(spar_test *test, const placed_buffer *buffer) {
                             : "";
     const char *remark = show_difference(test, &pair, first);
     bool is_unwritten = holds_poison(test, buffer, &pair, first);
-    test_fail(test, FAULT_WRONG, "%s %s%s at index %zu%s%s; %zu of %zu elements differ%s",
+    test_fail(test, FAULT_WRONG, "%s %s%s at index %zu%s%s; %zu of %zu elements differ%s%s",
               is_unwritten ? "left" : "got", buffer_name(test, buffer),
               is_unwritten ? " unwritten" : " wrong", first, where, is_unwritten ? "" : remark,
               differing, pair.count,
-              buffer->is_borrowed ? ", with the output in place of its input" : "");
+              buffer->is_borrowed ? ", with the output in place of its input" : "",
+              buffer->element_size > buffer->type.size ? AS_BYTES : "");
 }
 
 void outputs_conclude(spar_test *test) {
@@ -186,6 +189,9 @@ static void compare_result(spar_test *test, call_result given, bool is_pointer) 
         return;
     }
     const char *remark = show_difference(test, &pair, first);
+    if (given.count > 1 && given.type.size == 1) {
+        remark = spar_string(test->order.context, ", at byte %zu" AS_BYTES, first).text;
+    }
     if (is_pointer) {
         test->fault.expected = show_pointer(test, element_get(pair.type, pair.expected, 0));
         test->fault.actual = show_pointer(test, element_get(pair.type, pair.actual, 0));
@@ -193,18 +199,31 @@ static void compare_result(spar_test *test, call_result given, bool is_pointer) 
     test_fail(test, FAULT_WRONG, "returned a wrong result%s", remark);
 }
 
+/* A long double's padding is noise. So it is compared as a double and, unless there is a tolerance,
+ * as what that leaves over. Returns the size of the parts that count. */
+static size_t split_long_double(const spar_test *test, long double value, double parts[2]) {
+    const float_tolerance *allowed = &test->tolerance;
+    parts[0] = (double)value;
+    parts[1] = isfinite(parts[0]) ? (double)(value - parts[0]) : 0;
+    bool is_exact = allowed->ulps == 0 && allowed->absolute <= 0 && allowed->relative <= 0;
+    return (is_exact ? 2 : 1) * sizeof *parts;
+}
+
 void spar_call_result(spar_test *test, const void *value, size_t size, spar_class value_class) {
     uint64_t located = value_class == SPAR_CLASS_POINTER ? locate_pointer(test, value) : 0;
-    double narrowed = 0;
+    double parts[2];
+    if (test->order.made && located >> OFFSET_BITS == 1) {
+        test_refuse(test, NULL,
+                    "SPAR_RESULT cannot compare a pointer that leads outside the buffers; "
+                    "compare what it points to, or whether it is NULL");
+    }
     if (value_class == SPAR_CLASS_POINTER) {
         value = &located;
-    } else if (value_class == SPAR_CLASS_FLOAT &&
-               size > sizeof narrowed) { /* its padding is noise */
-        narrowed = (double)*(const long double *)value;
-        value = &narrowed;
-        size = sizeof narrowed;
+    } else if (value_class == SPAR_CLASS_FLOAT && size > sizeof(double)) {
+        size = split_long_double(test, *(const long double *)value, parts);
+        value = parts;
     }
-    element_type type = element_type_of(value_class, size);
+    element_type type = element_type_of(value_class, value == parts ? sizeof *parts : size);
     call_result given = {type, size / type.size, value};
     if (!test->order.made) {
         compare_result(test, given, value_class == SPAR_CLASS_POINTER);

@@ -114,10 +114,12 @@ static void draw_extremes(const domain *values, draw_source *draws, void *elemen
         contents_fill(values, extremes[pattern], elements, count);
         return;
     }
+    const element_type type = values->type;
+    const uint64_t mask = pattern % 2 ? 1 : 3;
     uint64_t choices = 0;
     for (size_t i = 0; i < count; i++, choices >>= 2) {
         choices = i % 32 == 0 ? draws_next(draws, UINT64_MAX) : choices;
-        element_set(values->type, elements, i, extremes[choices & (pattern % 2 ? 1 : 3)]);
+        element_set(type, elements, i, extremes[choices & mask]);
     }
 }
 

@@ -1,11 +1,14 @@
 #include "kernel/moves.h"
 
+#include "base/heap.h"
+
 #include <math.h>
 
 enum {
     /* A fault need not show at every length past its shortest, so these are all tried, from the
      * shortest up. They reach past eight of the widest vectors. */
     EVERY_LENGTH_UP_TO = 520,
+    EVERY_CUT_UP_TO = 8192, /* last of all, with the contents kept; that takes about a second */
     HALVINGS = 64,
     /* A longer buffer is made plain in this many parts, since each try costs its whole length. */
     MOST_PARTS = 256,
@@ -105,23 +108,35 @@ static bool run_move(const argument *item, uint64_t *move, record_edit *edit) {
     return false;
 }
 
-typedef bool mover(const argument *item, uint64_t *move, record_edit *edit);
-
-static mover *mover_for(const argument *item, int round) {
-    if (!is_buffer(item)) {
-        return item->kind == ARGUMENT_LENGTH ? (round == 0 ? length_move : NULL)
-                                             : (round == 1 ? number_move : NULL);
+static bool cut_move(const argument *item, uint64_t *move, record_edit *edit) {
+    uint64_t gap = item->bits - item->plainest;
+    gap = gap < EVERY_CUT_UP_TO ? gap : EVERY_CUT_UP_TO;
+    if (!is_among(move, gap > EVERY_LENGTH_UP_TO ? gap - EVERY_LENGTH_UP_TO : 0)) {
+        return false;
     }
-    return !item->values ? NULL : round == 2 ? span_move : round == 3 ? run_move : NULL;
+    edit->kind = EDIT_NUMBER;
+    edit->bits = item->plainest + EVERY_LENGTH_UP_TO + *move;
+    return true;
 }
 
+/* Each kind of move, with a bit for each kind of argument that it suits. */
+static const struct {
+    bool (*next)(const argument *item, uint64_t *move, record_edit *edit);
+    unsigned kinds;
+} movers[] = {
+    {length_move, 1 << ARGUMENT_LENGTH},
+    {number_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_REAL},
+    {span_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
+    {run_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
+    {cut_move, 1 << ARGUMENT_LENGTH},
+};
+
 bool record_move(const kernel_record *record, uint64_t move, record_edit *edit) {
-    for (int round = 0; round < 4; round++) {
+    for (size_t round = 0; round < COUNT_OF(movers); round++) {
         for (size_t position = 0; position < record->count; position++) {
             const argument *item = &record->arguments[position];
-            mover *next = mover_for(item, round);
             *edit = (record_edit){.position = position};
-            if (next && next(item, &move, edit)) {
+            if (movers[round].kinds >> item->kind & 1 && movers[round].next(item, &move, edit)) {
                 return true;
             }
         }

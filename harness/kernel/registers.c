@@ -135,7 +135,12 @@ any_function *registers_guard(any_function *target, uint8_t poison) {
     spar_guard_frame.poison = UINT64_MAX / UINT8_MAX * poison;
     spar_guard_frame.target = target;
     spar_guard_frame.clobbered = 0;
+    spar_guard_frame.return_address = NULL;
     return spar_guard_trampoline;
+}
+
+bool registers_guard_was_called(void) {
+    return spar_guard_frame.return_address != NULL;
 }
 
 const char *registers_clobbered(void) {
@@ -149,6 +154,10 @@ const char *registers_clobbered(void) {
 any_function *registers_guard(any_function *target, uint8_t poison) {
     (void)poison;
     return target;
+}
+
+bool registers_guard_was_called(void) {
+    return true;
 }
 
 const char *registers_clobbered(void) {

@@ -2,6 +2,7 @@
  * control. Compilers see to both, but hand-written assembly may not. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef void any_function(void);
@@ -11,6 +12,9 @@ typedef void any_function(void);
  * It also poisons the top of the stack. On an architecture that spar does not know, it is `target`
  * itself. */
 any_function *registers_guard(any_function *target, uint8_t poison);
+
+/* Whether that function has been called since it was given out. */
+bool registers_guard_was_called(void);
 
 /* The name of a register that a guarded call has not restored since the last look, or NULL. */
 const char *registers_clobbered(void);

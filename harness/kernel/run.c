@@ -67,8 +67,12 @@ static void run_body(spar_test *test) {
     mark(test);
     order->kernel->enter(test,
                          order->next_burst ? version : registers_guard(version, test->poison));
-    if (test->calls == 0 && !order->bounds) {
+    if (test->calls == 0) {
         test_refuse(test, NULL, "the test marks no call with SPAR_CALL or SPAR_RESULT");
+    }
+    if (!registers_guard_was_called()) {
+        test_refuse(test, NULL, "the test never calls %s, which is the version under test",
+                    order->kernel->name);
     }
     outputs_conclude(test);
 }

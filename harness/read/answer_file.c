@@ -1,5 +1,6 @@
 #include "read/answer_file.h"
 
+#include "read/input.h"
 #include "read/reader.h"
 
 enum {

@@ -4,18 +4,7 @@
 #include "base/context.h"
 #include "base/failure.h"
 #include "base/text.h"
-
-typedef enum read_mode {
-    READ_TOLERANT,
-    READ_STRICT,
-    READ_TOLERANT_SLOWLY, /* the same with every fast path off, to check those against */
-} read_mode;
-
-typedef struct parse_error {
-    uint64_t line, column; /* from 1; a column counts characters */
-    bool unreadable;       /* the file could not be read, so there is no position */
-    char message[240];
-} parse_error;
+#include "read/read_mode.h"
 
 /* These return NULL and fill `error` if the input is refused. The result lives in `context`. */
 const void *input_parse(const spar_problem *problem, const char *bytes, size_t length,

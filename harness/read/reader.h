@@ -1,7 +1,9 @@
 /* The characters behind spar_reader, for readers of larger things such as grids. */
 #pragma once
 
-#include "read/input.h"
+#include "base/context.h"
+#include "base/text.h"
+#include "read/read_mode.h"
 #include "read/stream.h"
 
 /* What reader_peek gives in place of a character. */

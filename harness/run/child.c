@@ -1,8 +1,9 @@
+#include "run/child.h"
+
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/process.h"
 #include "base/units.h"
-#include "run/child_life.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -7,26 +7,9 @@
 #pragma once
 
 #include "base/failure.h"
+#include "run/child_life.h"
 #include "run/hang.h"
-#include "run/serve.h"
 #include "run/verdict.h"
-
-typedef struct child_spec {
-    request_handler *handle; /* what a fork runs... */
-    void *data;
-    const char *program;      /* ...or else this is started, */
-    char *const *environment; /* with these NAME=VALUE settings, ended by NULL */
-    int threads;              /* the slots that a fork needs; 0 means one */
-} child_spec;
-
-/* Start from {.spec = ...}. One thread uses it at a time. */
-typedef struct child {
-    child_spec spec;
-    pid_t pid;   /* 0 while there is none */
-    pid_t owner; /* the thread that started it, with which it dies */
-    int socket, capture;
-    status_page *page; /* stays readable after a death, until the next request */
-} child;
 
 typedef struct child_request {
     const spar_text *packet; /* optional */
@@ -53,10 +36,6 @@ typedef struct child_outcome {
 
 /* Fails only if the child, or its threads, cannot be started. */
 bool child_ask(child *self, const child_request *request, child_outcome *outcome, failure *error);
-/* Starts the child ahead of its first request. */
-bool child_start(child *self, failure *error);
-/* Ends it and all that it started. It may be asked again, and is then a fresh one. */
-void child_stop(child *self);
 
 /* One request to a child of its own. */
 bool child_ask_once(child_spec spec, const child_request *request, child_outcome *outcome,
@@ -67,7 +46,3 @@ static inline bool child_replied(const child_outcome *outcome) {
 }
 
 void child_outcome_free(child_outcome *outcome);
-
-/* Zeroed memory that forks share with this process, for results that must outlive them. */
-void *shared_memory(size_t bytes) NEVER_NULL;
-void shared_memory_free(void *memory, size_t bytes);

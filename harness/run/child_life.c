@@ -1,5 +1,6 @@
-/* A child's birth and its end. */
 #include "run/child_life.h"
+
+#include "base/descendants.h"
 
 #include <errno.h>
 #include <fcntl.h>

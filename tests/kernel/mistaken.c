@@ -67,3 +67,17 @@ MISTAKEN(unsteady) {
     uint8_t *to = spar_out(test, uint8_t, n);
     SPAR_CALL(test, unsteady(to, from, n));
 }
+
+MISTAKEN(only_the_reference) {
+    const uint8_t *from = spar_in(test, uint8_t, 1);
+    uint8_t *to = spar_out(test, uint8_t, 1);
+    SPAR_CALL(test, copy(to, from, 1));
+}
+
+static const char *yes(void) {
+    return "yes";
+}
+
+SPAR_KERNEL(foreign_pointer, yes, SPAR_VARIANT(yes, "")) {
+    SPAR_RESULT(test, foreign_pointer());
+}

@@ -241,3 +241,18 @@ SPAR_KERNEL(partly_used, compact_c, SPAR_VARIANT(compact_without_branches, "")) 
     uint32_t *to = spar_out(test, uint32_t, n);
     spar_used(test, to, SPAR_RESULT(test, partly_used(to, from, n)));
 }
+
+static long double third_c(size_t n) {
+    return (long double)n / 3;
+}
+
+static long double third_as_double(size_t n) {
+    return (double)n / 3;
+}
+
+SPAR_KERNEL(long_double, third_c, SPAR_VARIANT(third_c, ""), SPAR_VARIANT(third_as_double, "")) {
+    size_t n = spar_length(test, 0, 9);
+    SPAR_RESULT(test, long_double(n));
+}
+
+INVERTER(periodic, invert_c(to, from, n); if (n > 1000 && n % 100 == 24) to[0] ^= 1)

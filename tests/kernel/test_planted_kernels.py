@@ -35,6 +35,8 @@ MISTAKES = {
     "beyond_ulps": ("wrong-answer", 3, "index 2, by 2 in the last place"),
     "nan_asked": ("wrong-answer", 1, "wrong at index 0"),
     "gap": ("crash", 1, f"gap after row 0 of output 1{PLACE}, at offset 2"),
+    "long_double": ("wrong-answer", 1, "wrong result"),
+    "periodic": ("wrong-answer", 1024, "wrong at index 0"),
     "in_place": ("wrong-answer", 9, "with the output in place of its input"),
 }
 SOUND = ["right", "within_ulps", "nan_not_asked", "promises_kept", "partly_used"]
@@ -114,6 +116,8 @@ class Mistaken(ProgramTest):
             "backward_bounds": "spar_length needs low <= high",
             "narrow_type": "SPAR_RANGE needs bounds",
             "drawn_in_call": "before the marked call",
+            "only_the_reference": "never calls only_the_reference",
+            "foreign_pointer": "cannot compare a pointer",
             "unsteady": "the same buffers in every run",
         }.items():
             for command in ["verify", "--cases", "10k"], ["bench", "--each", "1ms"]:

@@ -1,4 +1,5 @@
-/* The same sum as a problem whose text is the raw bytes, which is the cheapest to print and parse.
+/* The same sum as a problem whose text is a count and decimal numbers or, with RAW defined, the
+ * bytes themselves, which is the cheapest to print and parse.
  */
 #include "sum.h"
 
@@ -9,6 +10,8 @@ typedef struct bytes {
     size_t length;
 } bytes;
 
+#ifdef RAW
+
 static const void *parse(spar_reader *reader, spar_context *context) {
     bytes *input = spar_alloc(context, sizeof *input);
     input->data = (const uint8_t *)spar_read_all(reader, &input->length);
@@ -18,6 +21,31 @@ static const void *parse(spar_reader *reader, spar_context *context) {
 static void print(const void *input, spar_text *text) {
     spar_write(text, ((const bytes *)input)->data, ((const bytes *)input)->length);
 }
+
+#else
+
+static const void *parse(spar_reader *reader, spar_context *context) {
+    int64_t count = 0;
+    bool ok = spar_read_int(reader, "the count", 0, 65536, &count);
+    uint8_t *data = spar_alloc(context, (size_t)count);
+    for (int64_t i = 0, value = 0; ok && i < count; i++) {
+        ok = spar_read_int(reader, "a byte", 0, UINT8_MAX, &value);
+        data[i] = (uint8_t)value;
+    }
+    bytes *input = spar_alloc(context, sizeof *input);
+    *input = (bytes){data, (size_t)count};
+    return ok && spar_end_line(reader) ? input : NULL;
+}
+
+static void print(const void *input, spar_text *text) {
+    const bytes *given = input;
+    spar_write_int(text, (int64_t)given->length, given->length ? ' ' : '\n');
+    for (size_t i = 0; i < given->length; i++) {
+        spar_write_int(text, given->data[i], i + 1 < given->length ? ' ' : '\n');
+    }
+}
+
+#endif
 
 static const void *generate(spar_context *context, int size) {
     bytes *input = spar_alloc(context, sizeof *input);

@@ -97,7 +97,7 @@ static exit_status run_gen(const invocation *call, failure *error) {
         return error->status;
     }
     if (!given) {
-        const spar_problem *problem = problem_find(call->problems, call->operands.items[0], error);
+        const spar_problem *problem = operand_problem(call, call->operands.items[0], error);
         subject tested = problem ? problem_subject(problem) : (subject){0};
         return problem ? generate(call, &tested, error) : error->status;
     }
