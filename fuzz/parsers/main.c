@@ -89,4 +89,5 @@ PARSER_PROBLEM(fuzzer, "    #0 0x1  (/a-fuzz+0x1)\n    #1 0x2 in parse /a.c:1:2\
 SPAR_MAIN(&words_problem, &raw_problem, &units_problem, &text_problem, &dates_problem,
           &timings_problem, &fuzzer_problem, &outputs_problem, &commands_problem, &sources_problem,
           &settings_problem, &tokens_problem, &console_problem, &hyperfine_problem, &go_problem,
-          &cargo_problem, &criterion_problem, &catch2_problem, &pytest_problem, &action_problem, &formats_problem)
+          &cargo_problem, &criterion_problem, &catch2_problem, &pytest_problem, &action_problem,
+          &formats_problem, &project_problem)

@@ -31,7 +31,7 @@ static size_t edit_distance(const char *typed, const char *name) {
     return row[length];
 }
 
-static const char *nearest(const char *typed, const string_list *known) {
+const char *nearest_name(const char *typed, const string_list *known) {
     const char *best = NULL;
     size_t best_distance = strlen(typed) / 4 + 2;
     for (size_t i = 0; i < known->count; i++) {
@@ -48,7 +48,7 @@ static const char *nearest(const char *typed, const string_list *known) {
 void failure_set_unknown(failure *error, const char *kind, const char *typed,
                          const string_list *known) {
     spar_text hint = {0};
-    const char *guess = nearest(typed, known);
+    const char *guess = nearest_name(typed, known);
     if (guess) {
         spar_printf(&hint, "; did you mean '%s'?", guess);
     }

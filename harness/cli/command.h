@@ -30,6 +30,7 @@ typedef struct option {
 #define OUT_OPTION {"out", OPTION_PATH, "DIR", "where results are kept (default: spar-out)"}
 #define JSON_OPTION {"json", OPTION_FLAG, NULL, "print one JSON document"}
 #define JUNIT_OPTION {"junit", OPTION_PATH, "FILE", "also write JUnit XML"}
+#define PROJECT_OPTION {"project", OPTION_PATH, "FILE", "work on this project (default: spar.yaml, if it is here)"}
 #define SOURCE_OPTIONS \
     {"compile-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for the compiler and the linker"}, \
     {"sanitize", OPTION_FLAG, NULL, "for sources: build with ASan and UBSan"}

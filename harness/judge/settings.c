@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "judge/words.h"
+#include "judge/yaml_map.h"
 
 #include <string.h>
-#include <yaml.h>
 
 /* Aliases let a short file describe an endless tree. */
 enum {
@@ -81,27 +81,16 @@ static void add_map(flattener *walk, const yaml_node_t *map, const char *prefix,
 
 bool settings_parse(settings *known, const char *name, const char *bytes, size_t length,
                     failure *error) {
-    yaml_parser_t parser;
     yaml_document_t document;
-    if (!yaml_parser_initialize(&parser)) {
-        out_of_memory("no memory to read %s", name);
+    const yaml_node_t *root = NULL;
+    if (!yaml_map_parse(&document, &root, name, bytes, length, error)) {
+        return false;
     }
-    yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, length);
-    bool ok = yaml_parser_load(&parser, &document) ||
-              FAIL(error, STATUS_USAGE, "%s:%zu:%zu: %s", name, parser.problem_mark.line + 1,
-                   parser.problem_mark.column + 1, parser.problem ? parser.problem : "not YAML");
-    if (ok) {
-        const yaml_node_t *root = yaml_document_get_root_node(&document);
-        if (root && root->type == YAML_MAPPING_NODE) {
-            add_map(&(flattener){&document, known}, root, "", 1);
-        } else if (root && !(root->type == YAML_SCALAR_NODE && root->data.scalar.length == 0)) {
-            ok = FAIL(error, STATUS_USAGE, "%s:%zu:%zu: expected lines of `key: value`", name,
-                      root->start_mark.line + 1, root->start_mark.column + 1);
-        }
-        yaml_document_delete(&document);
+    if (root) {
+        add_map(&(flattener){&document, known}, root, "", 1);
     }
-    yaml_parser_delete(&parser);
-    return ok;
+    yaml_document_delete(&document);
+    return true;
 }
 
 bool settings_load(settings *known, const char *path, failure *error) {

@@ -1,0 +1,55 @@
+#include "fuzz/parsers/parsers.h"
+
+#include "base/text.h"
+#include "project/project.h"
+
+#include <string.h>
+
+enum {
+    /* More than this many, and the input could make glob(3) walk the whole disk or regcomp(3)
+     * exhaust memory, neither of which is the parser's doing. */
+    MOST_WILDCARDS = 2
+};
+
+static bool is_costly(const char *text, size_t length) {
+    size_t wildcards = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool starts_count = text[i] == '{' && strspn(text + i + 1, ",0123456789") > 0;
+        if (starts_count) {
+            return true;
+        }
+        wildcards += text[i] == '*' || text[i] == '?' || text[i] == '+';
+    }
+    return wildcards > MOST_WILDCARDS;
+}
+
+static void check_entries(const source_entry *entries, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(entries[i].name[0] && !strchr(entries[i].name, '/'));
+        REQUIRE((entries[i].sources.count > 0) != (entries[i].script != NULL));
+        REQUIRE(!entries[i].fault || starts_with(entries[i].fault, "input:"));
+    }
+}
+
+static void check_project(const char *text, size_t length) {
+    if (is_costly(text, length)) {
+        return;
+    }
+    project loaded;
+    failure error = {0};
+    if (project_parse(&loaded, "input", "/nonexistent", text, length, &error)) {
+        for (size_t i = 0; i < loaded.suite_count; i++) {
+            REQUIRE(loaded.suites[i].command[0] && loaded.suites[i].timeout >= 0);
+        }
+        check_entries(loaded.kernels, loaded.kernel_count);
+        check_entries(loaded.fuzz, loaded.fuzz_count);
+    } else {
+        REQUIRE(starts_with(error.message, "input:") && error.status == STATUS_USAGE);
+    }
+    project_free(&loaded);
+}
+PARSER_PROBLEM(project,
+               "build: make\nbenchmarks:\n  a: {google-benchmark: b, filter: ^BM, timeout: 2m}\n"
+               "  c: {command: d e}\n  f: {run: \"g {results}\"}\n",
+               "kernels:\n  a: {sources: &s [a.c, src/*.c], flags: -Ib}\nfuzz:\n"
+               "  c: {sources: d.c, flags: [-DE], seeds: f, dictionary: g}\n  h: {script: i.sh}\n");

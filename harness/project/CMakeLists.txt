@@ -1,0 +1,1 @@
+spar_harness_library(project USES spar_judge)

@@ -1,0 +1,14 @@
+/* Paths that start from a folder other than the current one. The caller frees each string. */
+#pragma once
+
+#include "base/heap.h"
+
+char *path_from(const char *folder, const char *path);
+bool path_exists(const char *folder, const char *path);
+
+/* Adds the paths that match a shell's wildcard pattern and are not in the list yet. They start from
+ * `folder`, as the pattern does. False if nothing matches. */
+bool paths_expand(const char *folder, const char *pattern, string_list *paths);
+
+/* "there is no 'src/mian.c'; did you mean 'src/main.c'?" */
+char *describe_missing_path(const char *folder, const char *path);
