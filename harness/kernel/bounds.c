@@ -35,7 +35,7 @@ static const char *access_verb(const ucontext_t *machine) {
 #endif
 }
 
-/* The processor does not say which address was misaligned. */
+/* Not every processor says which address was misaligned. */
 static void fail_if_misaligned(spar_test *test) {
     const placed_buffer *suspect = NULL;
     size_t suspects = 0;
@@ -60,17 +60,17 @@ static void fail_if_misaligned(spar_test *test) {
  * other fault goes to whoever had the signal before, when that instruction runs again. */
 static void on_signal(int number, siginfo_t *details, void *machine) {
     spar_test *test = running_test;
-    for (size_t i = 0; test && i < test->buffer_count; i++) {
+    bool is_misaligned =
+        number == SIGSEGV ? details->si_code == SI_KERNEL : details->si_code == BUS_ADRALN;
+    if (test && test->is_in_call && is_misaligned) {
+        fail_if_misaligned(test);
+    }
+    for (size_t i = 0; test && !is_misaligned && i < test->buffer_count; i++) {
         const placed_buffer *buffer = &test->buffers[i];
         if (!buffer->is_borrowed && slot_is_guarded_at(&test->slots[i], details->si_addr)) {
             fail_outside(test, FAULT_GUARD, access_verb(machine), buffer,
                          (char *)details->si_addr - buffer->start);
         }
-    }
-    bool is_misaligned =
-        number == SIGSEGV ? details->si_code == SI_KERNEL : details->si_code == BUS_ADRALN;
-    if (test && test->is_in_call && is_misaligned) {
-        fail_if_misaligned(test);
     }
     sigaction(number, &earlier_actions[number == SIGBUS], NULL);
     if (details->si_code <= 0) { /* it was sent, so no instruction will raise it again */

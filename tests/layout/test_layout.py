@@ -18,6 +18,8 @@ def includes():
     found = {}
     for folder in libraries():
         for path in (SOURCE / folder).rglob("*.[ch]"):
+            if path.is_relative_to(SOURCE / "bench/measure"):
+                continue  # programs that measure spar from outside
             names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
             found[str(path.relative_to(SOURCE))] = [
                 f"harness/{name}" if (SOURCE / "harness" / name).exists() else name

@@ -15,8 +15,7 @@ static bool find_problem(const invocation *call, check_request *request, failure
     const char *name = call->operands.items[0];
     request->problem = problem_find(call->problems, name, error);
     if (request->problem) {
-        return problem_is_solvable(request->problem) ||
-               FAIL(error, STATUS_USAGE, "%s is only a parser, so it has no answers", name);
+        return problem_require_solvers(request->problem, error);
     }
     if (is_folder(name)) {
         request->package = name;
