@@ -18,11 +18,7 @@ target_compile_options(spar_shim PRIVATE -fno-sanitize=all)
 target_link_options(spar_shim PRIVATE -fno-sanitize=all -s)
 target_include_directories(spar_shim PRIVATE ${SPAR_ROOT})
 target_link_libraries(spar_shim PRIVATE spar_header benchmark::benchmark)
-set(module ${CMAKE_CURRENT_BINARY_DIR}/shim.so)
-add_custom_command(OUTPUT ${module} DEPENDS spar_shim VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:spar_shim> ${module})
-set_source_files_properties(shim_load.c PROPERTIES OBJECT_DEPENDS ${module}
-                            COMPILE_DEFINITIONS "SHIM_MODULE=\"${module}\"")
+spar_embed_module(shim_load.c spar_shim)
 
 spar_harness_library(bench USES spar_timings spar_output spar_problem m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
 spar_stamp(spar_bench)

@@ -11,3 +11,12 @@ function(spar_embed target name)
   file(CONFIGURE OUTPUT ${name}.c CONTENT "const char ${name}[] = {${bytes} 0};\n")
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
 endfunction()
+
+# spar_embed_module(SOURCE MODULE) lets SOURCE take in the module's bytes; see base/embedded.h.
+function(spar_embed_module source module)
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/${module}.so)
+  add_custom_command(OUTPUT ${copy} DEPENDS ${module} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${module}> ${copy})
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${copy}
+                              COMPILE_DEFINITIONS "EMBEDDED_MODULE=\"${copy}\"")
+endfunction()

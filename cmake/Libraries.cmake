@@ -3,6 +3,8 @@
 
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH SPAR_ROOT)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
+
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -54,6 +56,25 @@ function(spar_harness_library name)
   # PublicLibrary.cmake needs machine code, and optimised even where a parent project has no build type.
   set_property(TARGET spar_${name} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
   target_compile_options(spar_${name} PRIVATE -fno-lto $<$<CONFIG:>:-O2>)
+endfunction()
+
+# spar_joined_library(TARGET KEEP symbols... INPUTS linker-arguments... DEPENDS ...) makes an archive
+# of one object, in which only the kept symbols are global. It is for linking with a user's code.
+function(spar_joined_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KEEP;INPUTS;DEPENDS")
+  # -d turns OpenMP's common symbols into ones that can be hidden. lld is dropping that option.
+  find_program(SPAR_GNU_LINKER ld.bfd)
+  set(linker ${CMAKE_LINKER})
+  if(SPAR_GNU_LINKER AND NOT CMAKE_CROSSCOMPILING)
+    set(linker ${SPAR_GNU_LINKER})
+  endif()
+  list(TRANSFORM arg_KEEP PREPEND --keep-global-symbol=)
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/${target}.o)
+  add_custom_command(OUTPUT ${joined} DEPENDS ${arg_DEPENDS} VERBATIM
+    COMMAND ${linker} -r -d -o ${joined}.open ${arg_INPUTS}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard ${arg_KEEP} ${joined}.open ${joined})
+  add_library(${target} STATIC ${SPAR_ON_DEMAND} ${joined})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
 endfunction()
 
 # Adds each folder that matches `pattern` and has a CMakeLists.txt.

@@ -12,7 +12,7 @@ foreach(header IN LISTS headers)
   list(APPEND public ${functions})
 endforeach()
 list(REMOVE_DUPLICATES public)
-list(TRANSFORM public REPLACE "(.+)\\(" "--keep-global-symbol=\\1")
+list(TRANSFORM public REPLACE "(.+)\\(" "\\1")
 
 get_property(libraries GLOBAL PROPERTY SPAR_HARNESS_LIBRARIES)
 list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
@@ -33,20 +33,9 @@ if(SPAR_SANITIZE)
   list(APPEND SPAR_LINKED -fsanitize=${SPAR_SANITIZE})
 endif()
 
-# -d turns OpenMP's common symbols into ones that can be hidden. lld is dropping that option.
-find_program(SPAR_GNU_LINKER ld.bfd)
-set(linker ${CMAKE_LINKER})
-if(SPAR_GNU_LINKER AND NOT CMAKE_CROSSCOMPILING)
-  set(linker ${SPAR_GNU_LINKER})
-endif()
-
-set(joined ${PROJECT_BINARY_DIR}/spar.o)
-add_custom_command(OUTPUT ${joined} DEPENDS ${libraries} ${headers} VERBATIM
-  COMMAND ${linker} -r -d -o ${joined}.open --whole-archive ${archives} --no-whole-archive ${static}
-  COMMAND ${CMAKE_OBJCOPY} ${public} ${joined}.open ${joined})
-
-add_library(spar_public STATIC ${SPAR_ON_DEMAND} ${joined})
-set_target_properties(spar_public PROPERTIES OUTPUT_NAME spar LINKER_LANGUAGE C)
+spar_joined_library(spar_public KEEP ${public} DEPENDS ${libraries} ${headers}
+                    INPUTS --whole-archive ${archives} --no-whole-archive ${static})
+set_target_properties(spar_public PROPERTIES OUTPUT_NAME spar)
 target_link_libraries(spar_public INTERFACE spar_header ${SPAR_LINKED})
 spar_stamp(spar_public)
 add_library(spar::spar ALIAS spar_public)

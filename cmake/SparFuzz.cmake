@@ -1,7 +1,8 @@
 # spar_add_fuzz_target(PROGRAM [SOURCES files...] [EXCLUDE libraries...] [DESTINATION folder])
 #
 # Builds PROGRAM-fuzz beside PROGRAM: its sources, and those of the libraries that it links and the
-# project builds, compiled again with AFL++ and the sanitizers. Without AFL++ it does nothing.
+# project builds, compiled again with AFL++ and the sanitizers. PROGRAM-coverage is a second such
+# twin, which counts lines. Without AFL++ it does nothing.
 #   SOURCES      more files to instrument
 #   EXCLUDE      libraries to link as they are
 #   DESTINATION  where to install it, which must be where PROGRAM is installed
@@ -30,23 +31,23 @@ function(_spar_fuzz_runtime_files variable)
   set(patterns base read run subject problem kernel)
   list(TRANSFORM patterns REPLACE "(.+)" "${root}/harness/\\1/*.[ch]")
   file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" ${patterns})
-  set(supervising hash seen process locate descendants child child_life hang work_clock mix remote
-                  case_file sketch)
+  set(supervising hash seen process locate descendants embedded child child_life hang work_clock mix
+                  remote case_file sketch)
   list(JOIN supervising "|" supervising)
-  list(FILTER files EXCLUDE REGEX "/(${supervising})\\.[ch]$")
+  list(FILTER files EXCLUDE REGEX "/(${supervising})\\.[ch]$|/CMakeLists\\.txt$")
   set(${variable} "${files}" PARENT_SCOPE)
 endfunction()
 
 # Sets the global property SPAR_FUZZ_LAUNCHER if a fuzz target can be built here.
 function(_spar_fuzz_find_launcher)
-  _spar_fuzz_runtime_files(script)
-  list(FILTER script INCLUDE REGEX "/instrument\\.sh$")
-  set(launcher sh "${script}" ${SPAR_FUZZ_ENGINE})
+  _spar_fuzz_runtime_root(root)
+  set(launcher sh "${root}/fuzz/target/instrument.sh")
   # Only success is remembered, so that installing AFL++ and configuring again is enough.
   if(NOT SPAR_FUZZ_WORKS_WITH STREQUAL SPAR_FUZZ_ENGINE)
     set(probe "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/spar-fuzz-probe")
-    file(WRITE "${probe}.c" "int LLVMFuzzerTestOneInput(const char *data, long size) { return 0; }\n")
-    execute_process(COMMAND ${launcher} C cc "${probe}.c" -o "${probe}"
+    file(WRITE "${probe}.c" "int __wrap_main(void) { return 0; }\n"
+         "void __wrap_LLVMFuzzerTestOneInput(void) {}\nvoid __wrap__exit(void) {}\n")
+    execute_process(COMMAND ${launcher} ${SPAR_FUZZ_ENGINE} C cc "${probe}.c" -o "${probe}"
                     RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
     if(NOT status EQUAL 0)
       message(STATUS "spar: no fuzz targets; on Debian, they need afl++ and libclang-rt-dev")
@@ -57,8 +58,28 @@ function(_spar_fuzz_find_launcher)
   set_property(GLOBAL PROPERTY SPAR_FUZZ_LAUNCHER "${launcher}")
 endfunction()
 
-function(_spar_fuzz_instrument target)
+# Every instrumented file includes a header that changes when the compilers do. An upgrade may bring
+# files that are older than the build, so the tools are asked at every build.
+function(_spar_fuzz_watch_tools)
+  _spar_fuzz_runtime_root(root)
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/spar_fuzz_tools.h")
+  add_custom_target(spar_fuzz_tools BYPRODUCTS "${header}" VERBATIM COMMENT "Checking AFL++"
+                    COMMAND sh "${root}/fuzz/target/stamp_tools.sh" "${header}")
+  set_property(GLOBAL PROPERTY SPAR_FUZZ_TOOLS_HEADER "${header}")
+endfunction()
+
+# `twin` is "fuzz" or "coverage".
+function(_spar_fuzz_instrument target twin)
   get_property(launcher GLOBAL PROPERTY SPAR_FUZZ_LAUNCHER)
+  get_property(header GLOBAL PROPERTY SPAR_FUZZ_TOOLS_HEADER)
+  if(twin STREQUAL "fuzz")
+    list(APPEND launcher ${SPAR_FUZZ_ENGINE})
+    # The sanitizers' checks make small helpers look too large to inline.
+    target_compile_options(${target} PRIVATE "SHELL:-mllvm -inline-threshold=2000"
+                                             "SHELL:-mllvm -inlinehint-threshold=2000")
+  else()
+    list(APPEND launcher coverage)
+  endif()
   foreach(language C CXX)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER "${launcher};${language}")
     set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER "${launcher};${language}")
@@ -66,24 +87,27 @@ function(_spar_fuzz_instrument target)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF
                                              INTERPROCEDURAL_OPTIMIZATION OFF)
   target_compile_definitions(${target} PRIVATE SPAR_FUZZ_TARGET)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-include${header}>")
+  add_dependencies(${target} spar_fuzz_tools)
 endfunction()
 
-function(_spar_fuzz_add_runtime)
+function(_spar_fuzz_add_runtime twin)
+  set(runtime spar_${twin}_runtime)
   _spar_fuzz_runtime_files(files)
   list(FILTER files INCLUDE REGEX "\\.[ch]$")
-  add_library(spar_fuzz_runtime OBJECT EXCLUDE_FROM_ALL ${files})
-  _spar_fuzz_instrument(spar_fuzz_runtime)
-  set_target_properties(spar_fuzz_runtime PROPERTIES C_STANDARD 17 C_EXTENSIONS ON)
-  target_compile_definitions(spar_fuzz_runtime PRIVATE _GNU_SOURCE)
+  add_library(${runtime} OBJECT EXCLUDE_FROM_ALL ${files})
+  _spar_fuzz_instrument(${runtime} ${twin})
+  set_target_properties(${runtime} PROPERTIES C_STANDARD 17 C_EXTENSIONS ON)
+  target_compile_definitions(${runtime} PRIVATE _GNU_SOURCE)
   _spar_fuzz_runtime_root(root)
-  target_include_directories(spar_fuzz_runtime PRIVATE "${root}" "${root}/harness")
+  target_include_directories(${runtime} PRIVATE "${root}" "${root}/harness")
   set(header $<IF:$<TARGET_EXISTS:spar_header>,spar_header,spar::spar>)
-  target_include_directories(spar_fuzz_runtime PRIVATE
+  target_include_directories(${runtime} PRIVATE
                              $<TARGET_PROPERTY:${header},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()
 
 # Gives `copy` the sources of `original`, and everything that decides how they are compiled.
-function(_spar_fuzz_copy_build copy original)
+function(_spar_fuzz_copy_build copy original twin)
   get_property(folder TARGET ${original} PROPERTY SOURCE_DIR)
   get_property(build_folder TARGET ${original} PROPERTY BINARY_DIR)
   get_property(sources TARGET ${original} PROPERTY SOURCES)
@@ -112,22 +136,22 @@ function(_spar_fuzz_copy_build copy original)
     get_property(value TARGET ${original} PROPERTY ${name})
     set_property(TARGET ${copy} PROPERTY ${name} ${value})
   endforeach()
-  _spar_fuzz_instrument(${copy})
+  _spar_fuzz_instrument(${copy} ${twin})
 endfunction()
 
 # Links `target` with an instrumented copy of `library`, which all programs share.
-function(_spar_fuzz_link_copy target library)
-  set(copy ${library}-instrumented)
+function(_spar_fuzz_link_copy target library twin)
+  set(copy ${library}-for-${twin})
   if(NOT TARGET ${copy})
     add_library(${copy} OBJECT EXCLUDE_FROM_ALL)
-    _spar_fuzz_copy_build(${copy} ${library})
+    _spar_fuzz_copy_build(${copy} ${library} ${twin})
     add_dependencies(${copy} ${library}) # for its generated files
   endif()
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${copy}>)
 endfunction()
 
 # Walks what `program` links. spar's own libraries are passed over: the runtime stands in for them.
-function(_spar_fuzz_link_libraries target program excluded)
+function(_spar_fuzz_link_libraries target program excluded twin)
   get_property(libraries GLOBAL PROPERTY SPAR_HARNESS_LIBRARIES)
   set(seen spar::spar ${libraries})
   get_property(pending TARGET ${program} PROPERTY LINK_LIBRARIES)
@@ -153,7 +177,7 @@ function(_spar_fuzz_link_libraries target program excluded)
     endif()
     get_property(type TARGET ${library} PROPERTY TYPE)
     if(NOT type STREQUAL "INTERFACE_LIBRARY")
-      _spar_fuzz_link_copy(${target} ${library})
+      _spar_fuzz_link_copy(${target} ${library} ${twin})
     endif()
     # None of its code is used, but it brings imported targets that only its own folder can see.
     if(type STREQUAL "STATIC_LIBRARY")
@@ -166,16 +190,21 @@ function(_spar_fuzz_link_libraries target program excluded)
   endwhile()
 endfunction()
 
-function(_spar_fuzz_complete program)
-  set(target ${program}-fuzz)
-  _spar_fuzz_copy_build(${target} ${program})
+function(_spar_fuzz_complete program twin)
+  set(target ${program}-${twin})
+  _spar_fuzz_copy_build(${target} ${program} ${twin})
   get_property(excluded TARGET ${target} PROPERTY SPAR_FUZZ_EXCLUDE)
-  _spar_fuzz_link_libraries(${target} ${program} "${excluded}")
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES m)
+  get_property(own TARGET ${target} PROPERTY LINK_LIBRARIES)
+  set_property(TARGET ${target} PROPERTY SPAR_FUZZ_OWN_LIBRARIES ${own})
+  _spar_fuzz_link_libraries(${target} ${program} "${excluded}" ${twin})
   foreach(name LINK_OPTIONS LINK_DIRECTORIES)
     set_property(TARGET ${target} PROPERTY ${name} $<TARGET_PROPERTY:${program},${name}>)
   endforeach()
-  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS -Wl,--wrap=_exit) # see entry.c
+  if(twin STREQUAL "coverage")
+    # A project may have given its fuzz target more to link, by that target's name.
+    get_property(more TARGET ${program}-fuzz PROPERTY SPAR_FUZZ_OWN_LIBRARIES)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${more})
+  endif()
   get_property(optional TARGET ${program} PROPERTY EXCLUDE_FROM_ALL)
   if(optional)
     set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL TRUE)
@@ -191,18 +220,24 @@ function(spar_add_fuzz_target program)
   if(NOT TARGET spar_fuzz_runtime)
     return()
   endif()
-  add_executable(${program}-fuzz ${arg_SOURCES} $<TARGET_OBJECTS:spar_fuzz_runtime>)
-  set_target_properties(${program}-fuzz PROPERTIES
-    OUTPUT_NAME $<TARGET_FILE_BASE_NAME:${program}>-fuzz
-    RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:${program}>
-    SPAR_FUZZ_EXCLUDE "${arg_EXCLUDE}")
-  # Whoever rebuilds only the program must not go on fuzzing its old code.
-  add_dependencies(${program} ${program}-fuzz)
-  if(arg_DESTINATION)
-    install(TARGETS ${program}-fuzz RUNTIME DESTINATION "${arg_DESTINATION}")
-  endif()
-  # By the end of this folder the program has all its sources and libraries.
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL _spar_fuzz_complete [[${program}]])")
+  foreach(twin fuzz coverage)
+    set(target ${program}-${twin})
+    if(TARGET ${target} AND twin STREQUAL "coverage")
+      break() # the project has that name already, and does without
+    endif()
+    add_executable(${target} ${arg_SOURCES} $<TARGET_OBJECTS:spar_${twin}_runtime>)
+    set_target_properties(${target} PROPERTIES
+      OUTPUT_NAME $<TARGET_FILE_BASE_NAME:${program}>-${twin}
+      RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:${program}>
+      SPAR_FUZZ_EXCLUDE "${arg_EXCLUDE}")
+    # Whoever rebuilds only the program must not go on fuzzing its old code.
+    add_dependencies(${program} ${target})
+    if(arg_DESTINATION)
+      install(TARGETS ${target} RUNTIME DESTINATION "${arg_DESTINATION}")
+    endif()
+    # By the end of this folder the program has all its sources and libraries.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _spar_fuzz_complete [[${program}]] ${twin})")
+  endforeach()
 endfunction()
 
 if(SPAR_FUZZ AND NOT CMAKE_CROSSCOMPILING AND NOT SPAR_SANITIZE MATCHES "thread")
@@ -210,6 +245,8 @@ if(SPAR_FUZZ AND NOT CMAKE_CROSSCOMPILING AND NOT SPAR_SANITIZE MATCHES "thread"
   get_property(_spar_fuzz_possible GLOBAL PROPERTY SPAR_FUZZ_LAUNCHER SET)
   if(_spar_fuzz_possible)
     enable_language(C) # the runtime is C, even in a C++ project
-    _spar_fuzz_add_runtime()
+    _spar_fuzz_watch_tools()
+    _spar_fuzz_add_runtime(fuzz)
+    _spar_fuzz_add_runtime(coverage)
   endif()
 endif()

@@ -1,3 +1,4 @@
+add_subdirectory(mutator)
 add_subdirectory(driver)
 
 include(GNUInstallDirs)
@@ -21,5 +22,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # solver target's time, and steer it towards branches of no interest.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL
                  spar_add_fuzz_target spar EXCLUDE spar_reference DESTINATION ${CMAKE_INSTALL_BINDIR})
+  add_subdirectory(target)
   add_subdirectory(parsers)
 endif()

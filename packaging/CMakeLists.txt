@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack ship. Nothing installed names its own prefix, so the tree can move.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS spar spar_public)
+install(TARGETS spar spar_public spar_harness_runtime)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/harness/include/ TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
@@ -23,8 +23,9 @@ configure_file(spar.pc.in spar.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spar.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # What `spar verify SOURCES...` builds with; harness/sources/toolchain.h reads it.
-function(spar_write_toolchain path include library runtime)
-  set(lines "include=${include}" "library=${library}" "runtime=${runtime}")
+function(spar_write_toolchain path include library runtime harness_runtime)
+  set(lines "include=${include}" "library=${library}" "runtime=${runtime}"
+            "harness_runtime=${harness_runtime}")
   foreach(flag IN LISTS SPAR_LINKED)
     list(APPEND lines "link=${flag}")
   endforeach()
@@ -39,13 +40,13 @@ function(spar_write_toolchain path include library runtime)
 endfunction()
 
 spar_write_toolchain(${PROJECT_BINARY_DIR}/share/spar/toolchain ${PROJECT_SOURCE_DIR}/harness/include
-                     $<TARGET_FILE:spar_public> ${PROJECT_SOURCE_DIR})
+                     $<TARGET_FILE:spar_public> ${PROJECT_SOURCE_DIR} $<TARGET_FILE:spar_harness_runtime>)
 file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_DATADIR}/spar ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_DATADIR}/spar ${CMAKE_INSTALL_FULL_LIBDIR})
 spar_write_toolchain(${CMAKE_CURRENT_BINARY_DIR}/toolchain ${to_include} ${to_library}/libspar.a
-                     ${to_library}/cmake/spar/fuzz-runtime)
+                     ${to_library}/cmake/spar/fuzz-runtime ${to_library}/libspar-fuzz.a)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/toolchain DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
-add_dependencies(spar spar_public)
+add_dependencies(spar spar_public spar_harness_runtime)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(spar_describe describe.c)
@@ -73,7 +74,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME spar)
-set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "afl++, libclang-rt-dev, g++")
-set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, cmake, git, pkg-config, python3")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "afl++, libclang-rt-dev, llvm, g++")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "bash-completion, cmake, git, libarchive13, pkg-config, python3")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "spar (= ${PROJECT_VERSION}), openmpi-bin")
 include(CPack)

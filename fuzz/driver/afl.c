@@ -1,9 +1,9 @@
 #include "fuzz/driver/afl.h"
 
+#include "base/embedded.h"
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/locate.h"
-#include "fuzz/target/protocol.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -17,6 +17,9 @@ enum {
 };
 
 static const double STOPPING_SECONDS = 3;
+static const double HELP_SECONDS = 30;
+
+EMBED_MODULE(mutator_image);
 
 struct afl_instance {
     process child;
@@ -37,7 +40,42 @@ bool afl_check_installed(failure *error) {
     return true;
 }
 
-string_list afl_environment(const fuzz_target *target) {
+/* From the first line of its help, such as "afl-fuzz++4.04c". NULL if that is not there. */
+static char *installed_version(void) {
+    static const char name[] = "afl-fuzz++";
+    spar_text help = {0};
+    int code = 0;
+    process_spec spec = {(char *[]){"afl-fuzz", "-h", NULL}, .output = &help, .errors = &help};
+    process_run(&spec, HELP_SECONDS, &code, &(failure){0});
+    const char *found = strstr(text_string(&help), name);
+    const char *number = found ? found + strlen(name) : NULL;
+    char *version = number ? heap_format("%.*s", (int)strcspn(number, " \033\n"), number) : NULL;
+    text_free(&help);
+    return version;
+}
+
+bool afl_check_version(const fuzz_entry *entry, failure *error) {
+    char *built = entry_fact(entry, AFL_VERSION_FACT);
+    char *installed = built ? installed_version() : NULL;
+    bool ok = !installed || strcmp(built, installed) == 0 ||
+              FAIL(error, STATUS_ENVIRONMENT,
+                   "%s was built with AFL++ %s, but afl-fuzz is %s. Build it again, and if it was "
+                   "installed, install it again",
+                   entry->program, built, installed);
+    free(installed);
+    free(built);
+    return ok;
+}
+
+/* A harness may change its working folder. */
+static char *absolute_setting(const char *variable, const char *path) {
+    char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *setting = heap_format("%s=%s%s%s", variable, here ? here : "", here ? "/" : "", path);
+    free(here);
+    return setting;
+}
+
+string_list afl_environment(const fuzz_target *target, const char *suspects, int counters) {
     static const char *const fixed[] = {
         /* Without these, afl-fuzz wants the system's settings changed or a core to itself. A crash
          * that a core dump handler makes look like a hang is told apart by the replay. */
@@ -55,6 +93,8 @@ string_list afl_environment(const fuzz_target *target) {
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         string_list_add(&settings, fixed[i]);
     }
+    string_list_take(&settings, absolute_setting(SUSPECTS_VARIABLE, suspects));
+    string_list_take(&settings, heap_format(COUNTERS_VARIABLE "=%d", counters));
     return settings;
 }
 
@@ -70,7 +110,9 @@ static string_list arguments_for(const afl_fleet *fleet, int index, int dictiona
     string_list_add(&arguments, "afl-fuzz");
     add_option(&arguments, "-i", fleet->corpus);
     add_option(&arguments, "-o", fleet->folder);
-    add_option(&arguments, "-t", AFL_TIMEOUT_MS);
+    add_option(&arguments, "-t", fleet->is_impatient ? NULL : AFL_TIMEOUT_MS);
+    string_list_add(&arguments, "-G");
+    string_list_take(&arguments, heap_format("%" PRIu64, fleet->target->entry->longest));
     string_list_add(&arguments, "-s");
     string_list_take(&arguments, heap_format("%" PRIu64, fleet->seed + (uint64_t)index));
     if (fleet->jobs > 1) {
@@ -82,7 +124,7 @@ static string_list arguments_for(const afl_fleet *fleet, int index, int dictiona
     /* In a dictionary's path, afl-fuzz takes an @ for the start of a level. */
     string_list_add(&arguments, "-x");
     string_list_take(&arguments, heap_format("/proc/self/fd/%d", dictionary));
-    add_option(&arguments, "--", fleet->target->binary);
+    add_option(&arguments, "--", fleet->target->entry->program);
     return arguments;
 }
 
@@ -106,15 +148,31 @@ static bool start_pinned(process *child, const process_spec *spec, int *cpu, fai
     return ok;
 }
 
+/* Sets `*module` to a descriptor for the instances to inherit, if the harness has a mutator. */
+static bool add_mutator(const afl_fleet *fleet, string_list *settings, int *module,
+                        failure *error) {
+    const fuzz_entry *entry = fleet->target->entry;
+    char *fact = entry->problem ? NULL : entry_fact(entry, MUTATOR_FACT);
+    if (!fact) {
+        return true;
+    }
+    free(fact);
+    *module = embedded_open(mutator_image, mutator_image_end, "the custom mutator's module", error);
+    string_list_take(settings, heap_format("AFL_CUSTOM_MUTATOR_LIBRARY=/proc/self/fd/%d", *module));
+    string_list_take(settings, heap_format(MUTATOR_PROGRAM_VARIABLE "=%s", entry->program));
+    string_list_take(settings, absolute_setting(MUTATOR_TOKENS_VARIABLE, fleet->dictionary));
+    return *module >= 0;
+}
+
 bool afl_start(afl_fleet *fleet, failure *error) {
     fleet->instances = heap_zeroed((size_t)fleet->jobs, sizeof *fleet->instances);
     int dictionary = open(fleet->dictionary, O_RDONLY); /* for the instances to inherit */
     if (dictionary < 0) {
         return FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot read %s", fleet->dictionary);
     }
-    string_list settings = afl_environment(fleet->target);
-    string_list_take(&settings, heap_format(COUNTER_VARIABLE "=%d", fleet->counter));
-    bool ok = folder_make(fleet->folder, error);
+    string_list settings = afl_environment(fleet->target, fleet->suspects, fleet->counters);
+    int module = -1;
+    bool ok = folder_make(fleet->folder, error) && add_mutator(fleet, &settings, &module, error);
     for (int i = 0, cpu = sched_getcpu(); ok && i < fleet->jobs; i++) {
         afl_instance *instance = &fleet->instances[i];
         string_list arguments = arguments_for(fleet, i, dictionary);
@@ -127,6 +185,9 @@ bool afl_start(afl_fleet *fleet, failure *error) {
     }
     string_list_free(&settings);
     close(dictionary);
+    if (module >= 0) {
+        close(module);
+    }
     return ok;
 }
 

@@ -11,17 +11,24 @@ typedef struct afl_instance afl_instance;
 
 typedef struct afl_fleet {
     const fuzz_target *target;
-    const char *corpus, *dictionary, *folder;
+    const char *corpus, *suspects, *dictionary, *folder;
     uint64_t seed;
     int jobs;
-    int counter; /* see meter.h */
+    int counters; /* see meter.h */
+    /* Where a hang is known, it is met again and again. AFL++ then waits only a few times as long
+     * as the corpus's inputs take. */
+    bool is_impatient;
     afl_instance *instances;
 } afl_fleet;
 
 /* Fails, saying what to install, unless AFL++'s programs are on PATH. */
 bool afl_check_installed(failure *error);
 
-string_list afl_environment(const fuzz_target *target);
+/* Fails, saying what to do, if another version of AFL++ built the entry's program. */
+bool afl_check_version(const fuzz_entry *entry, failure *error);
+
+/* `counters` may be -1. */
+string_list afl_environment(const fuzz_target *target, const char *suspects, int counters);
 
 /* Call afl_stop afterwards, whatever this returns. */
 bool afl_start(afl_fleet *fleet, failure *error);

@@ -48,7 +48,6 @@ uint64_t afl_statistic(const char *stats, const char *key) {
 }
 
 static void add_statistics(const spar_text *stats, afl_figures *figures) {
-    figures->executions += afl_statistic(text_string(stats), "execs_done");
     uint64_t total = afl_statistic(text_string(stats), "total_edges");
     figures->total_edges = total > figures->total_edges ? total : figures->total_edges;
 }
@@ -91,4 +90,19 @@ uint64_t afl_edges(const afl_figures *figures) {
         edges += figures->reached.data[i] != 0;
     }
     return edges;
+}
+
+/* A queued input's name says where it came from, and ends in "+cov" if it took a new edge. */
+double afl_last_new_edge(const char *folder) {
+    string_list paths = {0};
+    afl_list(folder, "queue", &paths, &(failure){0});
+    double last = 0;
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *name = basename(paths.items[i]);
+        double time =
+            ends_with(name, "+cov") && !strstr(name, "sync:") ? file_time(paths.items[i]) : 0;
+        last = time > last ? time : last;
+    }
+    string_list_free(&paths);
+    return last;
 }

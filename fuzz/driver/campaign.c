@@ -3,16 +3,30 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "fuzz/driver/turn.h"
-#include "problem/problem.h"
+
+#include <math.h>
 
 /* In less, AFL++ would hardly have started. */
 static const double SHORTEST_TURN = 0.75;
+/* The budget is shared out anew in each pass over the targets. Every turn starts AFL++ again, so
+ * there are only as many passes as leave the average turn within these. */
+static const double SHORTEST_AVERAGE_TURN = 2;
+static const double LONGEST_AVERAGE_TURN = 300;
+static const double USUAL_PASSES = 3;
+/* What a target that finds nothing gets, beside one that still does. It may yet get lucky. */
+static const double DRY_WEIGHT = 0.05;
 
 typedef struct agenda_item {
-    fuzz_turn turn;
-    double last_run;
+    contender state;
+    double last_run, weight;
     size_t position;
 } agenda_item;
+
+typedef struct agenda {
+    agenda_item *items;
+    size_t count;
+    double deadline;
+} agenda;
 
 /* Whatever a short budget left out last time comes first. Before any run, that is the parsers. */
 static int longest_waiting_first(const void *a, const void *b) {
@@ -26,60 +40,98 @@ static int longest_waiting_first(const void *a, const void *b) {
 
 /* The parser target runs the solvers too. Where there is one input of each size, a generator has
  * next to nothing to explore. */
-static double weight(const fuzz_turn *turn) {
-    if (turn->target.kind == TARGET_PARSER) {
+static double first_weight(const fuzz_target *target) {
+    if (target->kind == TARGET_PARSER) {
         return 1;
     }
-    return turn->target.problem->sizes.one_each ? 0.1 : 0.5;
+    return target->entry->problem->sizes.one_each ? 0.1 : 0.5;
+}
+
+/* After its first turn, a target counts for as much as its last new edge was recent. */
+static double weight_of(const contender *state) {
+    double promise = state->fuzzed > 0 ? DRY_WEIGHT + state->fuzzed_by_new / state->fuzzed : 1;
+    return state->is_stuck ? 0 : first_weight(&state->target) * promise;
+}
+
+static double total_weight(const agenda_item *items, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += items[i].weight;
+    }
+    return total;
+}
+
+/* One that has had a turn gets no other that would be too short, unless it is the best there is. */
+static void weigh(agenda *plan, double seconds) {
+    double best = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        plan->items[i].weight = weight_of(&plan->items[i].state);
+        best = fmax(best, plan->items[i].weight);
+    }
+    double least = fmin(best, total_weight(plan->items, plan->count) * SHORTEST_TURN / seconds);
+    for (agenda_item *item = plan->items; item < plan->items + plan->count; item++) {
+        item->weight = item->state.turns > 0 && item->weight < least ? 0 : item->weight;
+    }
 }
 
 /* Each share is worked out from what is left, so time that a finding took is not spent twice. */
 static double share(const agenda_item *items, size_t count, double left) {
-    double weights = 0;
-    for (size_t i = 0; i < count; i++) {
-        weights += weight(&items[i].turn);
-    }
-    double seconds = left * weight(&items[0].turn) / weights;
-    seconds = seconds > SHORTEST_TURN ? seconds : SHORTEST_TURN;
+    double seconds = fmax(SHORTEST_TURN, left * items[0].weight / total_weight(items, count));
     return left - seconds < SHORTEST_TURN ? left : seconds;
 }
 
-static bool has_target(const spar_problem *problem, target_kind kind) {
-    return kind == TARGET_PARSER ? !problem_is_built(problem) : family_count(problem) > 0;
+static bool run_pass(agenda *plan, double end, bool is_first, failure *error) {
+    weigh(plan, end - clock_seconds());
+    for (size_t i = 0; i < plan->count && !interrupted(); i++) {
+        agenda_item *item = &plan->items[i];
+        double left = end - clock_seconds();
+        if (item->weight == 0 || (left < SHORTEST_TURN / 2 && !(is_first && i == 0))) {
+            continue;
+        }
+        double seconds = share(item, plan->count - i, left);
+        /* Findings may borrow from the turns to come, but only half of their time. */
+        item->state.sorter->deadline = (plan->deadline + clock_seconds() + seconds) / 2;
+        if (!turn_run(&item->state, seconds, error)) {
+            return interrupted();
+        }
+    }
+    return true;
+}
+
+static bool follow_agenda(agenda *plan, double seconds, failure *error) {
+    double each = seconds / (double)plan->count;
+    double passes =
+        fmax(fmin(USUAL_PASSES, each / SHORTEST_AVERAGE_TURN), each / LONGEST_AVERAGE_TURN);
+    int count = plan->count > 1 && passes > 1 ? (int)passes : 1;
+    bool ok = true;
+    for (int pass = 0; ok && pass < count; pass++) {
+        double now = clock_seconds();
+        ok = run_pass(plan, now + (plan->deadline - now) / (count - pass), pass == 0, error);
+    }
+    return ok;
 }
 
 /* First, so that a fault that is met again keeps its file, and no budget is too short to see it. */
-static bool replay_saved(const agenda_item *items, size_t count, failure *error) {
-    for (size_t i = 0; i < count; i++) {
-        const fuzz_turn *turn = &items[i].turn;
-        bool is_its_first =
-            turn->target.kind == TARGET_PARSER || !has_target(turn->target.problem, TARGET_PARSER);
-        if (is_its_first && !triage_saved(turn->sorter, &turn->target, error)) {
+static bool replay_saved(const agenda *plan, failure *error) {
+    for (size_t i = 0; i < plan->count; i++) {
+        const contender *state = &plan->items[i].state;
+        bool is_its_first = state->target.kind == TARGET_PARSER ||
+                            !entry_has_target(state->target.entry, TARGET_PARSER);
+        if (is_its_first && !triage_saved(state->sorter, &state->target, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool follow_agenda(const agenda_item *items, size_t count, double deadline, failure *error) {
-    for (size_t i = 0; i < count && !interrupted(); i++) {
-        const fuzz_turn *turn = &items[i].turn;
-        double left = deadline - clock_seconds();
-        if (i > 0 && left < SHORTEST_TURN / 2) {
-            string_list_take(&turn->sorter->result->notes,
-                             heap_format("no time was left for the %s target; the next run starts "
-                                         "with what this one left out",
-                                         target_kind_name(turn->target.kind)));
-            continue;
-        }
-        double seconds = share(items + i, count - i, left);
-        /* Findings may borrow from the turns to come, but only half of their time. */
-        turn->sorter->deadline = deadline - (left - seconds) / 2;
-        if (!turn_run(turn, seconds, error)) {
-            return interrupted();
-        }
+static void note_what_is_left(const contender *state) {
+    if (state->turns == 0) {
+        result_note(state->sorter->result,
+                    "no time was left for the %s target; the next run starts with what this one "
+                    "left out",
+                    target_kind_name(state->target.kind));
     }
-    return true;
+    turn_note_waiting(state);
 }
 
 static void add_up(problem_tally *tally, const afl_figures *figures, problem_result *result) {
@@ -87,43 +139,58 @@ static void add_up(problem_tally *tally, const afl_figures *figures, problem_res
     for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
         tally->all.executions += tally->targets[kind].executions;
         tally->all.seconds += tally->targets[kind].seconds;
+        tally->all.last_new = fmax(tally->all.last_new, tally->targets[kind].last_new);
     }
     result->cases = tally->all.executions;
     result->seconds = tally->all.seconds;
 }
 
-bool campaign_run(const campaign *plan, const spar_problem *const *problems, run_result *run,
+/* `shared` holds what the entry's targets have in common. */
+static void add_targets(agenda *plan, contender shared, problem_tally *tally, size_t position) {
+    for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+        if (entry_has_target(shared.target.entry, kind)) {
+            shared.target.kind = kind;
+            shared.tally = &tally->targets[kind];
+            plan->items = heap_grow(plan->items, plan->count, sizeof *plan->items);
+            plan->items[plan->count++] =
+                (agenda_item){shared, turn_recall(&shared),
+                              .position = kind * (SIZE_MAX / TARGET_KINDS) + position};
+        }
+    }
+}
+
+bool campaign_run(const campaign *plan, const entry_list *entries, run_result *run,
                   problem_tally *tallies, failure *error) {
     meter gauge;
     if (!meter_start(&gauge, plan->seconds, error)) {
         return false;
     }
-    double deadline = clock_seconds() + plan->seconds;
-    triage *sorters = heap_zeroed(run->problem_count, sizeof *sorters);
-    afl_figures *figures = heap_zeroed(run->problem_count, sizeof *figures);
-    agenda_item *items = heap_zeroed(run->problem_count * TARGET_KINDS, sizeof *items);
-    size_t count = 0;
-    for (size_t i = 0; i < run->problem_count; i++) {
-        sorters[i] = (triage){plan->program, plan->out, plan->time_limit,
-                              deadline - plan->seconds / 2, &run->problems[i]};
-        for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
-            if (has_target(problems[i], kind)) {
-                fuzz_turn turn = {plan,        {plan->binary, problems[i], kind}, &sorters[i],
-                                  &figures[i], &tallies[i].targets[kind],         &gauge};
-                items[count++] =
-                    (agenda_item){turn, turn_last_run(&turn), kind * run->problem_count + i};
-            }
-        }
+    agenda turns = {.deadline = clock_seconds() + plan->seconds};
+    triage *sorters = heap_zeroed(entries->count, sizeof *sorters);
+    afl_figures *figures = heap_zeroed(entries->count, sizeof *figures);
+    for (size_t i = 0; i < entries->count; i++) {
+        sorters[i] = (triage){plan->out, turns.deadline - plan->seconds / 2, &run->problems[i]};
+        contender shared = {plan, {&entries->items[i]}, &sorters[i], &figures[i], .gauge = &gauge};
+        add_targets(&turns, shared, &tallies[i], i);
     }
-    qsort(items, count, sizeof *items, longest_waiting_first);
-    bool ok = replay_saved(items, count, error) && follow_agenda(items, count, deadline, error);
+    if (turns.count > 0) {
+        qsort(turns.items, turns.count, sizeof *turns.items, longest_waiting_first);
+    }
+    bool ok = turns.count == 0 ||
+              (replay_saved(&turns, error) && follow_agenda(&turns, plan->seconds, error));
     meter_stop(&gauge);
-    for (size_t i = 0; i < run->problem_count; i++) {
+    for (size_t i = 0; i < turns.count; i++) {
+        if (ok && !interrupted()) {
+            note_what_is_left(&turns.items[i].state);
+        }
+        text_free(&turns.items[i].state.figures.reached);
+    }
+    for (size_t i = 0; i < entries->count; i++) {
         add_up(&tallies[i], &figures[i], &run->problems[i]);
         text_free(&figures[i].reached);
-        triage_free(&sorters[i]);
+        triage_finish(&sorters[i]);
     }
-    free(items);
+    free(turns.items);
     free(figures);
     free(sorters);
     return ok;

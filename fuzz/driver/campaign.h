@@ -9,6 +9,6 @@ typedef struct problem_tally {
     fuzz_tally all, targets[TARGET_KINDS];
 } problem_tally;
 
-/* `run` has a result and `tallies` an entry for each of `problems`, which this fills in. */
-bool campaign_run(const campaign *plan, const spar_problem *const *problems, run_result *run,
+/* `run` has a result and `tallies` one for each of `entries`, which this fills in. */
+bool campaign_run(const campaign *plan, const entry_list *entries, run_result *run,
                   problem_tally *tallies, failure *error);

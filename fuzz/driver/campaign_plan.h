@@ -4,11 +4,8 @@
 #include <stdint.h>
 
 typedef struct campaign {
-    const char *program; /* as typed */
     const char *out;
-    char *binary;
-    const char *seeds, *dictionary; /* the user's own; optional */
-    double seconds, time_limit;
+    double seconds;
     uint64_t seed;
     int jobs;
 } campaign;
@@ -17,4 +14,5 @@ typedef struct campaign {
 typedef struct fuzz_tally {
     uint64_t executions, edges, total_edges;
     double seconds;
+    double last_new; /* when any run last found a new edge, in seconds since 1970; 0 for never */
 } fuzz_tally;

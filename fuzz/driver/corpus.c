@@ -6,6 +6,7 @@
 #include "base/locate.h"
 #include "base/machine.h"
 #include "findings/store.h"
+#include "fuzz/driver/zip.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
 #include "subject/remote.h"
@@ -14,7 +15,9 @@
 #include <sys/stat.h>
 
 enum {
-    LONGEST_SEED = 1 << 16 /* a longer one would only slow the fuzzer down */
+    LONGEST_SEED = 1 << 16, /* a longer one would only slow the fuzzer down */
+    LONGEST_BLANK = 1024,
+    BLANK_FACTOR = 4,
 };
 
 static const double GENERATING_SECONDS = 0.1;
@@ -48,7 +51,28 @@ bool corpus_add_files(const corpus *inputs, const string_list *paths, failure *e
 }
 
 bool corpus_list(const corpus *inputs, string_list *paths, failure *error) {
-    return !is_folder(inputs->folder) || folder_find(inputs->folder, "", paths, error);
+    string_list all = {0};
+    bool ok = !is_folder(inputs->folder) || folder_find(inputs->folder, "", &all, error);
+    for (size_t i = 0; i < all.count; i++) {
+        if (!ends_with(all.items[i], ".tmp")) { /* a target may be writing that one */
+            string_list_add(paths, all.items[i]);
+        }
+    }
+    string_list_free(&all);
+    return ok;
+}
+
+/* Where a parser wants a header of some length, CmpLog needs that many bytes to fill in. */
+bool corpus_add_blanks(const corpus *inputs, failure *error) {
+    char letters[LONGEST_BLANK];
+    for (size_t i = 0; i < sizeof letters; i++) {
+        letters[i] = (char)('a' + seed_for(0, i) % ('z' - 'a' + 1));
+    }
+    bool ok = corpus_add(inputs, "\n", 1, error);
+    for (size_t length = sizeof letters; ok && length > 1; length /= BLANK_FACTOR) {
+        ok = corpus_add(inputs, letters, length, error);
+    }
+    return ok;
 }
 
 /* Takes over `folder`, which need not exist. */
@@ -83,7 +107,7 @@ static spar_text random_draws(size_t family, uint8_t size, size_t length) {
 
 /* A generator that fails gives no seed. The solver target will find out why. */
 static bool add_generated_text(const corpus *inputs, const spar_text *draws, failure *error) {
-    subject tested = problem_subject(inputs->target->problem);
+    subject tested = problem_subject(inputs->target->entry->problem);
     test_case made = {CASE_DRAWS};
     text_assign(&made.text, draws);
     remote printer;
@@ -98,7 +122,7 @@ static bool add_generated_text(const corpus *inputs, const spar_text *draws, fai
 
 static bool add_generated(const corpus *inputs, uint8_t size, size_t length, failure *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < family_count(inputs->target->problem); i++) {
+    for (size_t i = 0; ok && i < family_count(inputs->target->entry->problem); i++) {
         spar_text draws = random_draws(i, size, length);
         if (inputs->target->kind == TARGET_SOLVER) {
             ok = corpus_add(inputs, draws.data, draws.length, error);
@@ -111,25 +135,47 @@ static bool add_generated(const corpus *inputs, uint8_t size, size_t length, fai
 }
 
 static bool add_samples(const corpus *inputs, failure *error) {
-    const char *const *sample = inputs->target->problem->samples;
+    const char *const *sample = inputs->target->entry->problem->samples;
     for (; sample && *sample; sample++) {
         if (!corpus_add(inputs, *sample, strlen(*sample), error)) {
             return false;
         }
     }
-    /* AFL++ needs something that does not crash, even if there are no samples or all of them do. */
-    return corpus_add(inputs, "\n", 1, error);
+    return true;
 }
 
-bool corpus_seed(const corpus *inputs, const char *out, failure *error) {
-    const char *name = inputs->target->problem->name;
-    char *shipped = heap_format("corpora/%s", name);
-    bool ok = add_folder(inputs, locate_data(shipped), error) &&
-              add_folder(inputs, findings_folder(out, name), error) &&
-              add_generated(inputs, 5, 64, error);
+static bool add_member(const void *inputs, const spar_text *member, failure *error) {
+    return corpus_add(inputs, text_string(member), member->length, error);
+}
+
+static bool add_users_seeds(const corpus *inputs, failure *error) {
+    const string_list *seeds = &inputs->target->entry->seeds;
+    bool ok = true;
+    for (size_t i = 0; ok && i < seeds->count; i++) {
+        string_list paths = {0};
+        ok = is_folder(seeds->items[i])
+                 ? folder_find(seeds->items[i], "", &paths, error) &&
+                       corpus_add_files(inputs, &paths, error)
+                 : zip_read(seeds->items[i], LONGEST_FUZZ_INPUT, add_member, inputs, error);
+        string_list_free(&paths);
+    }
+    return ok;
+}
+
+static bool add_problems_own(const corpus *inputs, failure *error) {
+    char *shipped = heap_format("corpora/%s", inputs->target->entry->name);
+    bool ok =
+        add_folder(inputs, locate_data(shipped), error) && add_generated(inputs, 5, 64, error);
     free(shipped);
     if (inputs->target->kind == TARGET_PARSER) {
         return ok && add_samples(inputs, error);
     }
     return ok && corpus_add(inputs, "", 1, error) && add_generated(inputs, 70, 1024, error);
+}
+
+bool corpus_seed(const corpus *inputs, const char *out, failure *error) {
+    const fuzz_entry *entry = inputs->target->entry;
+    return add_folder(inputs, findings_folder(out, entry->name), error) &&
+           (inputs->target->kind != TARGET_PARSER || add_users_seeds(inputs, error)) &&
+           (!entry->problem || add_problems_own(inputs, error));
 }

@@ -16,11 +16,14 @@ bool corpus_add_files(const corpus *inputs, const string_list *paths, failure *e
 
 bool corpus_list(const corpus *inputs, string_list *paths, failure *error);
 
-/* Adds the problem's samples, generated inputs, and what corpora/ and `out`'s findings hold for it.
- */
+/* A few inputs that mean nothing, for AFL++ to start from where there are no others. */
+bool corpus_add_blanks(const corpus *inputs, failure *error);
+
+/* Adds the entry's seeds and its findings in `out`; for a problem, also its samples, generated
+ * inputs and what corpora/ holds for it. */
 bool corpus_seed(const corpus *inputs, const char *out, failure *error);
 
 /* Runs every input and deletes those that cover nothing that a shorter one does not. Those that
- * crash or hang are moved to `suspects`. What the deadline leaves unrun is kept. */
-bool corpus_cull(const corpus *inputs, const corpus *suspects, uint64_t *executions,
-                 failure *error);
+ * crash or hang are moved to `suspects`. What the deadline leaves unrun is kept. `counters`
+ * is a meter's, or -1. */
+bool corpus_cull(const corpus *inputs, const corpus *suspects, int counters, failure *error);

@@ -73,15 +73,15 @@ static bool await_maps(process *child, const char *maps, double deadline, string
     return false;
 }
 
-/* With -Z, an input that crashes or hangs gets an empty map. So may every input that is left when
- * afl-showmap is stopped, which is why the maps are listed first. */
-static bool write_maps(const corpus *inputs, char *maps, string_list *written, failure *error) {
-    string_list settings = afl_environment(inputs->target);
+/* With -Z, an input that crashes, hangs or is rejected gets an empty map. So may every input that
+ * is left when afl-showmap is stopped, which is why the maps are listed first. */
+static bool write_maps(const corpus *inputs, const string_list *settings, char *maps,
+                       string_list *written, failure *error) {
     spar_text log = {0};
     process_spec spec = {.argv = (char *[]){"afl-showmap", "-Z", "-t", AFL_TIMEOUT_MS, "-i",
                                             inputs->folder, "-o", maps, "--",
-                                            inputs->target->binary, NULL},
-                         .environment = settings.items,
+                                            inputs->target->entry->program, NULL},
+                         .environment = settings->items,
                          .output = &log,
                          .errors = &log};
     process child;
@@ -91,7 +91,6 @@ static bool write_maps(const corpus *inputs, char *maps, string_list *written, f
         process_stop(&child, 1);
     }
     text_free(&log);
-    string_list_free(&settings);
     return ok;
 }
 
@@ -121,15 +120,16 @@ static bool choose(const corpus *inputs, const string_list *maps, const corpus *
     return ok;
 }
 
-bool corpus_cull(const corpus *inputs, const corpus *suspects, uint64_t *executions,
-                 failure *error) {
+bool corpus_cull(const corpus *inputs, const corpus *suspects, int counters, failure *error) {
     char *folder = folder_make_temporary(error);
     if (!folder) {
         return false;
     }
     string_list maps = {0};
-    bool ok = write_maps(inputs, folder, &maps, error) && choose(inputs, &maps, suspects, error);
-    *executions += maps.count;
+    string_list settings = afl_environment(inputs->target, suspects->folder, counters);
+    bool ok = write_maps(inputs, &settings, folder, &maps, error) &&
+              choose(inputs, &maps, suspects, error);
+    string_list_free(&settings);
     string_list_free(&maps);
     folder_remove(folder);
     free(folder);

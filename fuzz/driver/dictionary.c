@@ -2,27 +2,6 @@
 
 #include "base/files.h"
 #include "base/locate.h"
-#include "base/process.h"
-#include "fuzz/target/protocol.h"
-
-static const double PRINTING_SECONDS = 30;
-
-static bool add_constants(const fuzz_target *target, spar_text *tokens, failure *error) {
-    string_list settings = target_environment(target, FOR_REPLAY);
-    string_list_add(&settings, TOKENS_VARIABLE "=1");
-    spar_text errors = {0};
-    process_spec spec = {.argv = (char *[]){target->binary, "/dev/null", NULL},
-                         .environment = settings.items,
-                         .output = tokens,
-                         .errors = &errors};
-    int code = 0;
-    bool ok = process_run(&spec, PRINTING_SECONDS, &code, error) &&
-              (code == 0 || FAIL(error, STATUS_ENVIRONMENT, "%s does not start:\n%s",
-                                 target->binary, text_string(&errors)));
-    text_free(&errors);
-    string_list_free(&settings);
-    return ok;
-}
 
 static bool add_file(const char *path, spar_text *tokens, failure *error) {
     text_add(tokens, "\n");
@@ -38,16 +17,16 @@ static bool add_shipped(const char *name, spar_text *tokens, failure *error) {
     return ok;
 }
 
-bool dictionary_write(const fuzz_target *target, const char *extra, const char *path,
-                      failure *error) {
+bool dictionary_write(const fuzz_target *target, const char *path, failure *error) {
+    const fuzz_entry *entry = target->entry;
     spar_text tokens = {0};
-    bool ok = add_constants(target, &tokens, error);
-    if (ok && target->kind == TARGET_PARSER) {
-        ok = add_shipped("any-text", &tokens, error) &&
-             add_shipped(target->problem->name, &tokens, error);
+    text_assign(&tokens, &entry->description);
+    bool ok = !entry->problem || target->kind != TARGET_PARSER ||
+              (add_shipped("any-text", &tokens, error) && add_shipped(entry->name, &tokens, error));
+    for (size_t i = 0; ok && i < entry->dictionaries.count; i++) {
+        ok = add_file(entry->dictionaries.items[i], &tokens, error);
     }
-    ok = ok && add_file(extra, &tokens, error) &&
-         file_replace(path, tokens.data, tokens.length, error);
+    ok = ok && file_replace(path, tokens.data, tokens.length, error);
     text_free(&tokens);
     return ok;
 }

@@ -4,6 +4,5 @@
 #include "fuzz/driver/fuzz_target.h"
 
 /* Writes to `path`, in AFL++'s format: the constants that the target's code compares with, the
- * dictionaries that come with spar, and the file `extra` unless that is NULL. */
-bool dictionary_write(const fuzz_target *target, const char *extra, const char *path,
-                      failure *error);
+ * dictionaries that come with spar, and the entry's own. */
+bool dictionary_write(const fuzz_target *target, const char *path, failure *error);

@@ -1,13 +1,12 @@
-/* The instrumented twin of this program, and which of its targets is meant. */
+/* One of an entry's targets, and how its instrumented program is run. */
 #pragma once
 
-#include "base/failure.h"
-#include "base/heap.h"
+#include "fuzz/driver/fuzz_entry.h"
+#include "fuzz/target/protocol.h"
+#include "sources/sources.h"
+#include "subject/subject.h"
 
-enum {
-    LONGEST_FUZZ_INPUT = 1 << 20 /* AFL++ cuts off the rest */
-};
-
+/* A harness has only the first. */
 typedef enum target_kind {
     TARGET_PARSER,
     TARGET_SOLVER,
@@ -15,8 +14,7 @@ typedef enum target_kind {
 } target_kind;
 
 typedef struct fuzz_target {
-    char *binary; /* borrowed */
-    const spar_problem *problem;
+    const fuzz_entry *entry;
     target_kind kind;
 } fuzz_target;
 
@@ -27,12 +25,20 @@ typedef enum target_purpose {
 } target_purpose;
 
 const char *target_kind_name(target_kind kind);
+bool entry_has_target(const fuzz_entry *entry, target_kind kind);
+
+/* The entry as the engine sees it from outside its program. A harness is plain bytes. */
+subject entry_subject(const fuzz_entry *entry);
 
 /* Where spar built this program from sources, this names its twin. */
 #define FUZZ_PROGRAM_VARIABLE "SPAR_FUZZ_PROGRAM"
 
-/* The path of PROGRAM-fuzz, for the caller to free; NULL, saying what to install, without one. */
-char *target_locate(failure *error);
+/* The path of this program's twin, for the caller to free; NULL, saying what to install, without
+ * one. */
+char *target_locate(program_kind kind, failure *error);
 
 /* The NAME=VALUE settings under which the target runs. */
 string_list target_environment(const fuzz_target *target, target_purpose purpose);
+
+/* Starts the entry's program once, to get its description. */
+bool entry_describe(fuzz_entry *entry, failure *error);

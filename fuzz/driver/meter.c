@@ -1,13 +1,14 @@
 #include "fuzz/driver/meter.h"
 
 #include "base/machine.h"
+#include "fuzz/target/protocol.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 bool meter_start(meter *gauge, double seconds, failure *error) {
     *gauge = (meter){memfd_create("spar-executions", 0), seconds, progress_start("", "executions")};
-    if (gauge->counter < 0 || ftruncate(gauge->counter, sizeof(uint64_t)) != 0) {
+    if (gauge->counters < 0 || ftruncate(gauge->counters, sizeof(fuzz_counters)) != 0) {
         failure_set_errno(error, STATUS_ENVIRONMENT, "cannot share memory with the fuzz target");
         meter_stop(gauge);
         return false;
@@ -15,18 +16,22 @@ bool meter_start(meter *gauge, double seconds, failure *error) {
     return true;
 }
 
+meter_reading meter_read(const meter *gauge) {
+    fuzz_counters shared;
+    return pread(gauge->counters, &shared, sizeof shared, 0) == sizeof shared
+               ? (meter_reading){shared.executions, shared.mutator_deaths}
+               : (meter_reading){0};
+}
+
 void meter_show(meter *gauge, const char *title) {
-    uint64_t executions = 0;
-    if (pread(gauge->counter, &executions, sizeof executions, 0) == sizeof executions) {
-        gauge->line.title = title;
-        progress_update(&gauge->line, executions,
-                        (clock_seconds() - gauge->line.started) / gauge->seconds);
-    }
+    gauge->line.title = title;
+    progress_update(&gauge->line, meter_read(gauge).executions,
+                    (clock_seconds() - gauge->line.started) / gauge->seconds);
 }
 
 void meter_stop(meter *gauge) {
     progress_clear(&gauge->line);
-    if (gauge->counter >= 0) {
-        close(gauge->counter);
+    if (gauge->counters >= 0) {
+        close(gauge->counters);
     }
 }

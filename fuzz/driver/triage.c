@@ -1,13 +1,8 @@
 #include "fuzz/driver/triage.h"
 
 #include "base/files.h"
-#include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "findings/probe.h"
-#include "findings/replay.h"
-#include "fuzz/target/protocol.h"
-#include "problem/problem_subject.h"
 #include "subject/case_file.h"
 
 #include <stdlib.h>
@@ -25,29 +20,27 @@ typedef struct retesting {
     triage *sorter;
     subject tested;
     string_list quick_settings, explaining_settings;
-    char *folder, *replay_command, *replay_options;
+    char *folder;
     probe retest;
     pipeline line;
+    bool has_all_time; /* nothing is put off */
 } retesting;
 
 static void retesting_open(retesting *self, triage *sorter, const fuzz_target *target) {
-    const char *name = target->problem->name;
-    *self =
-        (retesting){.sorter = sorter,
-                    .tested = problem_subject(target->problem),
-                    .quick_settings = target_environment(target, FOR_REPLAY),
-                    .explaining_settings = target_environment(target, FOR_EXPLAINING),
-                    .folder = findings_folder(sorter->out, name),
-                    .replay_command = replay_command_for(sorter->program, "fuzz", name, "--replay"),
-                    .replay_options = heap_format(" --time-limit %gs", sorter->time_limit)};
+    const fuzz_entry *entry = target->entry;
+    *self = (retesting){.sorter = sorter,
+                        .tested = entry_subject(entry),
+                        .quick_settings = target_environment(target, FOR_REPLAY),
+                        .explaining_settings = target_environment(target, FOR_EXPLAINING),
+                        .folder = findings_folder(sorter->out, entry->name)};
     self->retest = (probe){&self->tested,
-                           sorter->time_limit,
-                           .memory = FUZZ_MEMORY,
-                           .program = target->binary,
+                           entry->time_limit,
+                           .memory = entry->memory,
+                           .program = entry->program,
                            .quick_settings = self->quick_settings.items,
                            .explaining_settings = self->explaining_settings.items};
     self->line = (pipeline){&self->tested,
-                            {self->folder, self->replay_command},
+                            {self->folder, entry->replay_command, entry->replay_options},
                             probe_tester(&self->retest),
                             .result = sorter->result};
 }
@@ -57,23 +50,10 @@ static void retesting_close(retesting *self) {
     string_list_free(&self->quick_settings);
     string_list_free(&self->explaining_settings);
     free(self->folder);
-    free(self->replay_command);
-    free(self->replay_options);
-}
-
-static void choose_replay(retesting *self, const finding *found) {
-    bool needs_limit =
-        found->verdict == VERDICT_TIMEOUT && self->sorter->time_limit != DEFAULT_FUZZ_TIME_LIMIT;
-    self->line.findings.replay_options = needs_limit ? self->replay_options : NULL;
 }
 
 static double time_left(const triage *sorter) {
     return sorter->deadline + OVERTIME_SECONDS - clock_seconds();
-}
-
-static char *report_path(const char *input_path) {
-    const char *dot = strrchr(input_path, '.');
-    return heap_format("%.*s.txt", (int)(dot ? dot - input_path : 0), input_path);
 }
 
 /* A report for a person lies beside the input, unless a saved input has that very name. */
@@ -85,7 +65,7 @@ static bool save_report(const finding *found, failure *error) {
         spar_printf(&report, "expected: %s\nactual: %s\n", found->expected, found->actual);
     }
     spar_printf(&report, "\n%s\n", found->detail ? found->detail : "");
-    char *path = report_path(found->file);
+    char *path = store_companion(found->file, ".txt");
     bool ok = is_case_file(path) || file_replace(path, report.data, report.length, error);
     free(path);
     text_free(&report);
@@ -93,75 +73,107 @@ static bool save_report(const finding *found, failure *error) {
 }
 
 static bool is_known(const triage *sorter, const finding *found) {
-    if (found->verdict == VERDICT_OK) {
-        return true;
+    for (size_t i = 0; i < sorter->known.count; i++) {
+        const finding *known = &sorter->known.items[i];
+        if (known->verdict == found->verdict && strcmp(known->solver, found->solver) == 0 &&
+            !known->site.kind == !found->site.kind && site_is_reached(&known->site, &found->site)) {
+            return true;
+        }
     }
-    char *cause = finding_cause(found);
-    bool known = string_list_has(&sorter->causes, cause);
-    free(cause);
-    return known;
+    return false;
 }
 
-/* Addresses tell causes apart cheaply. The pipeline may yet find that several are one line. */
-static bool follow(retesting *self, finding *found, text_edits edits, failure *error) {
+bool triage_knows_hang(const triage *sorter) {
+    for (size_t i = 0; i < sorter->known.count; i++) {
+        if (sorter->known.items[i].verdict == VERDICT_TIMEOUT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Without symbols, only the whole stack is sure to stand for this fault and no other. */
+static void remember_unexplained(triage *sorter, const finding *seen) {
+    fault_list_add(&sorter->known, seen);
+    fault_site *site = &sorter->known.items[sorter->known.count - 1].site;
+    heap_replace(&site->anchor, site->stack);
+    heap_replace(&site->line, NULL);
+}
+
+/* The pipeline may yet find that the fault is a known one, at another address. */
+static bool follow(retesting *self, const finding *seen, const test_case *input, text_edits edits,
+                   failure *error) {
     triage *sorter = self->sorter;
-    string_list_take(&sorter->causes, finding_cause(found));
+    remember_unexplained(sorter, seen);
+    finding found = {0};
+    finding_copy_failure(&found, seen);
+    case_assign(&found.input, input);
     /* Half is left for other findings, and a hang needs the time limit once more at the end. */
     double seconds =
-        (time_left(sorter) - (found->verdict == VERDICT_TIMEOUT ? sorter->time_limit : 0)) / 2;
+        (time_left(sorter) - (seen->verdict == VERDICT_TIMEOUT ? self->retest.time_limit : 0)) / 2;
     self->line.shrink_seconds = seconds < SHRINK_SECONDS ? seconds : SHRINK_SECONDS;
     self->line.edits = edits;
-    choose_replay(self, found);
     size_t position = sorter->result->finding_count;
-    return pipeline_follow(&self->line, found, error) &&
-           (sorter->result->finding_count == position ||
-            save_report(&sorter->result->findings[position], error));
+    if (!pipeline_follow(&self->line, &found, error)) {
+        return false;
+    }
+    bool is_new = sorter->result->finding_count > position;
+    const finding *explained = is_new ? &sorter->result->findings[position] : &self->retest.wanted;
+    fault_list_add(&sorter->known, explained);
+    return !is_new || save_report(explained, error);
 }
 
 /* A glance settles most suspects. Only a hang of a new kind is given the whole time limit. */
-static bool examine(retesting *self, const char *path, finding *found, failure *error) {
+static bool examine(retesting *self, const test_case *input, fault_list *faults, bool *is_settled,
+                    failure *error) {
     triage *sorter = self->sorter;
-    bool slow = false;
-    bool ok = probe_examine(&self->retest, &found->input, PROBE_GLANCE, found, &slow, error);
-    bool is_unsettled = slow ? sorter->slow_references < MOST_SLOW_REFERENCES
-                             : found->verdict == VERDICT_TIMEOUT && !is_known(sorter, found);
-    if (!ok || !is_unsettled) {
+    bool ok = probe_examine(&self->retest, input, PROBE_GLANCE, faults, error);
+    bool hangs = faults->count > 0 && faults->items->verdict == VERDICT_TIMEOUT;
+    *is_settled = faults->is_slow ? sorter->slow_references >= MOST_SLOW_REFERENCES
+                                  : !hangs || is_known(sorter, faults->items);
+    if (!ok || *is_settled ||
+        (time_left(sorter) < self->retest.time_limit && !self->has_all_time)) {
         return ok;
     }
-    if (time_left(sorter) < sorter->time_limit) {
-        string_list_add(&sorter->postponed, path);
-        found->verdict = VERDICT_OK;
-        return true;
-    }
-    ok = probe_examine(&self->retest, &found->input, PROBE_FULL, found, &slow, error);
-    sorter->slow_references += slow;
+    *is_settled = true;
+    ok = probe_examine(&self->retest, input, PROBE_FULL, faults, error);
+    sorter->slow_references += faults->is_slow;
     return ok;
 }
 
-static bool is_new(triage *sorter, const test_case *input) {
-    label hash =
-        format_hash(hash_bytes(text_string(&input->text), input->text.length, input->form));
-    bool fresh = !string_list_has(&sorter->seen, hash.text);
-    if (fresh) {
-        string_list_add(&sorter->seen, hash.text);
+static bool settle(retesting *self, const char *path, const test_case *input, text_edits edits,
+                   bool *is_settled, failure *error) {
+    fault_list faults = {0};
+    bool ok = examine(self, input, &faults, is_settled, error);
+    for (size_t i = 0; ok && *is_settled && i < faults.count; i++) {
+        ok = is_known(self->sorter, &faults.items[i]) ||
+             follow(self, &faults.items[i], input, edits, error);
     }
-    return fresh;
+    self->sorter->unrepeated += ok && faults.count == 0 && strstr(path, "/crashes/id");
+    fault_list_free(&faults);
+    return ok;
 }
 
 static bool triage_file(retesting *self, const char *path, case_form form, text_edits edits,
                         failure *error) {
     triage *sorter = self->sorter;
-    finding found = {.input.form = form};
-    bool ok = file_read(path, &found.input.text, error);
-    if (ok && found.input.text.length <= LONGEST_FUZZ_INPUT && is_new(sorter, &found.input)) {
-        bool late = interrupted() || time_left(sorter) <= 0;
-        ok = late || (examine(self, path, &found, error) &&
-                      (is_known(sorter, &found) || follow(self, &found, edits, error)));
-        if (late || !ok) {
+    test_case input = {form};
+    bool ok = file_read(path, &input.text, error);
+    spar_text key = {0};
+    spar_printf(&key, "%d ", form);
+    spar_write(&key, text_string(&input.text), input.text.length);
+    if (ok && input.text.length <= LONGEST_FUZZ_INPUT && !seen_has(&sorter->inputs, &key)) {
+        bool is_settled = false;
+        bool is_late = interrupted() || (time_left(sorter) <= 0 && !self->has_all_time);
+        ok = is_late || settle(self, path, &input, edits, &is_settled, error);
+        if (ok && is_settled) {
+            seen_add(&sorter->inputs, &key, NULL);
+        } else if (!string_list_has(&sorter->postponed, path)) {
             string_list_add(&sorter->postponed, path);
         }
     }
-    finding_free(&found);
+    text_free(&key);
+    case_free(&input);
     return ok || interrupted();
 }
 
@@ -172,16 +184,22 @@ bool triage_files(triage *sorter, const fuzz_target *target, const string_list *
     bool is_text = target->kind == TARGET_PARSER;
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
-        ok = triage_file(&again, paths->items[i], is_text ? CASE_BYTES : CASE_DRAWS,
+        char *path = paths->items[i];
+        ok = !seen_add(&sorter->paths, &(spar_text){path, strlen(path)}, NULL) ||
+             triage_file(&again, path, is_text ? CASE_BYTES : CASE_DRAWS,
                          is_text ? EDIT_TOKENS_AND_BYTES : EDIT_NOTHING, error);
     }
     retesting_close(&again);
     return ok;
 }
 
+void triage_forget_paths(triage *sorter) {
+    seen_free(&sorter->paths);
+}
+
 /* Only what a fuzzer found has a report, and may be edited as freely as a fuzzer would. */
 static text_edits edits_for_saved(const char *path) {
-    char *report = report_path(path);
+    char *report = store_companion(path, ".txt");
     bool is_own = is_file(report) && !is_case_file(report);
     free(report);
     return is_own ? EDIT_TOKENS_AND_BYTES : EDIT_NOTHING;
@@ -190,17 +208,20 @@ static text_edits edits_for_saved(const char *path) {
 bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
     retesting again;
     retesting_open(&again, sorter, target);
+    again.has_all_time = true;
+    bool is_harness = !target->entry->problem;
     string_list paths = {0};
     bool ok = store_list(again.folder, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         const char *path = paths.items[i]; /* a provisional one may be gone by its turn */
         ok = !is_file(path) ||
-             triage_file(&again, path, case_form_of(path), edits_for_saved(path), error);
+             triage_file(&again, path, is_harness ? CASE_BYTES : case_form_of(path),
+                         edits_for_saved(path), error);
     }
-    for (size_t i = 0; i < sorter->postponed.count; i++) {
-        result_note(sorter->result, "there was no time to replay %s", sorter->postponed.items[i]);
+    if (ok && target->kind == TARGET_PARSER) {
+        ok = triage_file(&again, "/dev/null", CASE_BYTES, EDIT_NOTHING, error);
     }
-    string_list_free(&sorter->postponed);
+    string_list_free(&sorter->postponed); /* they stay where they are */
     string_list_free(&paths);
     retesting_close(&again);
     return ok;
@@ -214,27 +235,40 @@ static case_form form_to_replay(const fuzz_target *target, const char *path) {
     return case_form_of(path) == CASE_PRINTED ? CASE_PRINTED : CASE_BYTES;
 }
 
+static bool keep_replayed(retesting *self, const char *path, const test_case *input,
+                          const finding *seen, failure *error) {
+    const problem_result *result = self->sorter->result;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        if (sites_are_one(&result->findings[i].site, &seen->site)) {
+            return true;
+        }
+    }
+    finding found = {.file = heap_copy(path)};
+    finding_copy_failure(&found, seen);
+    case_assign(&found.input, input);
+    found.input.form = ends_with(path, ".in") ? CASE_TEXT : input->form;
+    return pipeline_keep(&self->line, &found, error);
+}
+
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error) {
     retesting again;
     retesting_open(&again, sorter, target);
-    finding found = {.input.form = form_to_replay(target, path)};
-    bool slow = false;
+    test_case input = {form_to_replay(target, path)};
+    fault_list faults = {0};
     bool ok =
-        file_read(path, &found.input.text, error) &&
-        (found.input.text.length <= LONGEST_FUZZ_INPUT ||
+        file_read(path, &input.text, error) &&
+        (input.text.length <= LONGEST_FUZZ_INPUT ||
          FAIL(error, STATUS_USAGE, "%s is longer than the 1M that a fuzz target takes", path)) &&
-        probe_examine(&again.retest, &found.input, PROBE_EXPLAINED, &found, &slow, error);
+        probe_examine(&again.retest, &input, PROBE_EXPLAINED, &faults, error) &&
+        (!faults.is_slow ||
+         FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path));
     sorter->result->cases += ok;
-    if (ok && found.verdict != VERDICT_OK) {
-        found.file = heap_copy(path);
-        found.input.form = ends_with(path, ".in") ? CASE_TEXT : found.input.form;
-        choose_replay(&again, &found);
-        ok = pipeline_keep(&again.line, &found, error);
-    } else if (ok && slow) {
-        ok =
-            FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path);
+    /* The fault that ended the run comes first. */
+    for (size_t i = faults.count; ok && i-- > 0;) {
+        ok = keep_replayed(&again, path, &input, &faults.items[i], error);
     }
-    finding_free(&found);
+    fault_list_free(&faults);
+    case_free(&input);
     retesting_close(&again);
     return ok;
 }
@@ -244,8 +278,16 @@ target_kind target_kind_of_file(const char *path) {
     return draws ? TARGET_SOLVER : TARGET_PARSER;
 }
 
-void triage_free(triage *sorter) {
-    string_list_free(&sorter->seen);
-    string_list_free(&sorter->causes);
+void triage_finish(triage *sorter) {
+    if (sorter->unrepeated > 0) {
+        result_note(
+            sorter->result,
+            "%zu inputs crashed under AFL++ but not in a fresh process; look for state that "
+            "is kept from one input to the next",
+            sorter->unrepeated);
+    }
+    seen_free(&sorter->paths);
+    seen_free(&sorter->inputs);
+    fault_list_free(&sorter->known);
     string_list_free(&sorter->postponed);
 }

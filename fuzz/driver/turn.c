@@ -4,66 +4,40 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "fuzz/driver/afl.h"
-#include "fuzz/driver/corpus.h"
 #include "fuzz/driver/dictionary.h"
+#include "fuzz/driver/workspace.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 static const double POLL_SECONDS = 0.25;
 static const double PREPARING_SHARE = 0.4; /* the most of a turn that goes to the corpus */
+static const double WORTH_A_RESTART = 1;   /* the least time that must be left for that */
 
-typedef struct workspace {
-    char *afl, *tokens;
-    corpus inputs;
-    corpus suspects; /* that wait to be replayed */
-} workspace;
-
-static char *turn_path(const fuzz_turn *turn, const char *name) {
-    return heap_format("%s/fuzz/%s/%s/%s", turn->plan->out, turn->target.problem->name,
-                       target_kind_name(turn->target.kind), name);
-}
-
-double turn_last_run(const fuzz_turn *turn) {
-    char *path = turn_path(turn, "afl");
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    free(path);
-    return exists ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 : 0;
-}
-
-/* Returns a descriptor that holds the lock, or -1. */
-static int lock_folder(const char *folder, failure *error) {
-    if (!folder_make(folder, error)) {
-        return -1;
-    }
-    int lock = open(folder, O_RDONLY | O_CLOEXEC);
-    if (lock < 0) {
-        failure_set_errno(error, STATUS_ENVIRONMENT, "cannot open %s", folder);
-    } else if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        failure_set(error, STATUS_ENVIRONMENT,
-                    "another run is using %s; give this one its own --out", folder);
-        close(lock);
-        return -1;
-    }
-    return lock;
+double turn_recall(const contender *self) {
+    workspace place = workspace_in(self->plan->out, &self->target);
+    spar_text noted = {0};
+    file_read(place.last_new, &noted, &(failure){0});
+    self->tally->last_new = strtod(text_string(&noted), NULL);
+    double last_run = file_time(place.afl);
+    text_free(&noted);
+    workspace_free(&place);
+    return last_run;
 }
 
 /* The old queue is in the corpus before its folder goes, so a run killed here loses nothing. */
-static bool prepare(const fuzz_turn *turn, const workspace *place, failure *error) {
-    const char *seeds = turn->target.kind == TARGET_PARSER ? turn->plan->seeds : NULL;
-    string_list paths = {0};
-    bool ok = dictionary_write(&turn->target, turn->plan->dictionary, place->tokens, error) &&
-              afl_list(place->afl, "queue", &paths, error) &&
-              (!seeds || folder_find(seeds, "", &paths, error)) &&
-              corpus_add_files(&place->inputs, &paths, error) &&
-              corpus_seed(&place->inputs, turn->plan->out, error) &&
-              corpus_cull(&place->inputs, &place->suspects, &turn->tally->executions, error);
-    string_list_free(&paths);
+static bool prepare(const contender *self, const workspace *place, failure *error) {
+    string_list queued = {0};
+    bool is_first = self->turns == 1 && self->fuzzed == 0;
+    bool ok =
+        afl_list(place->afl, "queue", &queued, error) &&
+        corpus_add_files(&place->inputs, &queued, error) &&
+        (!is_first ||
+         (dictionary_write(&self->target, place->tokens, error) &&
+          corpus_seed(&place->inputs, self->plan->out, error) &&
+          (self->target.kind != TARGET_PARSER || corpus_add_blanks(&place->inputs, error)))) &&
+        corpus_cull(&place->inputs, &place->suspects, self->gauge->counters, error);
+    string_list_free(&queued);
     if (ok) {
         folder_remove(place->afl);
     }
@@ -71,66 +45,93 @@ static bool prepare(const fuzz_turn *turn, const workspace *place, failure *erro
 }
 
 /* afl-fuzz exits with 0 whatever it finds, so its folders are the only evidence. */
-static bool look_for_faults(const fuzz_turn *turn, const workspace *place, failure *error) {
-    string_list crashes = {0};
-    string_list hangs = {0};
-    bool ok = corpus_list(&place->suspects, &crashes, error) &&
-              afl_list(place->afl, "crashes", &crashes, error) &&
-              afl_list(place->afl, "hangs", &hangs, error) &&
-              triage_files(turn->sorter, &turn->target, &crashes, error) &&
-              triage_files(turn->sorter, &turn->target, &hangs, error);
-    string_list_free(&crashes);
-    string_list_free(&hangs);
+static bool look_for_faults(const contender *self, const workspace *place, failure *error) {
+    string_list paths = {0};
+    bool ok = workspace_list_suspects(place, &paths, error) &&
+              triage_files(self->sorter, &self->target, &paths, error);
+    string_list_free(&paths);
     return ok;
 }
 
-static bool watch(const fuzz_turn *turn, const workspace *place, afl_fleet *fleet, double deadline,
+/* It ends early at the first hang, for AFL++ to be started again with less patience. */
+static bool watch(const contender *self, const workspace *place, afl_fleet *fleet, double deadline,
                   failure *error) {
     char *title =
-        heap_format("%s %s", turn->target.problem->name, target_kind_name(turn->target.kind));
+        heap_format("%s %s", self->target.entry->name, target_kind_name(self->target.kind));
     bool ok = true;
     for (double now; ok && (now = clock_seconds()) < deadline && !interrupted();) {
-        meter_show(turn->gauge, title);
+        if (triage_knows_hang(self->sorter) && !fleet->is_impatient &&
+            deadline - now > 2 * WORTH_A_RESTART) {
+            break;
+        }
+        meter_show(self->gauge, title);
         ok =
             afl_wait(fleet, deadline - now < POLL_SECONDS ? deadline - now : POLL_SECONDS, error) &&
-            look_for_faults(turn, place, error);
+            look_for_faults(self, place, error);
     }
     free(title);
     return ok;
 }
 
-static bool fuzz(const fuzz_turn *turn, const workspace *place, double deadline, failure *error) {
-    string_list seeds = {0};
-    bool ok = corpus_list(&place->inputs, &seeds, error);
-    if (ok && seeds.count > 0 && !interrupted()) {
-        afl_fleet fleet = {.target = &turn->target,
-                           .corpus = place->inputs.folder,
-                           .folder = place->afl,
-                           .dictionary = place->tokens,
-                           .seed = turn->plan->seed,
-                           .jobs = turn->plan->jobs,
-                           .counter = turn->gauge->counter};
-        ok = afl_start(&fleet, error) && watch(turn, place, &fleet, deadline, error);
-        afl_stop(&fleet);
+static bool note_progress(contender *self, const workspace *place, double started, failure *error) {
+    afl_add_figures(place->afl, &self->figures);
+    afl_add_figures(place->afl, self->problem_figures);
+    self->tally->edges = afl_edges(&self->figures);
+    self->tally->total_edges = self->figures.total_edges;
+    double last_new = afl_last_new_edge(place->afl);
+    self->fuzzed_by_new =
+        last_new > started ? self->fuzzed + last_new - started : self->fuzzed_by_new;
+    self->fuzzed += calendar_seconds() - started;
+    if (last_new == 0) {
+        return true;
     }
-    string_list_free(&seeds);
+    self->tally->last_new = last_new;
+    char *line = heap_format("%.3f\n", last_new);
+    bool ok = file_replace(place->last_new, line, strlen(line), error);
+    free(line);
     return ok;
 }
 
-static void add_figures(const fuzz_turn *turn, const workspace *place) {
-    afl_figures own = {0};
-    afl_add_figures(place->afl, &own);
-    afl_add_figures(place->afl, turn->problem_figures);
-    turn->tally->executions += own.executions;
-    turn->tally->edges = afl_edges(&own);
-    turn->tally->total_edges = own.total_edges;
-    text_free(&own.reached);
+static bool run_fleet(contender *self, const workspace *place, double deadline, failure *error) {
+    afl_fleet fleet = {.target = &self->target,
+                       .corpus = place->inputs.folder,
+                       .suspects = place->suspects.folder,
+                       .folder = place->afl,
+                       .dictionary = place->tokens,
+                       .seed = self->plan->seed +
+                               (uint64_t)(self->turns - 1) * (uint64_t)self->plan->jobs,
+                       .jobs = self->plan->jobs,
+                       .counters = self->gauge->counters,
+                       .is_impatient = triage_knows_hang(self->sorter)};
+    double started = calendar_seconds();
+    bool ok = afl_start(&fleet, error) && watch(self, place, &fleet, deadline, error);
+    afl_stop(&fleet);
+    return note_progress(self, place, started, ok ? error : &(failure){0}) && ok;
 }
 
-/* Leaves among the suspects just those that there was no time for. The next run starts with them.
+/* The cull leaves nothing if every input fails, or if a harness rejects them all. Only in the first
+ * case can AFL++ not start from blank ones. */
+static bool fuzz(contender *self, const workspace *place, double deadline, failure *error) {
+    string_list seeds = {0};
+    bool ok = corpus_list(&place->inputs, &seeds, error);
+    bool is_bare = seeds.count == 0;
+    string_list_free(&seeds);
+    ok = ok && (!is_bare ||
+                (look_for_faults(self, place, error) && corpus_add_blanks(&place->inputs, error)));
+    if (!ok || interrupted() || run_fleet(self, place, deadline, error)) {
+        return ok;
+    }
+    self->is_stuck = is_bare && self->sorter->result->finding_count > 0;
+    if (self->is_stuck) {
+        result_note(self->sorter->result, "every input to start from fails, so nothing was fuzzed");
+    }
+    return self->is_stuck;
+}
+
+/* Leaves among the suspects just those that there was no time for. The next turn starts with them.
  */
-static bool keep_postponed(const fuzz_turn *turn, const workspace *place, failure *error) {
-    string_list *postponed = &turn->sorter->postponed;
+static bool keep_postponed(const contender *self, const workspace *place, failure *error) {
+    string_list *postponed = &self->sorter->postponed;
     string_list paths = {0};
     bool ok = corpus_list(&place->suspects, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
@@ -138,46 +139,53 @@ static bool keep_postponed(const fuzz_turn *turn, const workspace *place, failur
             remove(paths.items[i]);
         }
     }
-    if (postponed->count > 0 && !interrupted()) {
-        string_list_take(&turn->sorter->result->notes,
-                         heap_format("%zu inputs that may crash or hang wait in %s for a run with "
-                                     "time to replay them",
-                                     postponed->count, place->suspects.folder));
+    for (size_t i = 0; ok && i < postponed->count; i++) {
+        ok = string_list_has(&paths, postponed->items[i]) ||
+             corpus_add_file(&place->suspects, postponed->items[i], error);
     }
-    ok = ok && corpus_add_files(&place->suspects, postponed, error);
     string_list_free(postponed);
     string_list_free(&paths);
     return ok;
 }
 
-static bool run_locked(const fuzz_turn *turn, const workspace *place, double seconds,
-                       failure *error) {
+/* A file that AFL++ was still writing may have been read too soon, so all are looked at again. */
+static bool run_once(contender *self, workspace *place, double deadline, failure *error) {
     double started = clock_seconds();
-    if (!prepare(turn, place, error)) {
-        return false;
-    }
-    bool ok = fuzz(turn, place, started + seconds, error);
-    turn->tally->seconds = clock_seconds() - started;
-    add_figures(turn, place);
-    return ok && look_for_faults(turn, place, error) && keep_postponed(turn, place, error);
+    place->inputs.deadline = started + PREPARING_SHARE * (deadline - started);
+    bool ok = prepare(self, place, error) && fuzz(self, place, deadline, error);
+    self->tally->seconds += clock_seconds() - started;
+    triage_forget_paths(self->sorter);
+    ok = ok && look_for_faults(self, place, error) && keep_postponed(self, place, error);
+    triage_forget_paths(self->sorter);
+    return ok;
 }
 
-bool turn_run(const fuzz_turn *turn, double seconds, failure *error) {
-    workspace place = {
-        .afl = turn_path(turn, "afl"),
-        .tokens = turn_path(turn, "tokens.dict"),
-        .inputs = {&turn->target, turn_path(turn, "corpus"),
-                   clock_seconds() + PREPARING_SHARE * seconds},
-        .suspects = {&turn->target, turn_path(turn, "suspects")},
-    };
-    int lock = lock_folder(place.inputs.folder, error);
-    bool ok = lock >= 0 && run_locked(turn, &place, seconds, error);
-    if (lock >= 0) {
-        close(lock);
+bool turn_run(contender *self, double seconds, failure *error) {
+    double deadline = clock_seconds() + seconds;
+    workspace place = workspace_in(self->plan->out, &self->target);
+    meter_reading before = meter_read(self->gauge);
+    self->turns++;
+    bool ok = workspace_lock(&place, error) && run_once(self, &place, deadline, error);
+    if (ok && !self->is_stuck && !interrupted() && deadline - clock_seconds() > WORTH_A_RESTART) {
+        ok = run_once(self, &place, deadline, error);
     }
-    free(place.afl);
-    free(place.tokens);
-    free(place.inputs.folder);
-    free(place.suspects.folder);
+    meter_reading after = meter_read(self->gauge);
+    self->tally->executions += after.executions - before.executions;
+    if (after.mutator_deaths > before.mutator_deaths) {
+        result_note(self->sorter->result, "LLVMFuzzerCustomMutator crashed or hung on some inputs");
+    }
+    workspace_free(&place);
     return ok;
+}
+
+void turn_note_waiting(const contender *self) {
+    workspace place = workspace_in(self->plan->out, &self->target);
+    string_list paths = {0};
+    if (corpus_list(&place.suspects, &paths, &(failure){0}) && paths.count > 0) {
+        result_note(self->sorter->result,
+                    "%zu inputs that may fail wait in %s for a run with time to replay them",
+                    paths.count, place.suspects.folder);
+    }
+    string_list_free(&paths);
+    workspace_free(&place);
 }

@@ -11,7 +11,8 @@ set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/reading
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
             judge/yaml_map.c project/project_file.c project/yaml_fields.c
             shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
-            ../fuzz/driver/afl_output.c)
+            findings/fault_site.c ../fuzz/driver/afl_output.c ../fuzz/driver/lcov.c
+            ../fuzz/driver/harness_entries.c)
 file(GLOB format_sources RELATIVE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_SOURCE_DIR}/harness/format/*.c)
 list(APPEND parsers ${format_sources})
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/harness/)

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "findings/sanitizer_report.h"
-#include "fuzz/driver/afl_output.h"
 #include "timings/date.h"
 
 #include <inttypes.h>
@@ -75,19 +73,8 @@ PARSER_PROBLEM(
     "{\"results\": [{\"command\": \"a\", \"mean\": 0.5, \"stddev\": 0.1, "
     "\"times\": [0.4, 0.6], \"exit_codes\": [0, 0]}]}");
 
-static void check_fuzzer(const char *text, size_t length) {
-    spar_text site = {0};
-    sanitizer_crash_site(text, &site);
-    REQUIRE(site.length <= length);
-    text_free(&site);
-    free(sanitizer_tidy(text));
-    REQUIRE(afl_statistic(text, "execs_done") == 0 || strstr(text, "execs_done"));
-}
-PARSER_PROBLEM(fuzzer, "    #0 0x1  (/a-fuzz+0x1)\n    #1 0x2 in parse /a.c:1:2\n",
-               "execs_done        : 12\n");
-
 SPAR_MAIN(&words_problem, &raw_problem, &units_problem, &text_problem, &dates_problem,
-          &timings_problem, &fuzzer_problem, &outputs_problem, &commands_problem, &sources_problem,
-          &settings_problem, &tokens_problem, &console_problem, &hyperfine_problem, &go_problem,
-          &cargo_problem, &criterion_problem, &catch2_problem, &pytest_problem, &action_problem,
-          &formats_problem, &project_problem)
+          &timings_problem, &fuzzer_problem, &lcov_problem, &options_problem, &outputs_problem,
+          &commands_problem, &sources_problem, &settings_problem, &tokens_problem, &console_problem,
+          &hyperfine_problem, &go_problem, &cargo_problem, &criterion_problem, &catch2_problem,
+          &pytest_problem, &action_problem, &formats_problem, &project_problem)

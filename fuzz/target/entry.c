@@ -1,6 +1,14 @@
-/* The entry points that AFL++ and libFuzzer call. */
+/* Where a fuzz target starts, and what AFL++ or libFuzzer calls for each input. */
+#include "fuzz/target/byte_mutations.h"
 #include "fuzz/target/execution.h"
-#include "fuzz/target/protocol.h"
+#include "fuzz/target/foreign.h"
+#include "fuzz/target/harness.h"
+#include "fuzz/target/heap_watch.h"
+#include "fuzz/target/mutation_server.h"
+#include "fuzz/target/parser_leaks.h"
+#include "fuzz/target/settings.h"
+#include "fuzz/target/suspects.h"
+#include "fuzz/target/watch.h"
 #include "kernel/registry.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
@@ -9,28 +17,23 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 
-int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
-
 /* NOLINTNEXTLINE(readability-redundant-declaration): a program of kernel tests has none */
-extern const spar_problem *const spar_problems[] __attribute__((weak));
-extern const char spar_fuzz_tokens[]; /* made by instrument.sh */
+extern const spar_problem *const spar_problems[] OPTIONAL;
+extern const char spar_fuzz_tokens[] OPTIONAL; /* made by instrument.sh */
 
-/* The engines' interface has no other way to carry anything from one call to the next. */
+int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run_one)(const uint8_t *, size_t));
+
+/* The fuzzers' interface has no other way to carry anything from one call to the next. */
 static subject tested;
+static bool is_harness;
 static case_form form = CASE_BYTES;
 static examiner judge;
-static bool is_executing;
-static atomic_uint_least64_t *executions;
 
-static const spar_problem *choose_target(const char *choice, failure *error) {
+static const spar_problem *find_problem(const char *choice, failure *error) {
     const char *kind = strchr(choice, '/');
     if (!kind || (strcmp(kind, "/parser") != 0 && strcmp(kind, "/solver") != 0)) {
         failure_set(error, STATUS_USAGE, "expected PROBLEM/parser or PROBLEM/solver, found '%s'",
@@ -43,84 +46,125 @@ static const spar_problem *choose_target(const char *choice, failure *error) {
     return problem_find(problems_with_kernels(spar_problems), name, error);
 }
 
-/* AFL++'s fork server leaves the process group, and its children wait stopped between inputs. If
- * afl-fuzz were killed, nothing else would end them. */
-static void die_with_parent(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
-static atomic_uint_least64_t *map_counter(const char *descriptor) {
-    if (!descriptor) {
-        return NULL;
-    }
-    void *shared = mmap(NULL, sizeof *executions, PROT_READ | PROT_WRITE, MAP_SHARED,
-                        (int)strtol(descriptor, NULL, 10), 0);
-    return shared == MAP_FAILED ? NULL : shared;
-}
-
-/* A fuzzer would take a callback's exit for the end of its loop. */
-static void abort_if_executing(void) {
-    if (is_executing) {
-        abort();
-    }
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker's and the sanitizer's names */
-_Noreturn void __real__exit(int status);
-_Noreturn void __wrap__exit(int status);
-const char *__asan_get_report_description(void) __attribute__((weak));
-void __asan_on_error(void);
-
-void __wrap__exit(int status) {
-    abort_if_executing();
-    __real__exit(status);
-}
-
-void __asan_on_error(void) {
-    const char *kind = __asan_get_report_description();
-    if (kind &&
-        (strcmp(kind, "allocation-size-too-big") == 0 || strcmp(kind, "out-of-memory") == 0)) {
-        status_note_shortage("the sanitizer refused an allocation");
-    }
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
-
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
-    if (getenv(TOKENS_VARIABLE)) {
-        exit(fputs(spar_fuzz_tokens, stdout) == EOF ? STATUS_ENVIRONMENT : STATUS_OK);
-    }
+static bool choose_subject(failure *error) {
     const char *choice = getenv(TARGET_VARIABLE);
-    failure error = {.message = "the program has no problem and no kernel test"};
-    const spar_problem *problem =
-        choice ? choose_target(choice, &error) : problems_with_kernels(spar_problems)[0];
+    const spar_problem *first = problems_with_kernels(spar_problems)[0];
+    is_harness = choice ? strcmp(choice, HARNESS_TARGET) == 0 : !first;
+    if (is_harness) {
+        tested = harness_subject();
+        return harness_is_linked() ||
+               FAIL(error, STATUS_USAGE, "the program has no LLVMFuzzerTestOneInput");
+    }
+    const spar_problem *problem = choice ? find_problem(choice, error) : first;
     if (!problem) {
-        fprintf(stderr, TARGET_VARIABLE ": %s\n", error.message);
-        exit(STATUS_USAGE);
+        return false;
     }
     if (is_kernel(problem)) {
         kernel_set_bounds(problem, kernel_find_bounds(problem));
         form = CASE_DRAWS;
     }
     tested = problem_subject(problem);
+    if (settings()->looks_for_leaks) {
+        add_leak_check(&tested);
+    }
+    return true;
+}
+
+/* Where LeakSanitizer cannot work, as under a debugger, it dies here and not on some input. */
+static _Noreturn void describe(void) {
+    leaks_report();
+    printf("\n%s%s", LLVMFuzzerCustomMutator ? MUTATOR_FACT "\n" : "",
+           spar_fuzz_tokens ? spar_fuzz_tokens : "");
+    _Exit(fflush(stdout) == 0 ? STATUS_OK : STATUS_ENVIRONMENT);
+}
+
+/* AFL++'s fork server leaves the process group, and its children wait stopped between inputs. If
+ * afl-fuzz were killed, nothing else would end them. */
+static void die_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* What AFL++'s later drivers do themselves. The first edge only says that the target ran. */
+static void forget_edges(void) {
+    if (&__afl_area_ptr) {
+        memset(__afl_area_ptr, 0, __afl_map_size);
+        __afl_area_ptr[0] = 1;
+    }
+}
+
+static void pass_on(watch_outcome outcome, const uint8_t *bytes, size_t length) {
+    if (!settings()->suspects) {
+        if (outcome.was_undefined) {
+            abort();
+        }
+        return;
+    }
+    if ((outcome.kept_memory && suspects_path_is_new()) || outcome.was_undefined) {
+        suspects_add(bytes, length);
+    }
+    if (heap_is_bloated()) {
+        _Exit(STATUS_OK); /* AFL++ forks another, without what has leaked so far */
+    }
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): see foreign.h */
+int __wrap_main(int argc, char **argv);
+int __wrap_LLVMFuzzerInitialize(const int *argc, char **const *argv);
+int __wrap_LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+size_t __wrap_LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room);
+
+/* A main among the user's sources is never called. */
+int __wrap_main(int argc, char **argv) {
+    if (getenv(DESCRIBE_VARIABLE)) {
+        describe();
+    }
+    failure error;
+    if (!choose_subject(&error)) {
+        fprintf(stderr, TARGET_VARIABLE ": %s\n", error.message);
+        return (int)error.status;
+    }
+    if (is_harness) {
+        harness_initialize(&argc, &argv);
+    }
+    if (getenv(SERVE_VARIABLE) && getenv(MUTATOR_TOKENS_VARIABLE)) {
+        mutations_load_tokens(getenv(MUTATOR_TOKENS_VARIABLE));
+        serve_if_asked(serve_mutations, NULL);
+    }
+    suspects_start();
+    watch_start();
+    heap_watch_start(is_harness);
     serve_if_asked(probe_serve, &tested);
-    atexit(abort_if_executing);
-    executions = map_counter(getenv(COUNTER_VARIABLE));
     die_with_parent();
     pthread_atfork(NULL, NULL, die_with_parent);
+    return LLVMFuzzerRunDriver(&argc, &argv, __wrap_LLVMFuzzerTestOneInput);
+}
+
+/* The driver calls this, after main has called the user's. */
+int __wrap_LLVMFuzzerInitialize(const int *argc, char **const *argv) {
+    (void)argc, (void)argv;
     return 0;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
-    if (executions) {
-        atomic_fetch_add_explicit(executions, 1, memory_order_relaxed);
-    }
+int __wrap_LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     /* AFL++ warms each process up with this. If it showed a fault, every input would seem to. */
     static const char warm_up[] = {'#', '#', 'S', 'I'};
-    if (length != sizeof warm_up || memcmp(bytes, warm_up, length) != 0) {
-        is_executing = true;
-        execute(&judge, &tested, form, bytes, length);
-        is_executing = false;
+    if (length == sizeof warm_up && memcmp(bytes, warm_up, length) == 0) {
+        return 0;
+    }
+    atomic_fetch_add_explicit(&settings()->counters->executions, 1, memory_order_relaxed);
+    watch_begin();
+    bool is_rejected = is_harness && spar_fuzz_call_harness(bytes, length) == INPUT_REJECTED;
+    if (!is_harness) {
+        execute(&judge, &tested, form, settings()->memory, bytes, length);
+    }
+    pass_on(watch_end(), bytes, length);
+    if (is_rejected) {
+        forget_edges();
     }
     return 0;
 }
+
+size_t __wrap_LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room) {
+    return mutate_bytes(bytes, length, room);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

@@ -1,6 +1,5 @@
 #include "fuzz/target/execution.h"
 
-#include "fuzz/target/protocol.h"
 #include "subject/arrangements.h"
 
 #include <stdio.h>
@@ -40,14 +39,14 @@ static culprit_set culprits_for(const subject *tested, case_form form, size_t le
     return culprit_bit(CULPRIT_PARSER) | (is_solved ? solvers : 0);
 }
 
-void execute(examiner *judge, const subject *tested, case_form form, const uint8_t *bytes,
-             size_t length) {
+void execute(examiner *judge, const subject *tested, case_form form, uint64_t memory,
+             const uint8_t *bytes, size_t length) {
     examination asked = {.tested = culprits_for(tested, form, length),
                          .how = EXAMINE_FOCUSED,
                          .focus = {batch_for(bytes, length), poisons[length % POISON_COUNT]},
                          .skips_unreferenced =
                              form != CASE_DRAWS || length < BYTES_TO_PASS_THE_REFERENCE,
-                         .memory = FUZZ_MEMORY};
+                         .memory = memory};
     examiner_start(judge, tested, &asked,
                    (examiner_listener){abort_at_mismatch, .data = (void *)tested});
     examiner_add(judge, 0, &(test_case){form, {(char *)bytes, length}}, NULL, NULL);

@@ -5,5 +5,5 @@
 
 /* Examines the bytes as CASE_BYTES or CASE_DRAWS, and aborts at a mismatch. `judge` starts from
  * {0}, and keeps its memory from one execution to the next. */
-void execute(examiner *judge, const subject *tested, case_form form, const uint8_t *bytes,
-             size_t length);
+void execute(examiner *judge, const subject *tested, case_form form, uint64_t memory,
+             const uint8_t *bytes, size_t length);

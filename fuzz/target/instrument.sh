@@ -1,77 +1,81 @@
 #!/bin/sh
 # instrument.sh ENGINE LANGUAGE COMPILER ARGUMENTS...
-# A compiler and linker launcher that runs an instrumenting clang in COMPILER's place.
+# A compiler and linker launcher that runs an instrumenting clang in COMPILER's place. What it links
+# is a fuzz target.
 set -eu
-engine=$1 language=$2
+here=$(dirname "$0") engine=$1
+# shellcheck source=fuzz/target/engine.sh
+. "$here/engine.sh"
+choose_engine "$engine" "$2"
 shift 3
 
-# AFL_USE_UBSAN would trap without a word. With these flags one binary both finds and explains.
-sanitize="-O2 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
-case $engine in
-afl) compiler=afl-clang-fast flags=$sanitize ;;
-libfuzzer) compiler=clang flags=$sanitize ;;
-coverage) compiler=clang flags="-O1 -fprofile-instr-generate -fcoverage-mapping" ;;
-*) echo "SPAR_FUZZ_ENGINE must be afl, libfuzzer or coverage, not $engine" >&2 && exit 2 ;;
-esac
-[ "$language" = C ] || compiler=$compiler++
-export AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 AFL_IGNORE_UNKNOWN_ENVS=1 AFL_USE_ASAN=1 AFL_LLVM_CMPLOG=1
-# With CmpLog, AFL++ adds -fno-inline, which no later flag undoes and which makes small helpers cost
-# more than the code around them. This has clang's driver drop it, and allows for the sanitizers'
-# checks in judging what is small.
-export CCC_OVERRIDE_OPTIONS='# x-fno-inline +-mllvm +-inline-threshold=2000 +-mllvm +-inlinehint-threshold=2000'
-
 # Assertions stay on. OpenMP goes, since threads would make an input's coverage vary.
-output='' previous='' linking=true
+output='' previous='' linking=true watching=false
 for argument; do
     shift
     [ "$previous" != -o ] || output=$argument
     [ "$argument" != -c ] || linking=false
     previous=$argument
     case $argument in
-    -O* | -DNDEBUG | -Werror* | -s | -static* | --coverage) continue ;;
+    */fuzz/target/*.c) watching=true ;;
+    -O* | -DNDEBUG | -Werror* | -s | -static* | -pie | --coverage) continue ;;
     -fopenmp* | -flto* | -fsanitize* | -fprofile* | -fvisibility*) continue ;;
     -f*) $compiler "$argument" -E -x c /dev/null >/dev/null 2>&1 || continue ;; # gcc's alone
     esac
     set -- "$@" "$argument"
 done
+case $output in /*) ;; *) output=$PWD/$output ;; esac
 
 is_runtime() {
-    case $1 in */spar_fuzz_runtime.dir/*.o) ;; *) false ;; esac
+    case $1 in */spar_fuzz_runtime.dir/*.o | */spar_coverage_runtime.dir/*.o) ;; *) false ;; esac
 }
 
-# For each name that two of the objects define: it, and a private one.
-clashes() {
-    for argument; do
-        case $argument in *.o) printf '%s\0' "$argument" ;; esac
-    done | xargs -0 -r nm -g -P | awk '$2 ~ /^[TDBR]$/ && ++seen[$1] == 2 { print $1, "spar_own_" $1 }'
-}
-
-# The constants that each object compares with are kept beside it, then linked in as a dictionary.
-case $output in /*) ;; *) output=$PWD/$output ;; esac
-if $linking; then
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
-    for argument; do
-        is_runtime "$argument" || [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
-    done | LC_ALL=C awk -f "$(dirname "$0")/tokens.awk" | $compiler -c -x c - -o "$scratch/tokens.o"
-
-    # A program may have a file_read of its own. The runtime's then gives way.
-    clashes "$@" >"$scratch/names"
-    for argument; do
-        shift
-        if [ -s "$scratch/names" ] && is_runtime "$argument"; then
-            objcopy --redefine-syms "$scratch/names" "$argument" "$scratch/${argument##*/}"
-            argument=$scratch/${argument##*/}
-        fi
-        set -- "$@" "$argument"
-    done
-    set -- "$@" "$scratch/tokens.o"
-else
-    export AFL_LLVM_DICT2FILE="$output.tokens"
-    : >"$AFL_LLVM_DICT2FILE"
+# The code that watches an execution must not show in its edges, and no part of the runtime is the
+# user's to cover.
+if is_runtime "$output" && { $watching || [ "$engine" = coverage ]; }; then
+    exec clang -O2 -w -fno-omit-frame-pointer "$@"
 fi
 
-# Unrolling would multiply edges, and give one faulty line many addresses.
-# With 32 bits of address randomisation, clang 14's ASan can crash at the start of a PIE.
-# shellcheck disable=SC2086 # $flags is a list
-$compiler $flags -g -w -fno-unroll-loops -no-pie -fsanitize=fuzzer "$@"
+# The constants that each object compares with are kept beside it, then linked in as a dictionary.
+if ! $linking; then
+    export AFL_LLVM_DICT2FILE="$output.tokens"
+    : >"$AFL_LLVM_DICT2FILE"
+    # shellcheck disable=SC2086 # a list of words
+    exec $compiler $flags "$@"
+fi
+
+# What the objects define, as "FILE: NAME TYPE ..."
+symbols() {
+    for argument; do
+        case $argument in *.o) printf '%s\0' "$argument" ;; esac
+    done | xargs -0 -r nm -A -g -P --defined-only
+}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+symbols "$@" >"$scratch/symbols"
+
+# The facts are those of protocol.h. A harness is named after its file.
+{
+    sed -n 's|^\(.*/\)\{0,1\}\([^/]*\)\.[^./]*\.o: LLVMFuzzerTestOneInput T .*|# harness \2|p' \
+        "$scratch/symbols"
+    [ "$engine" != afl ] || $compiler -h | sed -n '1s/^afl-cc++\([^ ]*\).*/# afl \1/p'
+    for argument; do
+        is_runtime "$argument" || [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
+    done
+} | LC_ALL=C awk -f "$here/tokens.awk" | clang -c -x c - -o "$scratch/tokens.o"
+
+# A program may have a file_read of its own. The runtime's then gives way.
+sed 's/.*\.o: //' "$scratch/symbols" |
+    awk '$2 ~ /^[TDBR]$/ && ++seen[$1] == 2 { print $1, "spar_own_" $1 }' >"$scratch/names"
+for argument; do
+    shift
+    if [ -s "$scratch/names" ] && is_runtime "$argument"; then
+        objcopy --redefine-syms "$scratch/names" "$argument" "$scratch/${argument##*/}"
+        argument=$scratch/${argument##*/}
+    fi
+    set -- "$@" "$argument"
+done
+
+# shellcheck disable=SC2086 # lists of words
+$compiler $flags "$@" "$scratch/tokens.o" $target_flags

@@ -1,5 +1,6 @@
 # From AFL++'s dictionary lines, such as "ab\x00\x01", to a C string that holds each of them once.
 # A token of four or eight bytes may be a little-endian number, so it is given in decimal as well.
+# A comment is passed on as it is.
 
 function emit(line) {
     if (!seen[line]++) {
@@ -16,6 +17,11 @@ BEGIN {
         value[sprintf("\\x%02x", i)] = i
     }
     print "const char spar_fuzz_tokens[] = \"\""
+}
+
+/^#/ {
+    emit($0)
+    next
 }
 
 {

@@ -95,6 +95,13 @@ bool file_replace(const char *path, const void *bytes, size_t length, failure *e
     return ok;
 }
 
+bool file_copy(const char *from, const char *to, failure *error) {
+    spar_text text = {0};
+    bool ok = file_read(from, &text, error) && file_replace(to, text.data, text.length, error);
+    text_free(&text);
+    return ok;
+}
+
 bool is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -103,6 +110,24 @@ bool is_file(const char *path) {
 bool is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_system_file(const char *path) {
+    static const char *const folders[] = {"/usr/include/", "/usr/local/include/", "/usr/lib/",
+                                          "/usr/bin/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (starts_with(path, folders[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double file_time(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0
+               ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec
+               : 0;
 }
 
 bool folder_make(const char *path, failure *error) {

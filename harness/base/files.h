@@ -12,11 +12,19 @@ bool file_read(const char *path, spar_text *text, failure *error);
 /* Creates or replaces the file atomically, and makes the folders above it. */
 bool file_replace(const char *path, const void *bytes, size_t length, failure *error);
 
+bool file_copy(const char *from, const char *to, failure *error);
+
 /* Writes all the bytes, or returns false with errno set. */
 bool write_fully(int descriptor, const void *bytes, size_t length);
 
 bool is_file(const char *path);
 bool is_folder(const char *path);
+
+/* Whether it belongs to the compiler or an installed library. */
+bool is_system_file(const char *path);
+
+/* When it was last written, in seconds since 1970; 0 if it does not exist. */
+double file_time(const char *path);
 
 /* Like mkdir -p. */
 bool folder_make(const char *path, failure *error);

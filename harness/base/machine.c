@@ -78,6 +78,12 @@ static double memory_quota(const char *folder) {
 /* NULL in a program without OpenMP. */
 extern int omp_get_num_procs(void) __attribute__((weak));
 
+double calendar_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 int machine_affinity(void) {
     /* These make libgomp pin the first thread at start-up, after which only it knows the mask. */
     if (omp_get_num_procs && (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES"))) {

@@ -6,6 +6,9 @@
 /* Seconds on a clock that only moves forward. */
 double clock_seconds(void);
 
+/* Seconds since 1970. */
+double calendar_seconds(void);
+
 /* The CPUs in the affinity mask. */
 int machine_affinity(void);
 

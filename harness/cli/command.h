@@ -10,6 +10,7 @@ typedef enum option_kind {
     OPTION_FLAG,
     OPTION_TEXT,
     OPTION_PATH,
+    OPTION_FOLDERS,  /* one, and as many more as follow it */
     OPTION_NUMBER,   /* whole, from 0 */
     OPTION_COUNT,    /* 100k; from 1 */
     OPTION_SIZE,     /* 256M; from 1 */

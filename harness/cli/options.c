@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/draws.h"
+#include "base/files.h"
 #include "base/machine.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -41,6 +42,8 @@ static const char *expectation(option_kind kind, const char *text) {
         return read_real(kind, text, &real) ? NULL : "a duration above 0, such as 500ms, 30s or 8h";
     case OPTION_REAL:
         return read_real(kind, text, &real) ? NULL : "a number from 0 up";
+    case OPTION_FOLDERS:
+        return is_folder(text) ? NULL : "a folder";
     default:
         return text[0] ? NULL : "a value";
     }
@@ -70,7 +73,8 @@ static bool refuse_option(const command *chosen, const char *argument, failure *
     return false;
 }
 
-/* Reads the option at `arguments[*at]`, and steps over its value if that is the next argument. */
+/* Reads the option at `arguments[*at]`, and steps over its values if they are the next arguments.
+ */
 static bool parse_option(invocation *call, int count, char *const *arguments, int *at,
                          failure *error) {
     const char *argument = arguments[*at];
@@ -90,6 +94,9 @@ static bool parse_option(invocation *call, int count, char *const *arguments, in
                     known->placeholder);
     }
     call->values[index] = value ? value : arguments[++*at];
+    while (known->kind == OPTION_FOLDERS && *at + 1 < count && is_folder(arguments[*at + 1])) {
+        ++*at;
+    }
     const char *expected = expectation(known->kind, call->values[index]);
     return !expected || FAIL(error, STATUS_USAGE, "--%s: expected %s, found '%s'", known->name,
                              expected, call->values[index]);
@@ -140,10 +147,15 @@ const char *option_text(const invocation *call, const char *name, const char *fa
 void option_values(const invocation *call, const char *name, string_list *values) {
     for (int at = 0; at < call->argument_count && strcmp(call->arguments[at], "--") != 0; at++) {
         invocation alone = {.command = call->command};
-        if (starts_with(call->arguments[at], "--") &&
-            parse_option(&alone, call->argument_count, call->arguments, &at, &(failure){0}) &&
-            option_given(&alone, name)) {
-            string_list_add(values, option_text(&alone, name, NULL));
+        int first = at;
+        if (!starts_with(call->arguments[at], "--") ||
+            !parse_option(&alone, call->argument_count, call->arguments, &at, &(failure){0}) ||
+            !option_given(&alone, name)) {
+            continue;
+        }
+        string_list_add(values, option_text(&alone, name, NULL));
+        for (int more = first + (strchr(call->arguments[first], '=') ? 1 : 2); more <= at; more++) {
+            string_list_add(values, call->arguments[more]);
         }
     }
 }

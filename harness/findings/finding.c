@@ -14,7 +14,8 @@ enum {
 static void reset(finding *found, verdict kind, const char *solver) {
     found->verdict = kind;
     heap_replace(&found->solver, solver);
-    char **rest[] = {&found->site, &found->expected, &found->actual, &found->detail};
+    site_free(&found->site);
+    char **rest[] = {&found->expected, &found->actual, &found->detail};
     for (size_t i = 0; i < COUNT_OF(rest); i++) {
         heap_replace(rest[i], NULL);
     }
@@ -30,20 +31,37 @@ void finding_set_mismatch(finding *found, const subject *tested, const mismatch 
     finding_add_detail(found, seen->note);
 }
 
+void finding_set_report(finding *found, const char *solver, const char *report) {
+    reset(found, sanitizer_is_leak(report) ? VERDICT_LEAK : VERDICT_CRASH, solver);
+    found->site = site_of_report(report);
+    found->detail = sanitizer_tidy(report);
+}
+
+/* Of several reports, the last is the one that ended it. */
 void finding_set_death(finding *found, const subject *tested, const child_outcome *death) {
-    reset(found, death->ending, callback_name(tested, death->running, death->at.solver));
+    const char *solver = callback_name(tested, death->running, death->at.solver);
     const char *printed = text_string(&death->printed);
-    if (death->ending == VERDICT_TIMEOUT || !sanitizer_reported(printed)) {
+    string_list reports = {0};
+    sanitizer_split(printed, &reports);
+    if (death->ending != VERDICT_TIMEOUT && reports.count > 0) {
+        finding_set_report(found, solver, reports.items[reports.count - 1]);
+        found->verdict = death->ending == VERDICT_CRASH ? found->verdict : death->ending;
+    } else {
         size_t length = death->printed.length;
+        reset(found, death->ending, solver);
         finding_add_detail(found, text_string(&death->cause));
         finding_add_detail(found, printed + (length > MOST_QUOTED ? length - MOST_QUOTED : 0));
-        return;
     }
-    spar_text site = {0};
-    sanitizer_crash_site(printed, &site);
-    heap_replace(&found->site, site.length ? site.data : NULL);
-    text_free(&site);
-    found->detail = sanitizer_tidy(printed);
+    string_list_free(&reports);
+}
+
+void finding_copy_failure(finding *copy, const finding *original) {
+    copy->verdict = original->verdict;
+    heap_replace(&copy->solver, original->solver);
+    site_assign(&copy->site, &original->site);
+    heap_replace(&copy->expected, original->expected);
+    heap_replace(&copy->actual, original->actual);
+    heap_replace(&copy->detail, original->detail);
 }
 
 void finding_add_detail(finding *found, const char *lines) {
@@ -58,8 +76,9 @@ void finding_add_detail(finding *found, const char *lines) {
 }
 
 char *finding_cause(const finding *found) {
+    const char *line = found->site.line;
     return heap_format("%s in %s%s%s", verdict_name(found->verdict), found->solver,
-                       found->site ? SITE_SEPARATOR : "", found->site ? found->site : "");
+                       line ? SITE_SEPARATOR : "", line ? line : "");
 }
 
 const char *cause_site(const char *cause) {
@@ -79,11 +98,12 @@ bool same_cause(const char *first, const char *second) {
 }
 
 void finding_free(finding *found) {
-    char *strings[] = {found->solver, found->site,    found->expected, found->actual,
+    char *strings[] = {found->solver, found->ignored, found->expected, found->actual,
                        found->detail, found->drawing, found->file,     found->replay};
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         free(strings[i]);
     }
+    site_free(&found->site);
     case_free(&found->input);
     *found = (finding){0};
 }

@@ -1,6 +1,7 @@
 /* A failure, from when it is first seen until it is reported. */
 #pragma once
 
+#include "findings/fault_site.h"
 #include "run/child.h"
 #include "shrink/shrink.h"
 #include "subject/mismatch.h"
@@ -9,13 +10,14 @@
 typedef struct finding {
     verdict verdict;
     char *solver;
-    char *site; /* where a sanitizer says that it died */
+    fault_site site;
     test_case input;
     char *expected, *actual;
     char *detail;  /* lines for a person: the signal, a sanitizer's report, how often it fails */
     char *drawing; /* from the subject's `explain` */
     char *file;
     char *replay;
+    char *ignored; /* why it was set aside; then it fails no run */
     shrink_outcome shrunk;
     bool is_erratic; /* a run that passes proves little, so no input can be called minimal */
 } finding;
@@ -23,6 +25,9 @@ typedef struct finding {
 /* These replace all that the finding says of how it failed. */
 void finding_set_mismatch(finding *found, const subject *tested, const mismatch *seen);
 void finding_set_death(finding *found, const subject *tested, const child_outcome *death);
+/* For one of several reports that a child printed before it died. */
+void finding_set_report(finding *found, const char *solver, const char *report);
+void finding_copy_failure(finding *copy, const finding *original);
 
 /* Adds lines to the detail. */
 void finding_add_detail(finding *found, const char *lines);

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "findings/ignored.h"
 #include "subject/case_file.h"
 #include "subject/remote.h"
 
@@ -130,25 +131,64 @@ static bool same_string(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
-/* Solvers that share code share its bugs: a death at one line of the source, or the same failure on
- * the same minimal input, is one finding. This drops the second. */
+/* Solvers that share code share its bugs, and one early return may lose several blocks. */
+static bool are_one(const finding *found, const finding *known, bool is_shrunk) {
+    bool have_sites = found->site.line && known->site.line;
+    bool same_input = is_shrunk && text_equal(&found->input.text, &known->input.text) &&
+                      same_string(found->actual, known->actual);
+    return known->verdict == found->verdict &&
+           ((have_sites && sites_are_one(&found->site, &known->site)) ||
+            (same_input && (!have_sites || found->verdict == VERDICT_LEAK)));
+}
+
+/* Drops a failure that is a finding already. */
 static bool drop_if_known(const pipeline *line, finding *found, bool is_shrunk) {
     problem_result *result = line->result;
     for (const finding *known = result->findings; known < result->findings + result->finding_count;
          known++) {
-        bool same_place = found->site && known->site
-                              ? same_string(found->site, known->site)
-                              : is_shrunk && text_equal(&found->input.text, &known->input.text) &&
-                                    same_string(found->actual, known->actual);
-        if (known->verdict == found->verdict && same_place) {
-            if (!same_string(found->solver, known->solver)) {
-                result_note(result, "%s fails just as %s does", found->solver, known->solver);
-            }
-            store_discard(found);
-            return true;
+        if (!are_one(found, known, is_shrunk)) {
+            continue;
         }
+        if (!same_string(found->solver, known->solver)) {
+            result_note(result, "%s fails just as %s does", found->solver, known->solver);
+        }
+        if (found->site.line && known->site.line &&
+            strcmp(found->site.line, known->site.line) != 0) {
+            result_note(result, "the %s at %s also shows at %s", verdict_name(known->verdict),
+                        known->site.line, found->site.line);
+        }
+        store_discard(found);
+        return true;
     }
     return false;
+}
+
+/* Whether the marked input still fails as it did, and for the cause that `found` has. */
+static bool is_covered(const pipeline *line, const ignore_mark *mark, const finding *found) {
+    if (!ignore_matches(mark, found) || text_equal(&mark->input.text, &found->input.text)) {
+        return ignore_matches(mark, found);
+    }
+    finding today = {0};
+    finding_copy_failure(&today, found);
+    bool covered = line->retest.confirm(line->retest.data, &mark->input, &today, false) &&
+                   (found->site.line ? sites_are_one(&found->site, &today.site) : !today.site.line);
+    finding_free(&today);
+    return covered;
+}
+
+static void heed_ignore_marks(const pipeline *line, finding *found) {
+    string_list paths = {0};
+    if (!line->ignores_stored) {
+        store_list(line->findings.folder, &paths, &(failure){0});
+    }
+    for (size_t i = 0; i < paths.count && !found->ignored; i++) {
+        ignore_mark mark;
+        if (ignore_load(paths.items[i], &mark)) {
+            heap_replace(&found->ignored, is_covered(line, &mark, found) ? mark.why : NULL);
+            ignore_mark_free(&mark);
+        }
+    }
+    string_list_free(&paths);
 }
 
 static void explain(const pipeline *line, finding *found) {
@@ -219,5 +259,9 @@ bool pipeline_follow(const pipeline *line, finding *found, failure *error) {
     if (found->shrunk == SHRINK_UNFINISHED && store_says_minimal(&line->findings, found)) {
         found->shrunk = SHRINK_MINIMAL;
     }
-    return drop_if_known(line, found, true) || conclude(line, found, true, error);
+    if (drop_if_known(line, found, true)) {
+        return true;
+    }
+    heed_ignore_marks(line, found);
+    return conclude(line, found, true, error);
 }

@@ -25,7 +25,7 @@ typedef struct pipeline {
     tester retest;
     double shrink_seconds; /* 0 not to shrink */
     text_edits edits;      /* an input that kills the parser gets them all in any case */
-    bool ignores_stored;   /* a smaller input in the store is not to take this one's place */
+    bool ignores_stored;   /* no input in the store takes this one's place, or sets it aside */
     problem_result *result;
 } pipeline;
 
@@ -33,8 +33,8 @@ typedef struct pipeline {
 bool pipeline_save(const pipeline *line, finding *found, failure *error);
 
 /* Does all the rest, and empties `found`. It joins the result, even if it cannot be saved, unless
- * it proves to be one that is already there. It also fails if memory ran out only once, since that
- * is the machine's fault. */
+ * it proves to be one that is already there. It is marked as ignored if `spar ignore` has set its
+ * cause aside. It also fails if memory ran out only once, since that is the machine's fault. */
 bool pipeline_follow(const pipeline *line, finding *found, failure *error);
 
 /* Only explains and saves. A finding whose `file` is set stays in that file. */

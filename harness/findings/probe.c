@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "findings/sanitizer_report.h"
 #include "subject/probe_server.h"
 
 #include <stdlib.h>
@@ -24,7 +25,9 @@ typedef struct attempt {
     examination asked;
     time_limits limits;
     double deadline;
-    size_t failing; /* the position of the case that failed, or their count */
+    bool asks_where;       /* as in a child_request */
+    const finding *sought; /* the fault to pick, if a run reports several; optional */
+    size_t failing;        /* the position of the case that failed, or their count */
     arrangement arranged;
     finding seen;
 } attempt;
@@ -42,8 +45,48 @@ static void read_mismatch(const probe *self, attempt *run) {
     run->arranged = found.arranged;
 }
 
+/* Adds the faults that the last run reported before the one that ended it, and that one too. */
+static void list_reported(const probe *self, const finding *last, fault_list *faults) {
+    string_list reports = {0};
+    if (self->outcome.ending == VERDICT_CRASH) {
+        sanitizer_split(text_string(&self->outcome.printed), &reports);
+    }
+    finding earlier = {0};
+    for (size_t i = 0; i + 1 < reports.count; i++) {
+        finding_set_report(&earlier, last->solver, reports.items[i]);
+        fault_list_add(faults, &earlier);
+    }
+    fault_list_add(faults, last);
+    finding_free(&earlier);
+    string_list_free(&reports);
+}
+
+/* Leaks that pass through one xmalloc differ only deeper in their stacks. */
+static int likeness(const finding *seen, const finding *sought) {
+    const char *stack = sought->site.stack;
+    if (seen->verdict != sought->verdict) {
+        return 0;
+    }
+    return 1 + site_is_reached(&sought->site, &seen->site) +
+           (stack && seen->site.stack && starts_with(stack, seen->site.stack));
+}
+
+static void pick_sought(const probe *self, attempt *run) {
+    fault_list faults = {0};
+    list_reported(self, &run->seen, &faults);
+    for (size_t i = 0; i < faults.count; i++) {
+        if (likeness(&faults.items[i], run->sought) > likeness(&run->seen, run->sought)) {
+            finding_copy_failure(&run->seen, &faults.items[i]);
+        }
+    }
+    fault_list_free(&faults);
+}
+
 static void read_death(const probe *self, const child *runner, attempt *run) {
     finding_set_death(&run->seen, self->tested, &self->outcome);
+    if (run->sought) {
+        pick_sought(self, run);
+    }
     const char *expected = runner->page->expected;
     if (expected[0]) {
         run->seen.expected = heap_format("%.*s", LONGEST_SHOWN_ANSWER, expected);
@@ -61,7 +104,8 @@ static bool run_cases(probe *self, child *runner, const test_case *cases, size_t
     for (size_t i = 0; i < count; i++) {
         case_put(&packet, &(test_case){cases[i].form, cases[i].text});
     }
-    child_request request = {&packet, run->limits, run->deadline, count == 1 ? GRACE_SECONDS : 0};
+    child_request request = {&packet, run->limits, run->deadline, count == 1 ? GRACE_SECONDS : 0,
+                             .asks_where = run->asks_where};
     bool ok = child_ask(runner, &request, &self->outcome, error) &&
               (!self->outcome.abandoned || FAIL(error, STATUS_INTERRUPTED, "interrupted"));
     text_free(&packet);
@@ -118,25 +162,39 @@ static bool fails_alike(const probe *self, const finding *seen, const finding *w
            strcmp(seen->solver, wanted->solver) == 0;
 }
 
-/* A sanitizer takes long over a report that names lines, and the clock runs meanwhile. */
-static void explain(probe *self, const test_case *input, attempt *run) {
-    if (!self->explaining_settings || !run->seen.site) {
-        return;
+/* The stack of a hang differs from one moment to the next, so it is only shown, and is no site. */
+static void add_where_it_hangs(probe *self, const test_case *input, const attempt *run,
+                               finding *found) {
+    attempt again = {run->asked, time_limits_all(limit_of(self, true)), .asks_where = true};
+    bool hangs = run_afresh(self, self->explaining_settings, input, &again, &(failure){0}) &&
+                 fails_alike(self, &again.seen, found);
+    const char *abortion = strstr(text_string(&self->outcome.printed), "Sanitizer: ABRT");
+    const char *stack = hangs && abortion ? strstr(abortion, FRAME_START) : NULL;
+    if (stack) {
+        char *tidy = sanitizer_tidy(stack);
+        char *end = strstr(tidy, "\n\n");
+        *(end ? end : strchr(tidy, '\0')) = '\0';
+        finding_add_detail(found, "it was stopped in:");
+        finding_add_detail(found, tidy);
+        free(tidy);
     }
-    attempt again = {run->asked, time_limits_all(SYMBOLISING_SECONDS)};
-    bool same = run_afresh(self, self->explaining_settings, input, &again, &(failure){0}) &&
-                fails_alike(self, &again.seen, &run->seen);
-    finding_free(same ? &run->seen : &again.seen);
-    run->seen = same ? again.seen : run->seen;
+    finding_free(&again.seen);
 }
 
-static void copy_failure(finding *to, const finding *from) {
-    to->verdict = from->verdict;
-    heap_replace(&to->solver, from->solver);
-    heap_replace(&to->site, from->site);
-    heap_replace(&to->expected, from->expected);
-    heap_replace(&to->actual, from->actual);
-    heap_replace(&to->detail, from->detail);
+/* A sanitizer takes long over a report that names lines, and the clock runs meanwhile. */
+static void explain(probe *self, const test_case *input, const attempt *run, finding *found) {
+    if (self->explaining_settings && found->verdict == VERDICT_TIMEOUT) {
+        add_where_it_hangs(self, input, run, found);
+    }
+    if (!self->explaining_settings || !found->site.kind) {
+        return;
+    }
+    attempt again = {run->asked, time_limits_all(SYMBOLISING_SECONDS), .sought = found};
+    if (run_afresh(self, self->explaining_settings, input, &again, &(failure){0}) &&
+        fails_alike(self, &again.seen, found)) {
+        finding_copy_failure(found, &again.seen);
+    }
+    finding_free(&again.seen);
 }
 
 static bool confirm(void *data, const test_case *input, finding *found, bool hasty) {
@@ -145,25 +203,42 @@ static bool confirm(void *data, const test_case *input, finding *found, bool has
     if (culprit_find(self->tested, found->solver) > 0) {
         run.limits = time_limits_for(run.limits.seconds); /* the reference may take its time */
     }
+    run.sought = found;
     bool fails = run_afresh(self, self->quick_settings, input, &run, &(failure){0}) &&
                  fails_alike(self, &run.seen, found);
+    if (fails && !hasty) {
+        explain(self, input, &run, &run.seen);
+        finding_copy_failure(found, &run.seen);
+    }
     if (fails) {
-        copy_failure(&self->wanted, &run.seen);
+        finding_copy_failure(&self->wanted, &run.seen);
         self->focus = run.arranged;
         self->hasty = hasty;
-    }
-    if (fails && !hasty) {
-        explain(self, input, &run);
-        copy_failure(found, &run.seen);
     }
     finding_free(&run.seen);
     return fails;
 }
 
-static bool is_wanted(const probe *self, const finding *seen) {
-    const char *site = self->wanted.site;
-    return fails_alike(self, seen, &self->wanted) &&
-           (!site || (seen->site && strcmp(seen->site, site) == 0));
+/* One fault may have several addresses, as where its function is inlined twice. Only symbols can
+ * tell, so each new address is explained once. */
+static const fault_site *explained_site(probe *self, const test_case *input, const attempt *run) {
+    fault_list *explained = &self->explained;
+    for (size_t i = 0; i < explained->count; i++) {
+        if (site_is_reached(&explained->items[i].site, &run->seen.site)) {
+            return &explained->items[i].site;
+        }
+    }
+    fault_list_add(explained, &run->seen);
+    finding *added = &explained->items[explained->count - 1];
+    explain(self, input, run, added);
+    return &added->site;
+}
+
+static bool is_wanted(probe *self, const test_case *input, const attempt *run) {
+    const fault_site *site = &self->wanted.site;
+    return fails_alike(self, &run->seen, &self->wanted) &&
+           (!site->kind || site_is_reached(site, &run->seen.site) ||
+            (run->seen.site.stack && sites_are_one(site, explained_site(self, input, run))));
 }
 
 static size_t first_failing(void *data, const test_case *candidates, size_t count,
@@ -172,12 +247,13 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
     self->quick.spec = spec_for(self, self->quick_settings);
     attempt run = plan(self, self->wanted.solver, EXAMINE_FOCUSED, self->hasty);
     run.deadline = deadline;
+    run.sought = &self->wanted;
     size_t at = 0;
     for (; at < count; at++) {
         bool ran = clock_seconds() < deadline && !interrupted() &&
                    run_cases(self, &self->quick, candidates + at, count - at, &run, &(failure){0});
         at = ran ? at + run.failing : count;
-        if (at < count && is_wanted(self, &run.seen)) {
+        if (at < count && is_wanted(self, &candidates[at], &run)) {
             break;
         }
     }
@@ -191,19 +267,45 @@ tester probe_tester(probe *self) {
                                                                       : FRESH_OFFERS};
 }
 
-bool probe_examine(probe *self, const test_case *input, probe_pace pace, finding *seen, bool *slow,
+bool probe_examine(probe *self, const test_case *input, probe_pace pace, fault_list *faults,
                    failure *error) {
+    fault_list_free(faults);
     attempt run = plan(self, NULL, EXAMINE_THOROUGH, pace == PROBE_GLANCE);
     bool ok = run_afresh(self, self->quick_settings, input, &run, error);
     const child_outcome *death = &self->outcome;
-    *slow = death->ending == VERDICT_TIMEOUT && death->running == CALLBACK_SOLVE &&
-            (death->at.solver < self->tested->reference_count || death->at.unreferenced);
-    seen->verdict = VERDICT_OK;
-    if (ok && !*slow && run.seen.verdict != VERDICT_OK) {
-        if (pace == PROBE_EXPLAINED) {
-            explain(self, input, &run);
-        }
-        copy_failure(seen, &run.seen);
+    faults->is_slow = death->ending == VERDICT_TIMEOUT && death->running == CALLBACK_SOLVE &&
+                      (death->at.solver < self->tested->reference_count || death->at.unreferenced);
+    if (ok && !faults->is_slow && run.seen.verdict != VERDICT_OK) {
+        list_reported(self, &run.seen, faults);
+    }
+    for (size_t i = 0; pace == PROBE_EXPLAINED && i < faults->count; i++) {
+        explain(self, input, &run, &faults->items[i]);
+    }
+    finding_free(&run.seen);
+    return ok;
+}
+
+void fault_list_add(fault_list *faults, const finding *found) {
+    faults->items = heap_grow(faults->items, faults->count, sizeof *faults->items);
+    faults->items[faults->count] = (finding){0};
+    finding_copy_failure(&faults->items[faults->count++], found);
+}
+
+void fault_list_free(fault_list *faults) {
+    for (size_t i = 0; i < faults->count; i++) {
+        finding_free(&faults->items[i]);
+    }
+    free(faults->items);
+    *faults = (fault_list){0};
+}
+
+bool probe_run_all(probe *self, const test_case *cases, size_t count, failure *error) {
+    self->quick.spec = spec_for(self, self->quick_settings);
+    attempt run = plan(self, NULL, EXAMINE_THOROUGH, false);
+    run.asked.mixes = false;
+    bool ok = true;
+    for (size_t at = 0; ok && at < count; at += run.failing + 1) {
+        ok = run_cases(self, &self->quick, cases + at, count - at, &run, error);
     }
     finding_free(&run.seen);
     return ok;
@@ -213,4 +315,5 @@ void probe_close(probe *self) {
     child_stop(&self->quick);
     child_outcome_free(&self->outcome);
     finding_free(&self->wanted);
+    fault_list_free(&self->explained);
 }

@@ -4,6 +4,13 @@
 
 #include "findings/pipeline.h"
 
+/* What one case showed. Start from {0}; probe_examine replaces it. */
+typedef struct fault_list {
+    finding *items; /* without their inputs */
+    size_t count;
+    bool is_slow; /* the reference passed the limit, or a solver did beyond its reach */
+} fault_list;
+
 /* Fill in the first group, and close it after use. */
 typedef struct probe {
     const subject *tested;
@@ -17,7 +24,8 @@ typedef struct probe {
 
     child quick;
     child_outcome outcome;
-    finding wanted; /* as the quick child saw it when it was last confirmed */
+    finding wanted;       /* what was last confirmed */
+    fault_list explained; /* the other sites that shrinking has met */
     arrangement focus;
     bool hasty;
 } probe;
@@ -30,10 +38,14 @@ typedef enum probe_pace {
     PROBE_EXPLAINED, /* and with the explaining settings */
 } probe_pace;
 
-/* Runs one case past everything in a fresh child, and sets how `seen` failed, or VERDICT_OK. A
- * reference that passes the limit, or a solver beyond its reach, is only `slow`. Fails if the child
- * cannot be started, or on Ctrl-C. */
-bool probe_examine(probe *self, const test_case *input, probe_pace pace, finding *seen, bool *slow,
+/* Runs one case past everything in a fresh child. Fails if that cannot be started, or on Ctrl-C. */
+bool probe_examine(probe *self, const test_case *input, probe_pace pace, fault_list *faults,
                    failure *error);
+
+void fault_list_add(fault_list *faults, const finding *found);
+void fault_list_free(fault_list *faults);
+
+/* Runs the cases for the sake of what they do, whether or not they fail. */
+bool probe_run_all(probe *self, const test_case *cases, size_t count, failure *error);
 
 void probe_close(probe *self);

@@ -100,12 +100,20 @@ void result_merge(run_result *run, run_result *part) {
     result_free(part);
 }
 
+size_t result_failures(const problem_result *result) {
+    size_t count = 0;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        count += !result->findings[i].ignored;
+    }
+    return count;
+}
+
 exit_status result_status(const run_result *run) {
     if (run->interrupted) {
         return STATUS_INTERRUPTED;
     }
     for (size_t i = 0; i < run->problem_count; i++) {
-        if (run->problems[i].finding_count > 0) {
+        if (result_failures(&run->problems[i]) > 0) {
             return STATUS_FINDING;
         }
     }

@@ -53,6 +53,9 @@ void result_count_cases(problem_result *result);
 /* Whether verify compared any two answers. */
 bool result_checked_something(const problem_result *result);
 
+/* The findings that are not ignored. */
+size_t result_failures(const problem_result *result);
+
 /* Interrupted, a finding, or all well. Whether enough was checked is for the caller to say. */
 exit_status result_status(const run_result *run);
 

@@ -25,17 +25,17 @@ bool store_list(const char *folder, string_list *paths, failure *error) {
     return ok;
 }
 
-/* Every saved input has a suffix. */
-static char *record_path(const char *input_path) {
-    size_t stem = strlen(input_path);
-    while (stem > 0 && input_path[stem] != '.') {
-        stem--;
-    }
-    return heap_format("%.*s.json", (int)stem, input_path);
+char *store_companion(const char *input_path, const char *suffix) {
+    const char *dot = strrchr(basename(input_path), '.');
+    int stem = dot ? (int)(dot - input_path) : (int)strlen(input_path);
+    return heap_format("%.*s%s", stem, input_path, suffix);
 }
 
-/* NULL if there is none, or it is damaged. */
-static json_t *read_record(const char *input_path) {
+static char *record_path(const char *input_path) {
+    return store_companion(input_path, ".json");
+}
+
+json_t *store_read_record(const char *input_path) {
     char *path = record_path(input_path);
     json_t *record = json_read(path, &(failure){0});
     free(path);
@@ -46,25 +46,20 @@ static bool write_record(const finding *found, bool provisional, failure *error)
     char *cause = finding_cause(found);
     json_t *record = json_document();
     json_object_update_new(
-        record,
-        json_pack("{ss so ss so sb sb so}", "kind", case_form_name(found->input.form), "cause",
-                  json_text(cause), "verdict", verdict_name(found->verdict), "solver",
-                  json_text(found->solver), "minimal", found->shrunk != SHRINK_UNFINISHED,
-                  "provisional", provisional, "replay", json_text(found->replay)));
-    char *text = heap_checked(json_dumps(record, JSON_INDENT(2)));
-    char *line = heap_format("%s\n", text);
+        record, json_pack("{ss so ss so so sb sb so}", "kind", case_form_name(found->input.form),
+                          "cause", json_text(cause), "verdict", verdict_name(found->verdict),
+                          "solver", json_text(found->solver), "fault", json_text(found->site.kind),
+                          "minimal", found->shrunk != SHRINK_UNFINISHED, "provisional", provisional,
+                          "replay", json_text(found->replay)));
     char *path = record_path(found->file);
-    bool ok = file_replace(path, line, strlen(line), error);
+    bool ok = json_save(record, path, error);
     free(path);
-    free(line);
-    free(text);
     free(cause);
-    json_decref(record);
     return ok;
 }
 
 static void remove_if_provisional(const char *input_path) {
-    json_t *record = read_record(input_path);
+    json_t *record = store_read_record(input_path);
     if (json_is_true(json_object_get(record, "provisional")) &&
         member_is(record, "kind", case_form_name(case_form_of(input_path)))) {
         char *path = record_path(input_path);
@@ -120,13 +115,25 @@ bool store_save_provisional(const store *findings, finding *found, failure *erro
 bool store_says_minimal(const store *findings, const finding *found) {
     char *path = case_path(findings->folder, found->input.form, &found->input.text);
     char *cause = finding_cause(found);
-    json_t *record = read_record(path);
+    json_t *record = store_read_record(path);
     bool minimal = same_cause(cause, member_or_empty(record, "cause")) &&
                    json_is_true(json_object_get(record, "minimal"));
     json_decref(record);
     free(cause);
     free(path);
     return minimal;
+}
+
+bool store_take_in(const char *folder, const char *other, failure *error) {
+    string_list paths = {0};
+    bool ok = !is_folder(other) || folder_find(other, "", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        char *path = heap_format("%s/%s", folder, basename(paths.items[i]));
+        ok = is_file(path) || file_copy(paths.items[i], path, error);
+        free(path);
+    }
+    string_list_free(&paths);
+    return ok;
 }
 
 char *store_jury_failure(const char *out, const spar_text *input) {

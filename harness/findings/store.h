@@ -7,6 +7,7 @@
 #pragma once
 
 #include "findings/finding.h"
+#include "json/json.h"
 
 typedef struct store {
     const char *folder;
@@ -19,6 +20,14 @@ char *findings_folder(const char *out, const char *subject_name);
 
 /* Adds the paths of the saved inputs, of every form. The folder need not exist. */
 bool store_list(const char *folder, string_list *paths, failure *error);
+
+/* The path of the file with this suffix beside a saved input, for the caller to free. */
+char *store_companion(const char *input_path, const char *suffix);
+/* NULL if there is none, or it is damaged. */
+json_t *store_read_record(const char *input_path);
+
+/* Copies in what the `other` folder of findings has and this one lacks. */
+bool store_take_in(const char *folder, const char *other, failure *error);
 
 /* Both set the finding's `file` and `replay`, and remove the provisional input that it had. */
 bool store_save(const store *findings, finding *found, failure *error);

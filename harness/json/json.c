@@ -1,5 +1,6 @@
 #include "json/json.h"
 
+#include "base/files.h"
 #include "base/heap.h"
 #include "base/text.h"
 
@@ -44,6 +45,16 @@ json_t *json_unsigned_text(uint64_t value) {
 
 json_t *json_document(void) {
     return json_pack("{si}", "schema", 1);
+}
+
+bool json_save(json_t *document, const char *path, failure *error) {
+    char *text = heap_checked(json_dumps(document, JSON_INDENT(2)));
+    char *line = heap_format("%s\n", text);
+    bool ok = file_replace(path, line, strlen(line), error);
+    free(line);
+    free(text);
+    json_decref(document);
+    return ok;
 }
 
 void json_print(json_t *document) {

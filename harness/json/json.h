@@ -19,5 +19,8 @@ json_t *json_unsigned_text(uint64_t value);
 /* A new object that holds "schema": 1. */
 json_t *json_document(void);
 
+/* Replaces the file with the document, and releases that. */
+bool json_save(json_t *document, const char *path, failure *error);
+
 /* Prints the document on standard output and releases it. */
 void json_print(json_t *document);

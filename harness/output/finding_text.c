@@ -1,6 +1,7 @@
 #include "output/finding_text.h"
 
 #include "base/units.h"
+#include "output/hex_dump.h"
 #include "output/style.h"
 
 #include <string.h>
@@ -40,6 +41,17 @@ static void add_field(spar_text *text, const char *name, const char *value, bool
     text_add(text, "\n");
 }
 
+static void add_input(spar_text *text, const spar_text *input, const char *how_small) {
+    if (input->length > 0 && !is_binary(input)) {
+        spar_printf(text, "\n  input (%s)\n", how_small);
+        add_indented(text, input->data, input->length);
+        return;
+    }
+    spar_printf(text, "\n  input (%s), %zu byte%s\n", how_small, input->length,
+                input->length == 1 ? "" : "s");
+    text_add_hex_dump(text, input, MOST_LINES);
+}
+
 void finding_describe(const finding *found, const char *problem, bool colour, spar_text *text) {
     static const char *const how_small[] = {
         [SHRINK_UNFINISHED] = "may not be minimal",
@@ -50,19 +62,36 @@ void finding_describe(const finding *found, const char *problem, bool colour, sp
     char *culprit = heap_format(": %s on %s", found->solver ? found->solver : "?", problem);
     text_add_styled(text, STYLE_PLAIN, culprit);
     free(culprit);
-    spar_printf(text, "\n  input (%s)\n", how_small[found->shrunk]);
-    add_indented(text, text_string(&found->input.text), found->input.text.length);
+    add_input(text, &found->input.text, how_small[found->shrunk]);
     add_field(text, "expected", found->expected, true);
     add_field(text, "actual", found->actual, true);
     add_field(text, "why", found->drawing, true);
     add_field(text, "detail", found->detail, true);
+    add_field(text, "ignored", found->ignored, true);
     add_field(text, "saved", found->file, false);
     add_field(text, "replay", found->replay, false);
 }
 
+/* It has been read in full before, and must not bury what is new. */
+static void add_ignored(spar_text *text, const finding *found, const char *problem) {
+    char *cause = finding_cause(found);
+    char *heading = heap_format("ignored on %s: %s", problem, cause);
+    text_add_styled(text, STYLE_PLAIN, heading);
+    text_add(text, "\n");
+    add_field(text, "why", found->ignored, true);
+    add_field(text, "saved", found->file, false);
+    add_field(text, "replay", found->replay, false);
+    free(heading);
+    free(cause);
+}
+
 void finding_print(const finding *found, const char *problem) {
     spar_text text = {0};
-    finding_describe(found, problem, wants_colour(stdout), &text);
+    if (found->ignored) {
+        add_ignored(&text, found, problem);
+    } else {
+        finding_describe(found, problem, wants_colour(stdout), &text);
+    }
     puts(text_string(&text));
     text_free(&text);
 }

@@ -21,12 +21,13 @@ static void add_escaped(spar_text *xml, const char *string) {
 
 static void add_failure(spar_text *xml, const finding *found, const char *problem) {
     const char *kind = verdict_name(found->verdict);
-    spar_printf(xml, "      <failure type=\"%s\" message=\"%s\">", kind, kind);
+    const char *element = found->ignored ? "skipped" : "failure";
+    spar_printf(xml, "      <%s type=\"%s\" message=\"%s\">", element, kind, kind);
     spar_text description = {0};
     finding_describe(found, problem, false, &description);
     add_escaped(xml, text_string(&description));
     text_free(&description);
-    text_add(xml, "</failure>\n");
+    spar_printf(xml, "</%s>\n", element);
 }
 
 static void open_case(spar_text *xml, const char *problem, const char *solver) {
@@ -79,7 +80,7 @@ static void add_suite(spar_text *xml, const problem_result *result) {
     text_add(xml, "  <testsuite name=\"");
     add_escaped(xml, result->name);
     spar_printf(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"%.3f\">\n%s", tests,
-                result->finding_count, result->seconds, text_string(&cases));
+                result_failures(result), result->seconds, text_string(&cases));
     text_add(xml, "  </testsuite>\n");
     text_free(&cases);
 }

@@ -56,6 +56,9 @@ static json_t *finding_json(const finding *found, const finding_style *style) {
     json_object_set_new(object, "smallest", json_boolean(found->shrunk == SHRINK_SMALLEST));
     set_text(object, "file", found->file);
     set_text(object, "replay", found->replay);
+    if (found->ignored) {
+        set_text(object, "ignored", found->ignored);
+    }
     return object;
 }
 

@@ -91,9 +91,10 @@ static bool read_finding(const json_t *object, problem_result *result) {
                      .drawing = copy_field(object, "drawing"),
                      .file = copy_field(object, "file"),
                      .replay = copy_field(object, "replay"),
+                     .ignored = copy_field(object, "ignored"),
                      .shrunk = read_outcome(object)};
     read_input(object, &found.input);
-    heap_replace(&found.site, cause_site(member_or_empty(object, "cause")));
+    heap_replace(&found.site.line, cause_site(member_or_empty(object, "cause")));
     bool ok = kind && verdict_parse(kind, &found.verdict) && found.solver;
     result_add_finding(result, &found);
     return ok;

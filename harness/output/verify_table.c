@@ -7,9 +7,11 @@
 #include <inttypes.h>
 
 static void add_verdict(table *rows, const problem_result *result) {
-    size_t count = result->finding_count;
+    size_t count = result_failures(result);
     if (count > 0) {
         table_add(rows, STYLE_BAD, "%zu finding%s", count, count == 1 ? "" : "s");
+    } else if (result->finding_count > 0) {
+        table_add(rows, STYLE_WARNING, "%zu ignored", result->finding_count);
     } else if (!result_checked_something(result)) {
         table_add(rows, STYLE_WARNING, "not checked");
     } else {

@@ -113,3 +113,8 @@ const char *spar_read_all(spar_reader *reader, size_t *length) {
     *length = reader->whole_length = used;
     return whole;
 }
+
+const void *spar_read_bytes(spar_reader *reader, size_t *length) {
+    const char *whole = spar_read_all(reader, length);
+    return whole ? memcpy(spar_alloc(reader->context, *length), whole, *length) : NULL;
+}

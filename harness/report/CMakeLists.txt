@@ -1,6 +1,5 @@
 spar_harness_library(report USES spar_history spar_output)
 
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 spar_embed(spar_report page_html page/page.html)
 spar_embed(spar_report page_style page/page.css)
 spar_embed(spar_report page_script page/dom.js page/address.js page/charts.js page/history.js page/attention.js page/scaling.js

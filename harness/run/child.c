@@ -17,6 +17,10 @@ enum {
     MOST_QUOTED = 1 << 16, /* holds a sanitizer's report */
 };
 
+/* A program may have much to set up before it serves, and a sanitizer much to symbolise. */
+static const float PROGRAM_START_SECONDS = 60;
+static const double LAST_WORDS_SECONDS = 10;
+
 /* One request under way. */
 typedef struct supervision {
     child *process;
@@ -40,6 +44,9 @@ static void clear_page(const child *self) {
     page->slots[0].at = (work_in_hand){0};
     atomic_store(&page->slots[0].running, CALLBACK_START);
     atomic_store(&page->slots[0].trusted, true);
+    if (self->spec.program) {
+        atomic_store(&page->slots[0].extra_seconds, PROGRAM_START_SECONDS);
+    }
 }
 
 /* False once the child is to be killed. */
@@ -123,6 +130,14 @@ static void describe_death(const supervision *state, int wait_status) {
     outcome->at = page->slots[slot].at;
 }
 
+static void await_last_words(const child *self) {
+    kill(self->pid, SIGABRT);
+    double deadline = clock_seconds() + LAST_WORDS_SECONDS;
+    while (!child_has_died(self) && clock_seconds() < deadline) {
+        usleep(1000U * QUIET_TICK_MS);
+    }
+}
+
 static bool refuse_start(const child *self, const child_outcome *outcome, failure *error) {
     const char *cause = text_string(outcome->printed.length ? &outcome->printed : &outcome->cause);
     cause += *cause == '\n';
@@ -159,6 +174,9 @@ bool child_ask(child *self, const child_request *request, child_outcome *outcome
                          -1};
     packet_send(self->socket, request->packet ? request->packet : &(spar_text){0});
     bool replied = await_reply(&state);
+    if (state.hung >= 0 && request->asks_where) {
+        await_last_words(self);
+    }
     read_capture(self->capture, MOST_QUOTED, &outcome->printed);
     if (!replied) {
         int wait_status = child_reap(self);

@@ -20,6 +20,8 @@ typedef struct child_request {
      * Returning false sets the page's `stop`, as Ctrl-C does. */
     bool (*keep_going)(void *listener, double worked);
     void *listener;
+    bool
+        asks_where; /* one that hangs is first sent SIGABRT, so that a sanitizer prints its stack */
 } child_request;
 
 /* Start from {0}. It may be used for one request after another. */

@@ -14,6 +14,8 @@ void serve(int socket, status_page *page, request_handler *handle, void *data) {
     while (packet_receive(socket, &request)) {
         packet_reader reader = packet_open(&request);
         text_truncate(&reply, 0);
+        status_mark(CALLBACK_START, true);
+        status_allow_extra(0);
         handle(data, &reader, &reply);
         fflush(stdout);
         if (!packet_send(socket, &reply)) {

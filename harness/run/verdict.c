@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static const char *const names[] = {"ok",      "wrong-answer", "crash",
-                                    "timeout", "memory-limit", "output-limit"};
+static const char *const names[] = {"ok",           "wrong-answer", "crash", "timeout",
+                                    "memory-limit", "output-limit", "leak"};
 
 const char *verdict_name(verdict kind) {
     return names[kind];

@@ -10,6 +10,7 @@ typedef enum verdict {
     VERDICT_TIMEOUT,
     VERDICT_MEMORY_LIMIT,
     VERDICT_OUTPUT_LIMIT,
+    VERDICT_LEAK,
 } verdict;
 
 const char *verdict_name(verdict kind); /* "wrong-answer" */

@@ -9,7 +9,9 @@
 #include "judge/depfile.h"
 #include "judge/words.h"
 
+#include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +19,10 @@
 
 /* A large generated source can take minutes under the sanitizers. */
 static const double STEP_SECONDS = 1800;
+
+enum {
+    MOST_QUOTED = 3600 /* of a script's output, so that it fits a failure's message */
+};
 
 typedef struct step_queue {
     build_step *steps;
@@ -43,16 +49,35 @@ static uint64_t recipe_of(const build_step *step) {
     return hash;
 }
 
+/* Where to quote a script's long output from: its end, unless a compiler's error lies before that.
+ */
+static const char *telling_part(const char *said) {
+    size_t length = strlen(said);
+    const char *start = said + (length > MOST_QUOTED ? length - MOST_QUOTED : 0);
+    const char *complaint = strstr(said, " error: ");
+    if (!complaint || complaint >= start) {
+        return start;
+    }
+    const char *line_before = memrchr(said, '\n', (size_t)(complaint - said));
+    return line_before ? line_before + 1 : said;
+}
+
 static bool refuse(const build_step *step, int code, spar_text *messages, failure *error) {
     text_truncate(messages, messages->length - ends_with(text_string(messages), "\n"));
     const char *said = text_string(messages);
-    if (step->is_link && strstr(said, "main'")) {
-        return FAIL(error, STATUS_USAGE, "%s hold nothing to run: no SPAR_KERNEL and no SPAR_MAIN",
+    if (step->kind == STEP_SCRIPT) {
+        return FAIL(error, STATUS_USAGE, "%s failed with exit status %d:\n%s", step->name, code,
+                    telling_part(said));
+    }
+    if (step->kind == STEP_LINK && strstr(said, "undefined reference to `main'")) {
+        return FAIL(error, STATUS_USAGE,
+                    "%s hold nothing to run: no SPAR_KERNEL and no SPAR_MAIN. Only `spar fuzz` "
+                    "takes an LLVMFuzzerTestOneInput, which in C++ must be extern \"C\"",
                     step->name);
     }
     bool tool_broke = code > 125 || strstr(said, "No space left on device");
     return FAIL(error, tool_broke ? STATUS_ENVIRONMENT : STATUS_USAGE, "%s %s:\n%s", step->name,
-                step->is_link ? "do not link" : "does not compile", said);
+                step->kind == STEP_LINK ? "do not link" : "does not compile", said);
 }
 
 static bool run_in_draft(build_step *step, const char *draft, failure *error) {
@@ -61,7 +86,7 @@ static bool run_in_draft(build_step *step, const char *draft, failure *error) {
     char *settings[] = {heap_format("TMPDIR=%s", draft), NULL};
     string_list words = {0};
     words_append(&words, &step->command);
-    if (!step->is_link) {
+    if (step->kind == STEP_COMPILE) {
         split_on_space("-MMD -MF", &words);
         string_list_add(&words, rule_path);
     }
@@ -73,7 +98,11 @@ static bool run_in_draft(build_step *step, const char *draft, failure *error) {
     int code = 0;
     process_spec spec = {words.items, settings, .output = &messages, .errors = &messages,
                          .scratch = draft};
-    bool ok = folder_make(output, error) && process_run(&spec, STEP_SECONDS, &code, error) &&
+    if (step->kind == STEP_SCRIPT && isatty(STDERR_FILENO)) {
+        fprintf(stderr, "building with %s\n", step->name);
+    }
+    double seconds = step->kind == STEP_SCRIPT ? INFINITY : STEP_SECONDS;
+    bool ok = folder_make(output, error) && process_run(&spec, seconds, &code, error) &&
               (code == 0 || refuse(step, code, &messages, error));
     if (ok && file_read(rule_path, &rule, &(failure){0})) {
         depfile_parse(text_string(&rule), rule.length, &step->inputs);
@@ -137,6 +166,11 @@ bool build_steps_run(build_step *steps, size_t count, const char *cache, failure
         *error = queue.error;
     }
     return queue.error.status == STATUS_OK;
+}
+
+void build_step_add_input(build_step *step, const char *path) {
+    string_list_add(&step->command, path);
+    string_list_add(&step->inputs, path);
 }
 
 void build_step_free(build_step *step) {

@@ -12,8 +12,12 @@ typedef struct source_set {
 
 typedef enum program_kind {
     PROGRAM_PLAIN,
-    PROGRAM_FOR_FUZZING, /* its instrumented twin */
+    /* Its instrumented twins. */
+    PROGRAM_FOR_FUZZING,
+    PROGRAM_FOR_COVERAGE,
 } program_kind;
 
 /* The program's path, for the caller to free; or NULL. */
 char *sources_build(const source_set *sources, program_kind kind, failure *error);
+
+void source_set_free(source_set *sources);

@@ -16,10 +16,11 @@ static char *resolve(const char *manifest, const char *path) {
 
 static void read_line(toolchain *tools, const char *manifest, char *line) {
     const char *key = strsep(&line, "=");
-    char **path = strcmp(key, "include") == 0   ? &tools->include
-                  : strcmp(key, "library") == 0 ? &tools->library
-                  : strcmp(key, "runtime") == 0 ? &tools->runtime
-                                                : NULL;
+    char **path = strcmp(key, "include") == 0           ? &tools->include
+                  : strcmp(key, "library") == 0         ? &tools->library
+                  : strcmp(key, "runtime") == 0         ? &tools->runtime
+                  : strcmp(key, "harness_runtime") == 0 ? &tools->harness_runtime
+                                                        : NULL;
     if (line && path) {
         free(*path);
         *path = resolve(manifest, line);
@@ -43,7 +44,7 @@ bool toolchain_load(toolchain *tools, failure *error) {
     for (char *rest = text.data, *line; ok && (line = strsep(&rest, "\n"));) {
         read_line(tools, manifest, line);
     }
-    ok = ok && ((tools->include && tools->library && tools->runtime) ||
+    ok = ok && ((tools->include && tools->library && tools->runtime && tools->harness_runtime) ||
                 FAIL(error, STATUS_ENVIRONMENT,
                      "%s names files that are missing; build or install spar again", manifest));
     text_free(&text);
@@ -55,6 +56,7 @@ void toolchain_free(toolchain *tools) {
     free(tools->include);
     free(tools->library);
     free(tools->runtime);
+    free(tools->harness_runtime);
     string_list_free(&tools->link_flags);
     string_list_free(&tools->runtime_files);
 }

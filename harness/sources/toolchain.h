@@ -10,6 +10,7 @@ typedef struct toolchain {
     string_list link_flags;
     char *runtime; /* the root of the sources that go into a fuzz target... */
     string_list runtime_files;
+    char *harness_runtime; /* ...which a harness gets from this archive, uninstrumented */
 } toolchain;
 
 /* Free it whatever the outcome. */

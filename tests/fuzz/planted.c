@@ -182,6 +182,35 @@ static const spar_problem sloppy = {
                                      {0}},
     .relations = (const spar_relation[]){{"unstarred", drop_stars}, {0}}};
 
+/* `exact`: a parser of a pointer and a length, which looks one byte past an equals sign. */
+
+static const void *parse_exact(spar_reader *reader, spar_context *context) {
+    (void)context;
+    size_t length = 0;
+    const char *bytes = spar_read_bytes(reader, &length);
+    const char *sign = bytes ? memchr(bytes, '=', length) : NULL;
+    return sign && sign[1] != '=' ? bytes : NULL;
+}
+
+static const spar_problem exact = {.name = "exact", .parse = parse_exact};
+
+/* `owning`: its inputs point to memory from malloc, and two kinds of word lose some. */
+
+static const void *parse_owning(spar_reader *reader, spar_context *context) {
+    const char *word = spar_read_word(reader, "a word", 64);
+    if (!word) {
+        return NULL;
+    }
+    char *volatile *input = spar_alloc(context, sizeof *input);
+    if (starts_with(word, "lost")) {
+        *input = malloc(1);
+    }
+    *input = strdup(word);
+    return word[0] == '!' ? NULL : (const void *)input;
+}
+
+static const spar_problem owning = {.name = "owning", .parse = parse_owning};
+
 /* `sound` has no fault. */
 static const spar_problem sound = {.name = "sound",
                                    .parse = parse_word,
@@ -191,4 +220,4 @@ static const spar_problem sound = {.name = "sound",
                                    .solvers = (const spar_solver[]){{"fast", count_letters}, {0}},
                                    .sizes = {1, 16}};
 
-SPAR_MAIN(&magic, &drawn, &bare, &digits, &sloppy, &sound)
+SPAR_MAIN(&magic, &drawn, &bare, &digits, &sloppy, &exact, &owning, &sound)

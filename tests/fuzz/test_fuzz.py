@@ -1,17 +1,13 @@
 """`spar fuzz` with real AFL++, on problems with planted faults and on the shipped ones."""
-import json
 import os
 import pathlib
-import shlex
 import shutil
 import signal
-import time
-import unittest
 
-from spartest import BUILD, ProgramTest
+from fuzztest import FuzzCase
+from spartest import BUILD
 
 PLANTED = BUILD / "tests/fuzz/fuzz-planted"
-PATIENCE = 120
 
 
 def processes_in(folder):
@@ -26,47 +22,11 @@ def processes_in(folder):
     return found
 
 
-@unittest.skipUnless(PLANTED.with_name("fuzz-planted-fuzz").exists(), "built without AFL++")
-class FuzzTest(ProgramTest):
+class FuzzTest(FuzzCase):
     program = PLANTED
 
-    def fuzz(self, *arguments, seconds=1, **options):
-        document = self.spar_json("fuzz", "--time", seconds, "--jobs", 1, *arguments, **options)
-        self.assertEqual(document["schema"], 1)
-        return document["problems"]
-
-    def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            self.assertLess(time.monotonic(), deadline, "it never happened")
-            time.sleep(0.05)
-
-    def saved(self, pattern):
-        return list((self.folder / "spar-out").glob(pattern))
-
-    def start_long(self, *arguments, jobs=1):
-        child = self.start("fuzz", *arguments, "--time", "1h", "--jobs", jobs, "--json")
-        self.addCleanup(child.communicate)
-        self.addCleanup(child.kill)
-        return child
-
-    def interrupt(self, child):
-        child.send_signal(signal.SIGINT)
-        output, errors = child.communicate(timeout=PATIENCE)
-        self.assertEqual(child.returncode, 130, errors)
-        return json.loads(output)["problems"][0]
-
     def findings(self, problem, count, *arguments):
-        """Fuzzes for as long as it takes, so that the machine's speed does not matter."""
-        child = self.start_long(problem, *arguments)
-        self.wait_for(lambda: len(self.saved("findings/*/*.txt")) >= count)
-        findings = self.interrupt(child)["findings"]
-        self.assertEqual(len(findings), count, findings)
-        for finding in findings:
-            program, *rest = shlex.split(finding["replay"])
-            again = self.spar_json(*rest, program=program, status=1)["problems"][0]["findings"]
-            self.assertEqual([each["verdict"] for each in again], [finding["verdict"]])
-        return {finding["verdict"]: finding for finding in findings}
+        return {each["verdict"]: each for each in self.search(count, problem, *arguments)}
 
     def test_faults_behind_magic_values_are_found_minimised_and_replayed(self):
         found = self.findings("magic", 2, "--seed", 1)
@@ -173,11 +133,53 @@ class FuzzTest(ProgramTest):
 
     def test_a_short_budget_says_what_it_left_out(self):
         problems = self.fuzz("--out", "a b@2", seconds=1.5, program=BUILD / "spar",
-                             env={"ASAN_OPTIONS": "symbolize=1"})
+                             env={"ASAN_OPTIONS": "symbolize=1", "MSAN_OPTIONS": "symbolize=1"})
         self.assertGreater(problems[0]["cases"], 0)
         self.assertIn("no time was left for the solver target", " ".join(problems[-1]["notes"]))
         self.assertEqual([each["findings"] for each in problems], [[]] * len(problems))
         self.assertEqual(os.listdir(self.folder), ["a b@2"])
+
+    def test_a_parser_that_takes_a_length_gets_no_byte_more(self):
+        self.write("seeds/a", "=a")
+        found = self.findings("exact", 1, "--seeds", "seeds")["crash"]
+        self.assertEqual(found["input"], "=")
+        self.assertIn("READ of size 1", found["detail"])
+
+    def test_only_what_an_input_does_not_point_to_is_a_leak(self):
+        for name in ("kept", "kept and more", "lost", "!refused"):
+            self.write(f"seeds/{name}", name + "\n")
+            self.spar("fuzz", "owning", "--replay", f"seeds/{name}", status=int(name[0] != "k"))
+        found = self.search(2, "owning", "--seeds", "seeds")
+        self.assertEqual(sorted((each["verdict"], each["input"]) for each in found),
+                         [("leak", "!"), ("leak", "lost")])
+        self.assertEqual(self.fuzz("owning", "--no-leaks")[0]["findings"], [])
+
+    def test_a_harness_that_the_program_links_is_fuzzed_beside_its_problems(self):
+        self.write("seeds/a", "linked")
+        found = self.findings("linked", 1, "--seeds", "seeds")["crash"]
+        self.assertIn("linked.c", found["cause"])
+        self.assertGreater(self.fuzz("sound")[0]["cases"], 100)
+
+    def test_an_ignored_finding_fails_neither_fuzz_nor_verify(self):
+        self.write("seeds/a", "W#0N\n")
+        found = self.fuzz("magic", "--seeds", "seeds", status=1)[0]["findings"]
+        for each in found:
+            self.spar("ignore", each["file"], "--why", "known")
+        self.spar("verify", "magic", "--cases", 100, "--junit", "junit.xml")
+        self.assertIn("<skipped", (self.folder / "junit.xml").read_text())
+
+    def test_coverage_of_a_problem_leaves_out_the_files_of_others(self):
+        result = self.spar_json("fuzz", "deadend", "--coverage", program=BUILD / "spar")
+        files = {each["file"].split("/")[-2]: each
+                 for each in result["problems"][0]["coverage"]["files"]}
+        self.assertGreater(files["deadend"]["covered"], 0)
+        self.assertFalse({"wallbreak", "subject", "target"} & set(files), files)
+        self.assertFalse(self.saved("fuzz"))
+
+    def test_another_version_of_afl_is_refused_with_advice(self):
+        self.write("bin/afl-fuzz", "#!/bin/sh\necho 'afl-fuzz++9.99c based on afl'\n").chmod(0o755)
+        failed = self.spar("fuzz", "sound", env={"PATH": f"bin:{os.environ['PATH']}"}, status=3)
+        self.assertRegex(failed.stderr, "afl-fuzz is 9.99c. Build it again")
 
     def test_replay_of_a_sound_input(self):
         self.write("sound/word", "word\n")

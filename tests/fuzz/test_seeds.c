@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "fuzz/target/execution.h"
+#include "fuzz/target/protocol.h"
 #include "problem/problem_subject.h"
 #include "problems/problems.h"
 
@@ -21,7 +22,8 @@ static void replay_seeds(const char *suffix, case_form form) {
         for (size_t j = 0; j < paths.count; j++) {
             spar_text seed = {0};
             assert_true(file_read(paths.items[j], &seed, &error));
-            execute(&judge, &tested, form, (const uint8_t *)text_string(&seed), seed.length);
+            execute(&judge, &tested, form, DEFAULT_FUZZ_MEMORY, (const uint8_t *)text_string(&seed),
+                    seed.length);
             text_free(&seed);
         }
         examiner_free(&judge);

@@ -85,7 +85,11 @@ bool spar_end_line(spar_reader *reader);
  * that `length` does not count. NULL on failure. */
 const char *spar_read_all(spar_reader *reader, size_t *length);
 
-/* Refuse the input, at the last value read or at a byte of spar_read_all's. Both return NULL. */
+/* The same without the NUL, for a parser that takes a pointer and a length. The block ends where
+ * the input does, so that a sanitizer sees a read of even one byte more. */
+const void *spar_read_bytes(spar_reader *reader, size_t *length);
+
+/* Refuse the input, at the last value read or at a byte of the whole file. Both return NULL. */
 void *spar_reject(spar_reader *reader, const char *format, ...) SPAR_PRINTF(2, 3);
 void *spar_reject_at(spar_reader *reader, size_t offset, const char *format, ...) SPAR_PRINTF(3, 4);
 

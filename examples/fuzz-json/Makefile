@@ -1,0 +1,4 @@
+libjson.a: src/json.o
+	$(AR) rcs $@ $^
+
+src/json.o: src/json.h

@@ -1,0 +1,99 @@
+#include "fuzz/driver/coverage_summary.h"
+
+#include "base/units.h"
+#include "output/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FUNCTIONS_PRINTED = 10,
+    FUNCTIONS_IN_JSON = 100,
+};
+
+/* A path from the current folder, if the file lies below it. */
+static const char *short_path(const covered_file *file) {
+    char *here = getcwd(NULL, 0);
+    bool is_below = here && starts_with(file->path, here) && file->path[strlen(here)] == '/';
+    const char *path = file->path + (is_below ? strlen(here) + 1 : 0);
+    free(here);
+    return path;
+}
+
+json_t *coverage_to_json(const line_coverage *coverage) {
+    json_t *files = json_array();
+    for (size_t i = 0; i < coverage->file_count; i++) {
+        const covered_file *file = &coverage->files[i];
+        json_array_append_new(files, json_pack("{so sI sI}", "file", json_text(short_path(file)),
+                                               "lines", (json_int_t)file->lines, "covered",
+                                               (json_int_t)file->covered));
+    }
+    json_t *unreached = json_array();
+    for (size_t i = 0; i < coverage->unreached_count && i < FUNCTIONS_IN_JSON; i++) {
+        const unreached_function *each = &coverage->unreached[i];
+        json_array_append_new(unreached,
+                              json_pack("{so so sI sI}", "name", json_text(each->name), "file",
+                                        json_text(short_path(&coverage->files[each->file])), "line",
+                                        (json_int_t)each->line, "lines", (json_int_t)each->lines));
+    }
+    return json_pack("{sI sI so so}", "lines", (json_int_t)coverage->lines, "covered",
+                     (json_int_t)coverage->covered, "files", files, "unreached", unreached);
+}
+
+/* It is rounded down, so that 100% means every line. */
+static void add_row(table *rows, const char *name, uint64_t covered, uint64_t lines) {
+    table_add(rows, STYLE_PLAIN, "  %s", name);
+    table_add(rows, STYLE_PLAIN, "%s of %s", format_count(covered).text, format_count(lines).text);
+    table_add(rows, covered == 0 ? STYLE_WARNING : STYLE_PLAIN, "%.1f%%",
+              lines ? floor(1000 * (double)covered / (double)lines) / 10 : 0);
+}
+
+static void print_files(const line_coverage *coverage) {
+    table rows = {.alignment = "lrr"};
+    for (size_t i = 0; i < coverage->file_count; i++) {
+        const covered_file *file = &coverage->files[i];
+        add_row(&rows, short_path(file), file->covered, file->lines);
+    }
+    add_row(&rows, "all", coverage->covered, coverage->lines);
+    table_print(&rows);
+}
+
+static void print_unreached(const line_coverage *coverage) {
+    size_t count = coverage->unreached_count;
+    if (count == 0) {
+        puts("Every function was reached.");
+        return;
+    }
+    printf("%zu function%s never reached%s:\n", count, count == 1 ? " was" : "s were",
+           count > FUNCTIONS_PRINTED ? "; the largest" : "");
+    table rows = {.alignment = "lrl"};
+    for (size_t i = 0; i < count && i < FUNCTIONS_PRINTED; i++) {
+        const unreached_function *each = &coverage->unreached[i];
+        table_add(&rows, STYLE_PLAIN, "  %s", each->name);
+        table_add(&rows, STYLE_PLAIN, "%" PRIu64 " line%s", each->lines,
+                  each->lines == 1 ? "" : "s");
+        table_add(&rows, STYLE_FAINT, "%s:%" PRIu64, short_path(&coverage->files[each->file]),
+                  each->line);
+    }
+    table_print(&rows);
+}
+
+void coverage_print_text(const run_result *run, const line_coverage *coverages, const char *out) {
+    for (size_t i = 0; i < run->problem_count; i++) {
+        const problem_result *result = &run->problems[i];
+        if (result->cases == 0) {
+            continue;
+        }
+        printf("%s: the lines that %s inputs reach\n", result->name,
+               format_count(result->cases).text);
+        print_files(&coverages[i]);
+        print_unreached(&coverages[i]);
+        for (size_t j = 0; j < result->notes.count; j++) {
+            printf("note: %s\n", result->notes.items[j]);
+        }
+        printf("annotated source: %s/coverage/%s/index.html\n\n", out, result->name);
+    }
+    printf("lcov: %s/coverage/lcov.info\n", out);
+}

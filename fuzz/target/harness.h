@@ -1,0 +1,21 @@
+/* A user's LLVMFuzzerTestOneInput. */
+#pragma once
+
+#include "subject/subject.h"
+
+/* What a harness returns for an input that is not to join the corpus. */
+enum {
+    INPUT_REJECTED = -1
+};
+
+bool harness_is_linked(void);
+
+/* Calls its LLVMFuzzerInitialize, if it has one. */
+void harness_initialize(int *argc, char ***argv);
+
+/* Gives it a copy of the bytes in a block of just their size. The name marks the frame where a
+ * report's stack passes to spar. */
+int spar_fuzz_call_harness(const uint8_t *bytes, size_t length);
+
+/* For replays. It has a parser, and nothing else. */
+subject harness_subject(void);

@@ -1,0 +1,18 @@
+/* The settings of protocol.h, as a target reads them. */
+#pragma once
+
+#include "fuzz/target/protocol.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct target_settings {
+    uint64_t memory;
+    size_t longest;
+    bool looks_for_leaks;
+    const char *suspects;    /* NULL unless spar runs this under AFL++ */
+    fuzz_counters *counters; /* never NULL */
+} target_settings;
+
+/* They are read at the first call, which may come before main. */
+const target_settings *settings(void);

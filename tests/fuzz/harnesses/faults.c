@@ -1,0 +1,124 @@
+/* A harness with a fault of each kind, each behind a word. */
+#include <assert.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int LLVMFuzzerInitialize(const int *argc, char **const *argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char *enabled;
+static volatile int sink;
+static void *volatile cache;
+
+/* NOLINTBEGIN(clang-analyzer-*): the faults are what it is for */
+
+/* What is lost before any input is no input's fault. */
+int LLVMFuzzerInitialize(const int *argc, char **const *argv) {
+    assert(*argc > 0 && (*argv)[0]);
+    enabled = strdup(getenv("FAULTS") ? getenv("FAULTS") : "");
+    sink = malloc(100) != NULL;
+    usleep(strstr(enabled, "slow-start") ? 300000 : 0);
+    return 0;
+}
+
+static bool has(const uint8_t *data, size_t size, const char *word) {
+    return strstr(enabled, word) && size >= strlen(word) && memcmp(data, word, strlen(word)) == 0;
+}
+
+static void *xmalloc(size_t size) {
+    return memset(malloc(size), 1, size);
+}
+
+static void read_a_pair(const uint8_t *data, size_t size) {
+    if (size % 2) {
+        sink = data[size];
+    } else {
+        sink = 2 * data[size];
+    }
+}
+
+static void misuse_memory(const uint8_t *data, size_t size) {
+    if (has(data, size, "over")) {
+        read_a_pair(data, size);
+    }
+    if (has(data, size, "under")) {
+        sink = data[-1];
+    }
+    if (strstr(enabled, "first-byte")) {
+        sink = data[0];
+    }
+    if (has(data, size, "leak1")) {
+        sink = xmalloc(5) != NULL;
+    }
+    if (has(data, size, "leak2") || strstr(enabled, "always-leak")) {
+        sink = xmalloc(7) != NULL;
+    }
+    if (has(data, size, "cache") && !cache) {
+        cache = malloc(9);
+    }
+    if (has(data, size, "huge")) {
+        cache = malloc((size_t)3 << 30);
+    }
+    while (has(data, size, "grow")) {
+        cache = malloc(1 << 22);
+    }
+}
+
+static void end_badly(const uint8_t *data, size_t size) {
+    static int calls;
+    if (has(data, size, "abort1")) {
+        abort();
+    }
+    if (has(data, size, "abort2")) {
+        abort();
+    }
+    if (has(data, size, "exit")) {
+        exit(0);
+    }
+    if (has(data, size, "quit")) {
+        _exit(0);
+    }
+    while (has(data, size, "spin")) {
+        sink = 0;
+    }
+    if (strstr(enabled, "stateful") && ++calls > 100 && size > 0) {
+        abort();
+    }
+}
+
+/* Most inputs meet one of these, and the search must still get past it. */
+static void stand_in_the_way(const uint8_t *data, size_t size) {
+    if (strstr(enabled, "always-wrap")) {
+        sink = INT_MAX;
+        sink = sink + 1;
+    }
+    if (strstr(enabled, "often-crash") && size > 0 && data[size - 1] >= 0x80) {
+        abort();
+    }
+    while (strstr(enabled, "often-hang") && size > 0 && data[size - 1] >= 0xC0) {
+        sink = 0;
+    }
+    assert(!strstr(enabled, "always-crash"));
+}
+
+/* NOLINTEND(clang-analyzer-*) */
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    stand_in_the_way(data, size);
+    misuse_memory(data, size);
+    end_badly(data, size);
+    if (strstr(enabled, "deep") && size >= 4 && memcmp(data, "d33P", 4) == 0) {
+        __builtin_trap();
+    }
+    return strstr(enabled, "picky") && (size < 2 || data[0] != 'd') ? -1 : 0;
+}
+
+/* Many harnesses come with a main for running files, which spar must leave uncalled. */
+int main(void) {
+    return puts("not fuzzing") == EOF;
+}
