@@ -110,7 +110,7 @@ static string_list arguments_for(const afl_fleet *fleet, int index, int dictiona
     string_list_add(&arguments, "afl-fuzz");
     add_option(&arguments, "-i", fleet->corpus);
     add_option(&arguments, "-o", fleet->folder);
-    add_option(&arguments, "-t", fleet->is_impatient ? NULL : AFL_TIMEOUT_MS);
+    add_option(&arguments, "-t", AFL_TIMEOUT_MS);
     string_list_add(&arguments, "-G");
     string_list_take(&arguments, heap_format("%" PRIu64, fleet->target->entry->longest));
     string_list_add(&arguments, "-s");

@@ -15,9 +15,6 @@ typedef struct afl_fleet {
     uint64_t seed;
     int jobs;
     int counters; /* see meter.h */
-    /* Where a hang is known, it is met again and again. AFL++ then waits only a few times as long
-     * as the corpus's inputs take. */
-    bool is_impatient;
     afl_instance *instances;
 } afl_fleet;
 

@@ -1,36 +1,35 @@
 #include "fuzz/driver/meter.h"
 
+#include "base/heap.h"
 #include "base/machine.h"
-#include "fuzz/target/protocol.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 bool meter_start(meter *gauge, double seconds, failure *error) {
-    *gauge = (meter){memfd_create("spar-executions", 0), seconds, progress_start("", "executions")};
-    if (gauge->counters < 0 || ftruncate(gauge->counters, sizeof(fuzz_counters)) != 0) {
+    int counters = memfd_create("spar-executions", 0);
+    void *shared =
+        counters >= 0 && ftruncate(counters, sizeof(fuzz_counters)) == 0
+            ? mmap(NULL, sizeof(fuzz_counters), PROT_READ | PROT_WRITE, MAP_SHARED, counters, 0)
+            : MAP_FAILED;
+    *gauge = (meter){counters, shared == MAP_FAILED ? NULL : shared, seconds,
+                     progress_start("", "executions")};
+    if (!gauge->shared) {
         failure_set_errno(error, STATUS_ENVIRONMENT, "cannot share memory with the fuzz target");
         meter_stop(gauge);
-        return false;
     }
-    return true;
-}
-
-meter_reading meter_read(const meter *gauge) {
-    fuzz_counters shared;
-    return pread(gauge->counters, &shared, sizeof shared, 0) == sizeof shared
-               ? (meter_reading){shared.executions, shared.mutator_deaths}
-               : (meter_reading){0};
+    return shared != MAP_FAILED;
 }
 
 void meter_show(meter *gauge, const char *title) {
     gauge->line.title = title;
-    progress_update(&gauge->line, meter_read(gauge).executions,
+    progress_update(&gauge->line, gauge->shared->executions,
                     (clock_seconds() - gauge->line.started) / gauge->seconds);
 }
 
 void meter_stop(meter *gauge) {
     progress_clear(&gauge->line);
+    shared_memory_free(gauge->shared, sizeof *gauge->shared);
     if (gauge->counters >= 0) {
         close(gauge->counters);
     }

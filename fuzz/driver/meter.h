@@ -3,21 +3,18 @@
 #pragma once
 
 #include "base/failure.h"
+#include "fuzz/target/protocol.h"
 #include "output/progress.h"
 
 typedef struct meter {
-    int counters; /* a descriptor of fuzz_counters, which children inherit */
+    int counters; /* the descriptor of `shared`, which children inherit */
+    fuzz_counters *shared;
     double seconds;
     progress line;
 } meter;
 
-typedef struct meter_reading {
-    uint64_t executions, mutator_deaths;
-} meter_reading;
-
 /* For a run of `seconds` from now. */
 bool meter_start(meter *gauge, double seconds, failure *error);
 
-meter_reading meter_read(const meter *gauge);
 void meter_show(meter *gauge, const char *title);
 void meter_stop(meter *gauge);

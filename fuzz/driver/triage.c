@@ -83,15 +83,6 @@ static bool is_known(const triage *sorter, const finding *found) {
     return false;
 }
 
-bool triage_knows_hang(const triage *sorter) {
-    for (size_t i = 0; i < sorter->known.count; i++) {
-        if (sorter->known.items[i].verdict == VERDICT_TIMEOUT) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Without symbols, only the whole stack is sure to stand for this fault and no other. */
 static void remember_unexplained(triage *sorter, const finding *seen) {
     fault_list_add(&sorter->known, seen);
@@ -105,6 +96,10 @@ static bool follow(retesting *self, const finding *seen, const test_case *input,
                    failure *error) {
     triage *sorter = self->sorter;
     remember_unexplained(sorter, seen);
+    sorter->knows_hang |= seen->verdict == VERDICT_TIMEOUT;
+    if (sorter->listener) {
+        sorter->listener->knows_hang = sorter->knows_hang;
+    }
     finding found = {0};
     finding_copy_failure(&found, seen);
     case_assign(&found.input, input);

@@ -17,6 +17,8 @@ typedef struct triage {
     string_list postponed;  /* files that there was no time for */
     int slow_references;    /* how often one has used up the time limit */
     size_t unrepeated;      /* crashes under AFL++ that a fresh process does not have */
+    bool knows_hang;
+    fuzz_counters *listener; /* is told of that before the hang is shrunk; optional */
 } triage;
 
 /* Looks at each of the files that it has not seen before. */
@@ -32,8 +34,6 @@ bool triage_saved(triage *sorter, const fuzz_target *target, failure *error);
 
 /* Runs one file, and adds a finding for each way in which it fails. Nothing is shrunk or saved. */
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error);
-
-bool triage_knows_hang(const triage *sorter);
 
 /* Which target a finding, a seed or a file of AFL++'s belongs to, going by its path. */
 target_kind target_kind_of_file(const char *path);

@@ -12,7 +12,6 @@
 
 static const double POLL_SECONDS = 0.25;
 static const double PREPARING_SHARE = 0.4; /* the most of a turn that goes to the corpus */
-static const double WORTH_A_RESTART = 1;   /* the least time that must be left for that */
 
 double turn_recall(const contender *self) {
     workspace place = workspace_in(self->plan->out, &self->target);
@@ -28,7 +27,7 @@ double turn_recall(const contender *self) {
 /* The old queue is in the corpus before its folder goes, so a run killed here loses nothing. */
 static bool prepare(const contender *self, const workspace *place, failure *error) {
     string_list queued = {0};
-    bool is_first = self->turns == 1 && self->fuzzed == 0;
+    bool is_first = self->turns == 1;
     bool ok =
         afl_list(place->afl, "queue", &queued, error) &&
         corpus_add_files(&place->inputs, &queued, error) &&
@@ -53,17 +52,12 @@ static bool look_for_faults(const contender *self, const workspace *place, failu
     return ok;
 }
 
-/* It ends early at the first hang, for AFL++ to be started again with less patience. */
 static bool watch(const contender *self, const workspace *place, afl_fleet *fleet, double deadline,
                   failure *error) {
     char *title =
         heap_format("%s %s", self->target.entry->name, target_kind_name(self->target.kind));
     bool ok = true;
     for (double now; ok && (now = clock_seconds()) < deadline && !interrupted();) {
-        if (triage_knows_hang(self->sorter) && !fleet->is_impatient &&
-            deadline - now > 2 * WORTH_A_RESTART) {
-            break;
-        }
         meter_show(self->gauge, title);
         ok =
             afl_wait(fleet, deadline - now < POLL_SECONDS ? deadline - now : POLL_SECONDS, error) &&
@@ -101,11 +95,14 @@ static bool run_fleet(contender *self, const workspace *place, double deadline, 
                        .seed = self->plan->seed +
                                (uint64_t)(self->turns - 1) * (uint64_t)self->plan->jobs,
                        .jobs = self->plan->jobs,
-                       .counters = self->gauge->counters,
-                       .is_impatient = triage_knows_hang(self->sorter)};
+                       .counters = self->gauge->counters};
     double started = calendar_seconds();
+    self->sorter->listener = self->gauge->shared;
+    self->gauge->shared->knows_hang = self->sorter->knows_hang;
     bool ok = afl_start(&fleet, error) && watch(self, place, &fleet, deadline, error);
     afl_stop(&fleet);
+    self->sorter->listener = NULL;
+    self->gauge->shared->knows_hang = false; /* or the next cull would lose slow inputs */
     return note_progress(self, place, started, ok ? error : &(failure){0}) && ok;
 }
 
@@ -149,7 +146,7 @@ static bool keep_postponed(const contender *self, const workspace *place, failur
 }
 
 /* A file that AFL++ was still writing may have been read too soon, so all are looked at again. */
-static bool run_once(contender *self, workspace *place, double deadline, failure *error) {
+static bool run_locked(contender *self, workspace *place, double deadline, failure *error) {
     double started = clock_seconds();
     place->inputs.deadline = started + PREPARING_SHARE * (deadline - started);
     bool ok = prepare(self, place, error) && fuzz(self, place, deadline, error);
@@ -163,15 +160,12 @@ static bool run_once(contender *self, workspace *place, double deadline, failure
 bool turn_run(contender *self, double seconds, failure *error) {
     double deadline = clock_seconds() + seconds;
     workspace place = workspace_in(self->plan->out, &self->target);
-    meter_reading before = meter_read(self->gauge);
+    fuzz_counters *counted = self->gauge->shared;
+    uint64_t executions_before = counted->executions;
     self->turns++;
-    bool ok = workspace_lock(&place, error) && run_once(self, &place, deadline, error);
-    if (ok && !self->is_stuck && !interrupted() && deadline - clock_seconds() > WORTH_A_RESTART) {
-        ok = run_once(self, &place, deadline, error);
-    }
-    meter_reading after = meter_read(self->gauge);
-    self->tally->executions += after.executions - before.executions;
-    if (after.mutator_deaths > before.mutator_deaths) {
+    bool ok = workspace_lock(&place, error) && run_locked(self, &place, deadline, error);
+    self->tally->executions += counted->executions - executions_before;
+    if (atomic_exchange(&counted->mutator_deaths, 0) > 0) {
         result_note(self->sorter->result, "LLVMFuzzerCustomMutator crashed or hung on some inputs");
     }
     workspace_free(&place);
@@ -183,7 +177,7 @@ void turn_note_waiting(const contender *self) {
     string_list paths = {0};
     if (corpus_list(&place.suspects, &paths, &(failure){0}) && paths.count > 0) {
         result_note(self->sorter->result,
-                    "%zu inputs that may fail wait in %s for a run with time to replay them",
+                    "there was no time to replay %zu of the inputs that may fail; they wait in %s for the next run",
                     paths.count, place.suspects.folder);
     }
     string_list_free(&paths);

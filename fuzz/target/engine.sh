@@ -39,3 +39,16 @@ choose_engine() {
     # cost more than the code around them. This has clang's driver drop it.
     export CCC_OVERRIDE_OPTIONS='# x-fno-inline'
 }
+
+# Prints the short string literals of the sources among its arguments, as dictionary lines. AFL++
+# misses those in a table of keywords, and those that an uninstrumented library compares.
+print_literals() {
+    for argument; do
+        case $argument in
+        *.c | *.cc | *.cpp | *.cxx)
+            grep -shv '^[[:space:]]*#[[:space:]]*include' -- "$argument" | LC_ALL=C grep -ao '"[^"]*"' |
+                LC_ALL=C grep -ax '"[!#$&-[^-~]\{2,20\}"' || true
+            ;;
+        esac
+    done
+}

@@ -4,6 +4,7 @@
 #include "fuzz/target/foreign.h"
 #include "fuzz/target/harness.h"
 #include "fuzz/target/heap_watch.h"
+#include "fuzz/target/impatience.h"
 #include "fuzz/target/mutation_server.h"
 #include "fuzz/target/parser_leaks.h"
 #include "fuzz/target/settings.h"
@@ -64,7 +65,7 @@ static bool choose_subject(failure *error) {
         form = CASE_DRAWS;
     }
     tested = problem_subject(problem);
-    if (settings()->looks_for_leaks) {
+    if (settings()->looks_for_leaks && getenv(SERVE_VARIABLE)) {
         add_leak_check(&tested);
     }
     return true;
@@ -90,6 +91,12 @@ static void forget_edges(void) {
         memset(__afl_area_ptr, 0, __afl_map_size);
         __afl_area_ptr[0] = 1;
     }
+}
+
+/* AFL++ takes it for an input that found nothing, and forks another process. */
+static void abandon_execution(void) {
+    forget_edges();
+    _Exit(STATUS_OK);
 }
 
 static void pass_on(watch_outcome outcome, const uint8_t *bytes, size_t length) {
@@ -131,6 +138,7 @@ int __wrap_main(int argc, char **argv) {
         serve_if_asked(serve_mutations, NULL);
     }
     suspects_start();
+    impatience_start(abandon_execution);
     watch_start();
     heap_watch_start(is_harness);
     serve_if_asked(probe_serve, &tested);
@@ -153,10 +161,12 @@ int __wrap_LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     }
     atomic_fetch_add_explicit(&settings()->counters->executions, 1, memory_order_relaxed);
     watch_begin();
+    impatience_begin();
     bool is_rejected = is_harness && spar_fuzz_call_harness(bytes, length) == INPUT_REJECTED;
     if (!is_harness) {
         execute(&judge, &tested, form, settings()->memory, bytes, length);
     }
+    impatience_end();
     pass_on(watch_end(), bytes, length);
     if (is_rejected) {
         forget_edges();

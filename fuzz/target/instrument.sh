@@ -39,7 +39,7 @@ fi
 # The constants that each object compares with are kept beside it, then linked in as a dictionary.
 if ! $linking; then
     export AFL_LLVM_DICT2FILE="$output.tokens"
-    : >"$AFL_LLVM_DICT2FILE"
+    print_literals "$@" >"$AFL_LLVM_DICT2FILE"
     # shellcheck disable=SC2086 # a list of words
     exec $compiler $flags "$@"
 fi

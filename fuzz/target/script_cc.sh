@@ -19,6 +19,7 @@ for argument; do
     esac
     set -- "$@" "$argument"
 done
+print_literals "$@" >>"$AFL_LLVM_DICT2FILE"
 if $has_engine && $linking; then
     # shellcheck disable=SC2086 # a list of words
     set -- "$@" -x none "$SPAR_RUNTIME" -Wl,--undefined=LLVMFuzzerTestOneInput $target_flags

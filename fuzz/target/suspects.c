@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -23,9 +22,7 @@ typedef struct sightings {
 static sightings *seen;
 
 void suspects_start(void) {
-    void *shared = mmap(NULL, sizeof *seen, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    seen = heap_checked(shared == MAP_FAILED ? NULL : shared);
+    seen = shared_memory(sizeof *seen);
 }
 
 static bool mark(bool *slot) {

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void (*on_out_of_memory)(const char *message);
 
@@ -97,4 +98,15 @@ void string_list_free(string_list *list) {
     }
     free(list->items);
     *list = (string_list){0};
+}
+
+void *shared_memory(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return heap_checked(memory == MAP_FAILED ? NULL : memory);
+}
+
+void shared_memory_free(void *memory, size_t bytes) {
+    if (memory) {
+        munmap(memory, bytes);
+    }
 }

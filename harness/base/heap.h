@@ -31,6 +31,10 @@ char *heap_format(const char *format, ...) SPAR_PRINTF(1, 2) NEVER_NULL;
 /* Makes room for one more element in an array of `count`, which only this function has sized. */
 void *heap_grow(void *array, size_t count, size_t size) NEVER_NULL;
 
+/* Zeroed memory that forks share with this process, for results that must outlive them. */
+void *shared_memory(size_t bytes) NEVER_NULL;
+void shared_memory_free(void *memory, size_t bytes);
+
 /* A list of strings that owns them. `items` ends with NULL once it has any, so it is an argv. */
 typedef struct string_list {
     char **items;

@@ -1,1 +1,1 @@
-spar_harness_library(findings USES spar_shrink spar_json)
+spar_harness_library(findings USES spar_shrink spar_json m)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    DEEPEST_FRAME = 16, /* well past the frames of abort, assert and printf */
+    DEEPEST_FRAME = 32, /* well past the frames of abort, printf and an inlined container */
     /* Without symbols, the program's first frame may be the sanitizer's own memcpy or malloc. */
     BLIND_ANCHOR_FRAMES = 2,
     PAGE_OFFSET_MASK = 0xFFF,

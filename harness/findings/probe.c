@@ -5,6 +5,7 @@
 #include "findings/sanitizer_report.h"
 #include "subject/probe_server.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,8 @@ enum {
     SLOW_FRESH_OFFERS = 3000,
 };
 static const double HASTY_SECONDS = 0.1;
+/* A smaller input that takes this many times as long has met another fault, such as a hang. */
+static const double CANDIDATE_SLACK = 5;
 static const double SYMBOLISING_SECONDS = 30;
 static const double SPARE_SECONDS = 1;
 static const double GRACE_SECONDS = 1; /* after Ctrl-C, to confirm what has been shrunk so far */
@@ -204,8 +207,10 @@ static bool confirm(void *data, const test_case *input, finding *found, bool has
         run.limits = time_limits_for(run.limits.seconds); /* the reference may take its time */
     }
     run.sought = found;
+    double started = clock_seconds();
     bool fails = run_afresh(self, self->quick_settings, input, &run, &(failure){0}) &&
                  fails_alike(self, &run.seen, found);
+    double patience = fmax(HASTY_SECONDS, CANDIDATE_SLACK * (clock_seconds() - started));
     if (fails && !hasty) {
         explain(self, input, &run, &run.seen);
         finding_copy_failure(found, &run.seen);
@@ -213,7 +218,7 @@ static bool confirm(void *data, const test_case *input, finding *found, bool has
     if (fails) {
         finding_copy_failure(&self->wanted, &run.seen);
         self->focus = run.arranged;
-        self->hasty = hasty;
+        self->candidate_limit = fmin(patience, limit_of(self, hasty));
     }
     finding_free(&run.seen);
     return fails;
@@ -245,7 +250,8 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
                             double deadline) {
     probe *self = data;
     self->quick.spec = spec_for(self, self->quick_settings);
-    attempt run = plan(self, self->wanted.solver, EXAMINE_FOCUSED, self->hasty);
+    attempt run = plan(self, self->wanted.solver, EXAMINE_FOCUSED, false);
+    run.limits = time_limits_all(self->candidate_limit);
     run.deadline = deadline;
     run.sought = &self->wanted;
     size_t at = 0;

@@ -27,7 +27,7 @@ typedef struct probe {
     finding wanted;       /* what was last confirmed */
     fault_list explained; /* the other sites that shrinking has met */
     arrangement focus;
-    bool hasty;
+    double candidate_limit;
 } probe;
 
 tester probe_tester(probe *self);

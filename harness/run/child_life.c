@@ -19,17 +19,6 @@ enum {
     MOST_PRINTED = 1 << 24 /* a solver that prints for ever must not fill the memory */
 };
 
-void *shared_memory(size_t bytes) {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return heap_checked(memory == MAP_FAILED ? NULL : memory);
-}
-
-void shared_memory_free(void *memory, size_t bytes) {
-    if (memory) {
-        munmap(memory, bytes);
-    }
-}
-
 static size_t page_bytes(const child *self) {
     return sizeof(status_page) + (size_t)child_threads(self) * sizeof(status_slot);
 }

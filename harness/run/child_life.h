@@ -35,7 +35,3 @@ static inline int child_threads(const child *self) {
 bool child_has_died(const child *self);
 /* Kills the child if it still lives, and returns its status as waitpid gives it. */
 int child_reap(child *self);
-
-/* Zeroed memory that forks share with this process, for results that must outlive them. */
-void *shared_memory(size_t bytes) NEVER_NULL;
-void shared_memory_free(void *memory, size_t bytes);

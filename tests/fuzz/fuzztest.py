@@ -9,7 +9,7 @@ import unittest
 
 from spartest import BUILD, ProgramTest
 
-PATIENCE = 120
+PATIENCE = float(os.environ.get("SPAR_PATIENCE", 120))
 
 
 @unittest.skipUnless((BUILD / "spar-fuzz").exists(), "built without AFL++")

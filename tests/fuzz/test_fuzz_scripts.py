@@ -55,7 +55,7 @@ class Scripts(FuzzCase):
         self.write("configure.ac", "AC_INIT([json], [1])\nAM_INIT_AUTOMAKE([foreign subdir-objects])\n"
                                    "AC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
         self.write("Makefile.am", "bin_PROGRAMS = read\nread_SOURCES = fuzz/read.c src/json.c\n"
-                                  "read_LDADD = -fsanitize=fuzzer\n")
+                                  "read_LDFLAGS = -fsanitize=fuzzer\n")
         self.write("build.sh", "autoreconf -i; ./configure; make; cp read $OUT")
         self.assert_over_read_is_seen("build.sh")
 
