@@ -5,7 +5,7 @@ choose_engine() {
     # AFL_USE_UBSAN would trap without a word. With these flags one binary both finds and explains.
     flags="-O2 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
     # The runtime stands between the fuzzer and the user's code; see foreign.h.
-    target_flags="-no-pie -fsanitize=fuzzer -lm"
+    target_flags="-no-pie -fsanitize=fuzzer -lm -Wl,--undefined=spar_fuzz_spare"
     wrapped="main _exit LLVMFuzzerInitialize LLVMFuzzerTestOneInput"
     case $1 in
     afl)
@@ -51,4 +51,10 @@ print_literals() {
             ;;
         esac
     done
+}
+
+# For a conditional move, AFL++ 4.04 reads one edge's number past the end of its function's. After
+# the last function lies other data, and the program would crash. So this object is linked last.
+compile_spare_function() {
+    echo 'void spar_fuzz_spare(void) {}' | $compiler -c -x c - -o "$1"
 }

@@ -65,6 +65,8 @@ symbols "$@" >"$scratch/symbols"
     done
 } | LC_ALL=C awk -f "$here/tokens.awk" | clang -c -x c - -o "$scratch/tokens.o"
 
+compile_spare_function "$scratch/spare.o"
+
 # A program may have a file_read of its own. The runtime's then gives way.
 sed 's/.*\.o: //' "$scratch/symbols" |
     awk '$2 ~ /^[TDBR]$/ && ++seen[$1] == 2 { print $1, "spar_own_" $1 }' >"$scratch/names"
@@ -78,4 +80,4 @@ for argument; do
 done
 
 # shellcheck disable=SC2086 # lists of words
-$compiler $flags "$@" "$scratch/tokens.o" $target_flags
+$compiler $flags "$@" "$scratch/tokens.o" "$scratch/spare.o" $target_flags

@@ -27,6 +27,14 @@ tar --create --null --no-recursion --verbatim-files-from --files-from "$files" |
 find "$SPAR_COPY" -type f \( -name '*.[oa]' -o -name '*.l[oa]' -o -name '*.so' \) \
     -exec touch --date=@1 {} +
 
+export SPAR_SPARE=$scratch/bin/spare.o
+(
+    # shellcheck source=fuzz/target/engine.sh
+    . "$here/engine.sh"
+    choose_engine "$engine" C
+    compile_spare_function "$SPAR_SPARE"
+)
+
 write_compiler() {
     printf '#!/bin/bash\nexec sh %q %q %s "$@"\n' "$here/script_cc.sh" "$engine" "$2" >"$1"
     chmod +x "$1"

@@ -22,7 +22,8 @@ done
 print_literals "$@" >>"$AFL_LLVM_DICT2FILE"
 if $has_engine && $linking; then
     # shellcheck disable=SC2086 # a list of words
-    set -- "$@" -x none "$SPAR_RUNTIME" -Wl,--undefined=LLVMFuzzerTestOneInput $target_flags
+    set -- "$@" -x none "$SPAR_RUNTIME" "$SPAR_SPARE" -Wl,--undefined=LLVMFuzzerTestOneInput \
+        $target_flags
 elif $linking; then
     # With 32 bits of address randomisation, clang 14's ASan can crash at the start of a PIE.
     flags="$flags -no-pie"

@@ -112,6 +112,11 @@ class Kinds(FuzzCase):
         found = self.search(1, HARNESSES / "sealed.c", "--seed", 1, env={"FRAIL": "1"})[0]
         self.assertIn("sealed.c", found["cause"])
 
+    def test_the_instrumentation_causes_no_crash_of_its_own(self):
+        self.write("after.c", '__attribute__((section("after_guards"))) int no_edge = -1e9;')
+        for text in ("a", "z"):
+            self.spar("fuzz", HARNESSES / "chooser.c", "after.c", "--replay", self.write("input", text))
+
     def test_a_build_that_fails_shows_why(self):
         self.write("broken.c", "int LLVMFuzzerTestOneInput(char *data, long size) { return x; }")
         self.assertRegex(self.spar("fuzz", "broken.c", status=2).stderr, "broken.c:1.*'x'")

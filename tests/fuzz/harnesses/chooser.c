@@ -1,0 +1,17 @@
+/* A sound harness whose last function ends in a conditional move; see compile_spare_function. */
+#include <stddef.h>
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t choose(size_t size, size_t other);
+
+size_t chosen;
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    chosen = size > 0 ? choose(size, data[0]) : 0;
+    return 0;
+}
+
+__attribute__((noinline)) size_t choose(size_t size, size_t other) {
+    return other > 'a' ? size ^ 77 : other | 5;
+}
