@@ -9,7 +9,7 @@ const char file_read = '=';
 static const void *parse(spar_reader *reader, spar_context *context) {
     (void)context;
     size_t length = 0;
-    const char *text = spar_read_all(reader, &length);
+    const char *text = spar_read_bytes(reader, &length);
     if (text && !memchr(text, file_read, length)) {
         return spar_reject_at(reader, length, "expected '='");
     }
