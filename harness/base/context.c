@@ -33,6 +33,9 @@ void *spar_state(spar_context *context, size_t bytes) {
 }
 
 int spar_threads(const spar_context *context) {
+    /* No context is itself constant, and the mark changes nothing that a solver can see. */
+    atomic_store_explicit(&((spar_context *)context)->asked_for_threads, true,
+                          memory_order_relaxed);
     if (context->threads == ALL_CPUS) {
         return machine_cpus();
     }

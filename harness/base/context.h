@@ -6,6 +6,8 @@
 
 #include <spar/spar.h>
 
+#include <stdatomic.h>
+
 enum {
     ALL_CPUS = -1
 };
@@ -21,6 +23,7 @@ struct spar_context {
     int threads; /* 0 means one; ALL_CPUS, as many as there are when a solver asks */
     void (*on_progress)(void *listener, uint64_t done, uint64_t total);
     void *listener;
+    atomic_bool asked_for_threads; /* so the solver is worth running with several */
 };
 
 /* Ends the case: everything from spar_alloc is gone. Solvers keep their state. */

@@ -2,12 +2,14 @@
 
 #include "base/files.h"
 #include "base/locate.h"
+#include "base/machine.h"
 #include "base/units.h"
 #include "cli/mix_options.h"
 #include "findings/replay.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
 #include "subject/remote.h"
+#include "verify/limit_plan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,6 +22,11 @@ static const double DEFAULT_TIME_LIMIT = 10;
  * times. */
 static const uint64_t LEAST_CASES = 150000;
 static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
+/* Without --time, --limits leaves a problem once each thread has worked on it for so long. That is
+ * a few times what the built-in problems need on one thread. */
+static const double LIMITS_SECONDS = 240;
+/* Under --limits, each thread may hold a case that takes gigabytes. */
+static const uint64_t LIMITS_MEMORY_PER_THREAD = (uint64_t)4 << 30;
 
 static bool read_shard(const char *text, shard_label *shard, failure *error) {
     const char *slash = strchr(text, '/');
@@ -39,8 +46,13 @@ static bool is_generated(const invocation *call) {
 
 static bool check_combination(const invocation *call, size_t problems, failure *error) {
     static const char *const modes[] = {"cases", "time", "exhaustive", "corpus", "input", NULL};
-    if (!options_exclusive(call, modes, error)) {
+    static const char *const sources[] = {"limits", "cases", "exhaustive", "corpus", "input", NULL};
+    if (!options_exclusive(call, modes, error) || !options_exclusive(call, sources, error)) {
         return false;
+    }
+    if (option_given(call, "limits") &&
+        (option_given(call, "family") || option_given(call, "size"))) {
+        return FAIL(error, STATUS_USAGE, "--limits chooses its own families and sizes");
     }
     if (!is_generated(call) && (option_given(call, "family") || option_given(call, "size"))) {
         return FAIL(error, STATUS_USAGE, "--family and --size apply only to generated cases");
@@ -85,6 +97,21 @@ static bool use_generated(const invocation *call, verify_request *request, verif
     return find_saved(task, error);
 }
 
+/* Without --time, all the cases are owed however busy the machine is. With it, only the first. */
+static bool use_limits(const invocation *call, verify_request *request, verify_task *task,
+                       failure *error) {
+    verify_job *job = &task->job;
+    job->source.kind = SOURCE_LIMITS;
+    job->source.mix = case_mix_for(&task->tested, request->seed, true);
+    job->source.length = limit_plan_length(&job->source.mix);
+    job->least_cases = option_given(call, "time") ? 1 : job->source.length;
+    uint64_t afforded = machine_memory() / LIMITS_MEMORY_PER_THREAD;
+    if (!option_given(call, "jobs") && afforded < (uint64_t)job->threads) {
+        job->threads = afforded > 0 ? (int)afforded : 1;
+    }
+    return find_saved(task, error);
+}
+
 /* With several problems, the corpus has a folder for each. */
 static bool use_corpus(const char *corpus, bool alone, verify_task *task, failure *error) {
     const char *name = task->tested.name;
@@ -104,6 +131,9 @@ static bool choose_source(const invocation *call, bool alone, verify_request *re
                           verify_task *task, failure *error) {
     case_source *source = &task->job.source;
     subject *tested = &task->tested;
+    if (option_given(call, "limits")) {
+        return use_limits(call, request, task, error);
+    }
     if (is_generated(call)) {
         return use_generated(call, request, task, error);
     }
@@ -176,7 +206,8 @@ static bool add_task(const invocation *call, const spar_problem *problem, bool a
 static void describe_mode(const invocation *call, verify_request *request) {
     spar_text *identity = &request->identity;
     if (is_generated(call)) {
-        spar_printf(identity, "seed %" PRIu64, request->seed);
+        spar_printf(identity, "%sseed %" PRIu64, option_given(call, "limits") ? "limits, " : "",
+                    request->seed);
     } else {
         text_add(identity, option_given(call, "exhaustive") ? "exhaustive" : "files");
     }
@@ -218,16 +249,23 @@ static bool add_tasks(const invocation *call, const spar_problem *const *problem
     return request->task_count > 0;
 }
 
+static double seconds_in_all(const invocation *call, size_t problems) {
+    if (!is_generated(call) || option_given(call, "cases")) {
+        return INFINITY;
+    }
+    bool is_to_limits = option_given(call, "limits");
+    return option_real(call, "time",
+                       is_to_limits ? LIMITS_SECONDS * (double)problems : DEFAULT_SECONDS);
+}
+
 bool verify_request_read(const invocation *call, uint64_t seed, verify_request *request,
                          failure *error) {
-    bool timed = is_generated(call) && !option_given(call, "cases");
-    *request =
-        (verify_request){seed, timed ? option_real(call, "time", DEFAULT_SECONDS) : INFINITY};
     const spar_problem **problems = operand_problems(call, error);
     size_t count = 0;
     while (problems && problems[count]) {
         count++;
     }
+    *request = (verify_request){seed, seconds_in_all(call, count)};
     describe_mode(call, request);
     const char *shard = option_text(call, "shard", NULL);
     bool ok = problems && check_combination(call, count, error) &&

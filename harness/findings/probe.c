@@ -103,6 +103,7 @@ static attempt plan(const probe *self, const char *culprit_name, thoroughness ho
                       .spare_seconds = SPARE_SECONDS,
                       .mixes = true,
                       .is_replay = true,
+                      .is_deep = !self->program,
                       .memory = self->memory},
                      time_limits_all(limit_of(self, hasty))};
 }

@@ -35,11 +35,12 @@ void result_count_cases(problem_result *result) {
 }
 
 bool result_checked_something(const problem_result *result) {
-    uint64_t checks = 0;
-    for (int kind = 0; kind < CHECK_KINDS; kind++) {
-        checks += result->verified->checked.checks[kind];
+    const case_tally *checked = &result->verified->checked;
+    uint64_t answers = 0;
+    for (int kind = 0; kind < ANSWER_CHECK_KINDS; kind++) {
+        answers += checked->checks[kind];
     }
-    return checks > 0;
+    return answers > 0 || (checked->cases == 0 && checked->checks[CHECK_NEARLY_VALID] > 0);
 }
 
 static void merge_strings(string_list *into, const string_list *other) {

@@ -50,7 +50,7 @@ void result_merge(run_result *run, run_result *part);
 /* Sets `cases` and `distinct` from `verified`. */
 void result_count_cases(problem_result *result);
 
-/* Whether verify compared any two answers. */
+/* Whether verify compared any two answers, or had only bytes that are no input to replay. */
 bool result_checked_something(const problem_result *result);
 
 /* Interrupted, a finding, or all well. Whether enough was checked is for the caller to say. */

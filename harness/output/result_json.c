@@ -59,8 +59,8 @@ static json_t *finding_json(const finding *found, const finding_style *style) {
     return object;
 }
 
-const char *const check_kind_keys[CHECK_KINDS] = {"reference", "answer_file", "solvers",
-                                                  "relations"};
+const char *const check_kind_keys[CHECK_KINDS] = {
+    "reference", "answer_file", "solvers", "relations", "own_checks", "threads", "nearly_valid"};
 
 static void add_tally(json_t *object, const case_tally *checked) {
     json_t *checks = json_object();
@@ -70,6 +70,7 @@ static void add_tally(json_t *object, const case_tally *checked) {
     }
     set_text(object, "digest", format_hash(checked->digest).text);
     json_object_set_new(object, "checks", checks);
+    json_object_set_new(object, "unreached", json_integer((json_int_t)checked->unreached));
 }
 
 json_t *problem_to_json(const problem_result *result, finding_style style) {

@@ -52,6 +52,11 @@ static bool read_count(const json_t *object, const char *key, uint64_t *count) {
     return json_is_integer(value) && json_integer_value(value) >= 0;
 }
 
+/* One that the first release's shards do not have. */
+static bool read_newer_count(const json_t *object, const char *key, uint64_t *count) {
+    return !json_object_get(object, key) || read_count(object, key, count);
+}
+
 static bool read_strings(const json_t *array, string_list *list) {
     for (size_t i = 0; json_is_string(json_array_get(array, i)); i++) {
         string_list_add(list, json_string_value(json_array_get(array, i)));
@@ -105,10 +110,12 @@ static bool read_totals(const json_t *object, verify_totals *totals) {
     bool ok = digest && strlen(digest) == 16 && strspn(digest, "0123456789abcdef") == 16 &&
               registers && read_sketch(registers, &totals->inputs) &&
               read_count(object, "cases", &totals->checked.cases);
+    const json_t *checks = json_object_get(object, "checks");
     for (int kind = 0; ok && kind < CHECK_KINDS; kind++) {
-        ok = read_count(json_object_get(object, "checks"), check_kind_keys[kind],
-                        &totals->checked.checks[kind]);
+        ok = (kind <= CHECK_RELATIONS ? read_count : read_newer_count)(
+            checks, check_kind_keys[kind], &totals->checked.checks[kind]);
     }
+    ok = ok && read_newer_count(object, "unreached", &totals->checked.unreached);
     totals->checked.digest = ok ? strtoull(digest, NULL, 16) : 0;
     return ok;
 }

@@ -12,6 +12,8 @@ static void add_verdict(table *rows, const problem_result *result) {
         table_add(rows, STYLE_BAD, "%zu finding%s", count, count == 1 ? "" : "s");
     } else if (!result_checked_something(result)) {
         table_add(rows, STYLE_WARNING, "not checked");
+    } else if (result->verified->checked.unreached > 0) {
+        table_add(rows, STYLE_WARNING, "ok so far");
     } else {
         table_add(rows, STYLE_GOOD, "ok");
     }
@@ -30,8 +32,9 @@ static void add_row(table *rows, const problem_result *result) {
 }
 
 static void describe(const problem_result *result, spar_text *text) {
-    static const char *const kinds[CHECK_KINDS] = {"against the reference", "against answer files",
-                                                   "against each other", "by relations"};
+    static const char *const kinds[CHECK_KINDS] = {
+        "against the reference", "against answer files", "against each other",  "by relations",
+        "by its own checks",     "on several threads",   "as nearly valid text"};
     spar_printf(text, "%s:", result->name);
     for (size_t i = 0; i < result->solvers.count; i++) {
         spar_printf(text, "%s %s", i ? "," : "", result->solvers.items[i]);

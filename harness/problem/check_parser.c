@@ -1,16 +1,13 @@
 #include "problem/check_parser.h"
 
-#include "base/files.h"
-
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     PIECES = 3,
-    IN_PIECES_EVERY = 7, /* by length: it takes system calls */
+    IN_PIECES_EVERY = 7, /* by length, so that most of a fuzzer's inputs stay quick */
+    LONGEST_IN_SINGLE_BYTES = 1 << 16,
+    ODD_PIECE = 4093, /* a prime, so that it keeps step with no row and no vector */
 };
 
 /* What a reader made of some bytes. */
@@ -88,29 +85,24 @@ static bool lies_inside(const parse_error *error, const char *bytes, size_t leng
     return line == error->line && error->column <= width + 1;
 }
 
-/* A pipe in packet mode hands over one write at a time, so even a short input makes the reader
- * refill its window in the middle of a value. */
-static bool check_in_pieces(examiner *self, const reading *whole, const char *bytes,
-                            size_t length) {
-    int ends[2];
-    bool is_due = self->asked.is_replay || length % IN_PIECES_EVERY == 0;
-    if (!is_due || length > (size_t)PIECES * PIPE_BUF || pipe2(ends, O_DIRECT | O_NONBLOCK) != 0) {
-        return true;
-    }
-    bool sent = true;
-    for (size_t i = 0; sent && i < PIECES; i++) {
-        size_t from = length * i / PIECES;
-        sent = write_fully(ends[1], bytes + from, length * (i + 1) / PIECES - from);
-    }
-    close(ends[1]);
-    const char *path = spar_string(&self->held, "/proc/self/fd/%d", ends[0]).text;
+static bool check_pieces_of(examiner *self, const reading *whole, const char *bytes, size_t length,
+                            size_t piece) {
     reading piecemeal = {0};
     status_enter(CALLBACK_PARSE);
     piecemeal.input =
-        input_load(self->tested->data, path, READ_TOLERANT, &self->held, &piecemeal.error);
-    close(ends[0]);
-    return !sent ||
-           check_same(self, whole, &piecemeal, "the reader differs when the bytes come in pieces");
+        input_parse_pieces(self->tested->data, bytes, length, piece, &self->held, &piecemeal.error);
+    return check_same(self, whole, &piecemeal, "the reader differs when the bytes come in pieces");
+}
+
+/* Thirds make even a short input refill the window in the middle of a value, and a long one arrives
+ * as a file does. Single bytes end the window at every place in turn. */
+static bool check_in_pieces(examiner *self, const reading *whole, const char *bytes,
+                            size_t length) {
+    bool is_due = self->asked.is_replay || length % IN_PIECES_EVERY == 0;
+    size_t small_piece = length <= LONGEST_IN_SINGLE_BYTES ? 1 : ODD_PIECE;
+    return !is_due ||
+           (check_pieces_of(self, whole, bytes, length, length / PIECES + 1) &&
+            (!self->asked.is_deep || check_pieces_of(self, whole, bytes, length, small_piece)));
 }
 
 static bool check_refusal(examiner *self, const reading *result, const char *bytes, size_t length) {
@@ -123,6 +115,12 @@ static bool check_slowly(examiner *self, const reading *tolerant, const char *by
                          size_t length) {
     reading slow = read_bytes(self, bytes, length, READ_TOLERANT_SLOWLY);
     return check_same(self, tolerant, &slow, "the reader differs with its vector paths off");
+}
+
+static bool check_portably(examiner *self, const reading *tolerant, const char *bytes,
+                           size_t length) {
+    reading portable = read_bytes(self, bytes, length, READ_TOLERANT_PORTABLY);
+    return check_same(self, tolerant, &portable, "the reader differs on a CPU without vectors");
 }
 
 static bool check_strictly(examiner *self, const reading *tolerant, const char *bytes,
@@ -139,6 +137,20 @@ static bool check_printed(examiner *self, const reading *tolerant) {
     return check_same(self, tolerant, &again, "what is printed does not parse back the same");
 }
 
+/* The parser's paths share code, so they may agree on a mistake. */
+static bool check_validity(examiner *self, const reading *tolerant, const char *bytes,
+                           size_t length) {
+    const spar_problem *problem = self->tested->data;
+    if (!problem->is_valid) {
+        return true;
+    }
+    status_enter(CALLBACK_CHECK);
+    spar_opinion is_valid = problem->is_valid(bytes, length);
+    return is_valid != (tolerant->input ? SPAR_NO : SPAR_YES) ||
+           report(self, "the problem's `is_valid` disagrees with its parser",
+                  is_valid == SPAR_YES ? "accepted" : "refused", describe(self, tolerant));
+}
+
 const void *check_parser(examiner *self, const char *bytes, size_t length) {
     reading tolerant = read_bytes(self, bytes, length, READ_TOLERANT);
     if (!examiner_tests(self, CULPRIT_PARSER)) {
@@ -150,8 +162,10 @@ const void *check_parser(examiner *self, const char *bytes, size_t length) {
     }
     bool holds = check_refusal(self, &tolerant, bytes, length) &&
                  check_slowly(self, &tolerant, bytes, length) &&
+                 (!self->asked.is_deep || check_portably(self, &tolerant, bytes, length)) &&
                  check_in_pieces(self, &tolerant, bytes, length) &&
                  check_strictly(self, &tolerant, bytes, length) &&
-                 (!is_printed || check_printed(self, &tolerant));
+                 (!is_printed || check_printed(self, &tolerant)) &&
+                 check_validity(self, &tolerant, bytes, length);
     return holds ? tolerant.input : NULL;
 }

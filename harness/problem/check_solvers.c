@@ -27,7 +27,8 @@ typedef struct solver_check {
     examiner *judge;
     int position;
     const spar_solver *solver;
-    double each_seconds; /* what a plain call takes */
+    double each_seconds;  /* what a plain call takes */
+    double extra_seconds; /* that the case itself is allowed */
     bool failed;
 } solver_check;
 
@@ -36,14 +37,6 @@ typedef struct lane {
     const void *input;
     examined_case *item;
 } lane;
-
-static void arrange(solver_check *check, arrangement arranged) {
-    status_own->at.arranged = arranged;
-    check->judge->scratch.memory.poison = arranged.poison;
-    if (check->judge->asked.is_replay) {
-        scrub_memory(arranged.poison);
-    }
-}
 
 static const char *describe(const solver_check *check, const examined_case *item, size_t place) {
     spar_context *scratch = &check->judge->scratch;
@@ -54,6 +47,9 @@ static const char *describe(const solver_check *check, const examined_case *item
         where = spar_string(scratch, "it is wrong at index %zu in a batch of %d%s", place,
                             arranged.batch, arranged.mixed ? " different inputs" : "")
                     .text;
+    }
+    if (arranged.threads > 0) {
+        where = spar_string(scratch, "it is wrong on %d threads", arranged.threads).text;
     }
     if (item->trusted == 0 || item->trusted == check->position) {
         return where;
@@ -99,7 +95,7 @@ static void solve_batch(solver_check *check, const lane *lanes, size_t count, si
     spar_context *scratch = &check->judge->scratch;
     const void *inputs[LARGEST_BATCH];
     spar_answer answers[LARGEST_BATCH];
-    status_allow_extra(BATCH_SLACK * check->each_seconds * (double)size);
+    status_allow_extra(check->extra_seconds + BATCH_SLACK * check->each_seconds * (double)size);
     enter(check);
     scratch->solver = solver;
     for (size_t i = 0; i < size; i++) {
@@ -109,7 +105,7 @@ static void solve_batch(solver_check *check, const lane *lanes, size_t count, si
         answers[i] = UNWRITTEN_ANSWER;
     }
     solver->solve_batch(inputs, size, answers, scratch);
-    status_allow_extra(0);
+    status_allow_extra(check->extra_seconds);
     for (size_t i = 0, at = 0; i < size; i++, at = at + 1 < count ? at + 1 : 0) {
         if (lanes[at].item) {
             enter(check);
@@ -144,9 +140,10 @@ static void check_stream_in_batches(solver_check *check, const lane *lanes, size
 static bool takes(const solver_check *check, const examined_case *item) {
     status_own->at.unreferenced = item->trusted > 0;
     status_set_cases(item->number, item->number + 1);
-    /* Even the trusted solver's batches must agree with its plain calls. */
-    return item->trusted != NO_CULPRIT &&
-           (item->trusted != check->position || check->solver->solve_batch) &&
+    /* Even the trusted solver must agree with its plain call, in batches and on threads. */
+    bool is_rearranged = check->solver->solve_batch || check->judge->asked.is_deep;
+    return item->trusted != NO_CULPRIT && !item->is_too_slow_to_repeat &&
+           (item->trusted != check->position || is_rearranged) &&
            oracle_fits(check->judge->tested, check->position, item->input);
 }
 
@@ -154,7 +151,7 @@ static size_t check_stream(solver_check *check) {
     examiner *judge = check->judge;
     uint64_t hash = seed_for(0, judge->cases[0].number);
     judge->scratch.memory.poisoned_bytes = hash % POISONED_EVERY == 0 ? POISONED_IN_STREAM : 0;
-    arrange(check, (arrangement){.poison = poisons[(hash >> 32) % POISON_COUNT]});
+    oracle_arrange(check->judge, (arrangement){.poison = poisons[(hash >> 32) % POISON_COUNT]});
     lane lanes[LARGEST_BATCH];
     size_t count = 0;
     double started = check->solver->solve_batch ? clock_seconds() : 0;
@@ -193,7 +190,7 @@ static size_t find_company(const solver_check *check, lane own, lane *lanes) {
 
 static void check_in_company(solver_check *check, lane own, arrangement arranged) {
     lane lanes[2 * COMPANIONS];
-    arrange(check, arranged);
+    oracle_arrange(check->judge, arranged);
     size_t count = find_company(check, own, lanes);
     for (size_t i = 0; arranged.batch == 0 && i < count && !check->failed; i++) {
         solve_alone(check, lanes[i]);
@@ -211,7 +208,7 @@ static void check_arranged(solver_check *check, lane own, arrangement arranged) 
         check_in_company(check, own, arranged);
         return;
     }
-    arrange(check, arranged);
+    oracle_arrange(check->judge, arranged);
     if (arranged.batch > 0) {
         solve_batch(check, &own, 1, arranged.batch);
     } else {
@@ -223,7 +220,21 @@ static bool affords(const solver_check *check, size_t calls, double deadline) {
     return clock_seconds() + (double)calls * check->each_seconds < deadline;
 }
 
+static void check_on_threads(solver_check *check, lane own, double deadline) {
+    own.item->checks |= 1U << CHECK_THREADS;
+    for (size_t i = 0; i < THREAD_COUNTS; i++) {
+        if (i < ASSURED_THREAD_COUNTS || affords(check, 1, deadline)) {
+            check_arranged(check, own,
+                           (arrangement){.poison = poisons[0], .threads = thread_counts[i]});
+        }
+    }
+}
+
+/* The plain call has just been made. */
 static void check_thoroughly(solver_check *check, lane own) {
+    if (check->judge->asked.is_deep && check->judge->scratch.asked_for_threads) {
+        check_on_threads(check, own, clock_seconds() + check->judge->asked.spare_seconds);
+    }
     double deadline = clock_seconds() + check->judge->asked.spare_seconds;
     for (size_t i = 1; i < POISON_COUNT && affords(check, 1, deadline); i++) {
         check_arranged(check, own, (arrangement){.poison = poisons[i]});
@@ -247,15 +258,18 @@ static size_t check_lone_case(solver_check *check) {
     if (!takes(check, own.item)) {
         return 0;
     }
-    check->judge->scratch.memory.poisoned_bytes = POISONED_BYTES;
+    check->judge->scratch.memory.poisoned_bytes =
+        asked->is_deep ? DEEPLY_POISONED_BYTES : POISONED_BYTES;
+    check->extra_seconds = own.item->extra_seconds;
     bool is_focused = asked->how == EXAMINE_FOCUSED;
+    /* In a deep examination, the trusted solver has met the first poison already. */
+    uint8_t poison = poisons[asked->is_deep && own.item->trusted == check->position];
     double started = asked->is_replay ? clock_seconds() : 0;
-    check_arranged(check, own,
-                   (arrangement){.poison = is_focused ? asked->focus.poison : poisons[0]});
+    check_arranged(check, own, (arrangement){.poison = is_focused ? asked->focus.poison : poison});
     check->each_seconds = asked->is_replay ? clock_seconds() - started : 0;
     if (!is_focused) {
         check_thoroughly(check, own);
-    } else if (asked->focus.batch > 0 || asked->focus.mixed) {
+    } else if (asked->focus.batch > 0 || asked->focus.mixed || asked->focus.threads > 0) {
         check_arranged(check, own, asked->focus);
     }
     return 1;

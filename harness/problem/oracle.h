@@ -25,5 +25,8 @@ spar_answer oracle_answer(const subject *tested, const void *input, spar_context
 bool oracle_accepts(const subject *tested, const void *input, spar_answer expected,
                     spar_answer actual, spar_context *context);
 
+/* Sets the circumstances of the examiner's next calls of a solver. */
+void oracle_arrange(examiner *self, arrangement arranged);
+
 /* The subject's `settle`: it finds the expected answer, and checks it as far as it can. */
 void oracle_settle(examiner *self, examined_case *item);

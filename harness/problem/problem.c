@@ -65,14 +65,38 @@ static bool is_good_name(const char *name) {
     return name && name[0] && name[0] != '.' && name[0] != '-' && !strpbrk(name, "/ \t\n");
 }
 
+static bool are_complete(const spar_family *families) {
+    for (const spar_family *family = families; family && family->name; family++) {
+        if (!family->generate || !is_good_name(family->name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *what_limits_lack(const spar_problem *problem) {
+    for (const spar_limit_group *group = problem->limit_groups; is_limit_group(group); group++) {
+        if (group->min > group->max || group->cases < 0 || group->nearly_valid < 0) {
+            return "`limit_groups` with min <= max and no negative count";
+        }
+        if (group->families && (!group->families->name || !are_complete(group->families))) {
+            return "a name and a `generate` for each family of its `limit_groups`";
+        }
+    }
+    for (int i = 0; problem->checks && problem->checks[i].name; i++) {
+        if (i == MAX_CHECKS || !problem->checks[i].is_right) {
+            return "at most 8 `checks`, each with an `is_right`";
+        }
+    }
+    return NULL;
+}
+
 static const char *what_lists_lack(const spar_problem *problem) {
     if (problem_is_built(problem)) {
         return NULL;
     }
-    for (size_t i = 0; i < family_count(problem); i++) {
-        if (!problem->families[i].generate || !is_good_name(problem->families[i].name)) {
-            return "a `generate` and a name without spaces or slashes for each family";
-        }
+    if (!are_complete(problem->families)) {
+        return "a `generate` and a name without spaces or slashes for each family";
     }
     const spar_solver *solver = NULL;
     for (size_t i = 0; (solver = problem_solver_at(problem, i)); i++) {
@@ -80,7 +104,7 @@ static const char *what_lists_lack(const spar_problem *problem) {
             return "a `solve` and a name without spaces or slashes for each solver";
         }
     }
-    return NULL;
+    return what_limits_lack(problem);
 }
 
 static const char *what_it_lacks(const spar_problem *problem) {

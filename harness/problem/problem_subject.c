@@ -90,6 +90,8 @@ subject problem_subject(const spar_problem *problem) {
                     .families = problem->families,
                     .family_count = family_count(problem),
                     .samples = problem->samples,
+                    .limit_groups = problem->limit_groups,
+                    .checks = problem->checks,
                     .data = problem};
     add_solvers(&made, problem);
     if (problem_is_built(problem)) {

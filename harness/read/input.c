@@ -39,6 +39,12 @@ const void *input_parse(const spar_problem *problem, const char *bytes, size_t l
     return parse_stream(problem, stream_of_bytes(bytes, length), mode, context, error);
 }
 
+const void *input_parse_pieces(const spar_problem *problem, const char *bytes, size_t length,
+                               size_t piece, spar_context *context, parse_error *error) {
+    return parse_stream(problem, stream_of_pieces(bytes, length, piece), READ_TOLERANT, context,
+                        error);
+}
+
 static bool is_standard_input(const char *path) {
     return !path || strcmp(path, "-") == 0;
 }

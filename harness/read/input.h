@@ -10,6 +10,10 @@
 const void *input_parse(const spar_problem *problem, const char *bytes, size_t length,
                         read_mode mode, spar_context *context, parse_error *error);
 
+/* Tolerantly, and as a stream that brings `piece` bytes at a time. */
+const void *input_parse_pieces(const spar_problem *problem, const char *bytes, size_t length,
+                               size_t piece, spar_context *context, parse_error *error);
+
 /* Reads only as far as it must, in constant memory. A `path` of NULL or "-" is standard input. */
 const void *input_load(const spar_problem *problem, const char *path, read_mode mode,
                        spar_context *context, parse_error *error);

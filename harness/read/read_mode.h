@@ -7,7 +7,8 @@
 typedef enum read_mode {
     READ_TOLERANT,
     READ_STRICT,
-    READ_TOLERANT_SLOWLY, /* the same with every fast path off, to check those against */
+    READ_TOLERANT_SLOWLY,   /* the same with every fast path off, to check those against */
+    READ_TOLERANT_PORTABLY, /* with the fast paths of a CPU that has no vectors */
 } read_mode;
 
 typedef struct parse_error {

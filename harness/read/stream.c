@@ -22,7 +22,27 @@ stream stream_of_descriptor(int descriptor) {
     return bytes;
 }
 
+stream stream_of_pieces(const char *bytes, size_t length, size_t piece) {
+    stream pieces = stream_of_bytes(NULL, 0);
+    pieces.unsent = bytes;
+    pieces.unsent_end = bytes + length;
+    pieces.piece = piece;
+    return pieces;
+}
+
+static size_t take_piece(stream *bytes, char *into, size_t room) {
+    size_t left = (size_t)(bytes->unsent_end - bytes->unsent);
+    size_t most = bytes->piece < room ? bytes->piece : room;
+    size_t taken = left < most ? left : most;
+    memcpy(into, bytes->unsent, taken);
+    bytes->unsent += taken;
+    return taken;
+}
+
 static size_t read_block(stream *bytes, char *into, size_t room) {
+    if (bytes->unsent) {
+        return take_piece(bytes, into, room);
+    }
     ssize_t got = TEMP_FAILURE_RETRY(read(bytes->descriptor, into, room));
     if (got <= 0) {
         bytes->read_error = got < 0 ? errno : 0;
@@ -68,7 +88,7 @@ static size_t decode_block(stream *bytes, char *into, size_t room) {
 
 size_t stream_refill(stream *bytes, size_t wanted) {
     size_t width = (size_t)(bytes->end - bytes->at);
-    if (bytes->descriptor < 0 && !bytes->utf16) {
+    if (bytes->descriptor < 0 && bytes->unsent == bytes->unsent_end && !bytes->utf16) {
         return width;
     }
     if (!bytes->buffer) {

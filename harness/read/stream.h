@@ -10,9 +10,11 @@ enum {
 };
 
 typedef struct stream {
-    const char *at, *end; /* the window */
-    int descriptor;       /* -1 once there is nothing more to read */
-    int read_error;       /* an errno */
+    const char *at, *end;            /* the window */
+    int descriptor;                  /* -1 once there is nothing more to read */
+    int read_error;                  /* an errno */
+    const char *unsent, *unsent_end; /* for bytes in memory that arrive in pieces */
+    size_t piece;
     char *buffer;
     struct stream *utf16; /* if set, the undecoded bytes that this stream is made from */
     bool big_endian;
@@ -20,6 +22,8 @@ typedef struct stream {
 
 stream stream_of_bytes(const char *bytes, size_t length);
 stream stream_of_descriptor(int descriptor);
+/* The bytes arrive at most `piece` at a time, as from a pipe. */
+stream stream_of_pieces(const char *bytes, size_t length, size_t piece);
 
 size_t stream_refill(stream *bytes, size_t wanted);
 

@@ -23,7 +23,8 @@ typedef enum callback {
     CALLBACK_ACCEPTS,
     CALLBACK_RELATION,
     CALLBACK_EXPLAIN,
-    CALLBACK_TEST, /* a kernel test's body, outside its marked calls */
+    CALLBACK_TEST,  /* a kernel test's body, outside its marked calls */
+    CALLBACK_CHECK, /* one of a problem's `checks`, or its `is_valid` */
 } callback;
 
 /* The circumstances in which a solver meets a case. Some faults show in only one of them. */
@@ -32,6 +33,7 @@ typedef struct arrangement {
     uint8_t poison;  /* the byte that fills its new memory */
     bool mixed;      /* other inputs come before and beside this one */
     uint16_t layout; /* of a kernel's buffers */
+    uint8_t threads; /* that it may use; 0 for one */
 } arrangement;
 
 /* What a thread is working on. The supervisor reads this only once the child is dead. */

@@ -17,6 +17,8 @@ const size_t batch_size_count = COUNT_OF(batch_sizes);
 
 const uint8_t poisons[POISON_COUNT] = {0xA5, 0xFF, 0x00};
 
+const uint8_t thread_counts[THREAD_COUNTS] = {2, 3, 8};
+
 uint16_t batch_size_for(uint64_t hash) {
     return batch_sizes[hash % batch_size_count];
 }

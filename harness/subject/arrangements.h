@@ -1,4 +1,4 @@
-/* The batch sizes and the poisons that every command uses. */
+/* The batch sizes, poisons and thread counts that every command uses. */
 #pragma once
 
 #include "base/context.h"
@@ -13,8 +13,17 @@ enum {
     POISON_COUNT = 3,
     /* The most that is filled of one block. A solver may reserve far more than it touches. */
     POISONED_BYTES = 1 << 24,
+    DEEPLY_POISONED_BYTES = 1 << 28,
 };
 extern const uint8_t poisons[POISON_COUNT];
+
+/* For a solver that asks how many it may use: the commonest number, one that divides little evenly,
+ * and more than a small input has work for. */
+enum {
+    THREAD_COUNTS = 3,
+    ASSURED_THREAD_COUNTS = 2,
+};
+extern const uint8_t thread_counts[THREAD_COUNTS];
 
 /* A size chosen by a hash. Each is as likely as any other... */
 uint16_t batch_size_for(uint64_t hash);

@@ -1,5 +1,8 @@
 #include "subject/examiner.h"
 
+#include "subject/arrangements.h"
+#include "subject/damage.h"
+
 enum {
     HELD_BYTES = 1 << 17 /* of inputs in one batch, so that they stay in the cache */
 };
@@ -11,6 +14,8 @@ void examiner_start(examiner *self, const subject *tested, const examination *as
     self->listener = listener;
     self->held.memory.limit = asked->memory ? asked->memory : HALF_OF_AVAILABLE;
     self->scratch.memory.limit = self->held.memory.limit;
+    self->held.memory.poison = poisons[0];
+    self->held.memory.poisoned_bytes = asked->is_deep ? DEEPLY_POISONED_BYTES : 0;
 }
 
 void examiner_free(examiner *self) {
@@ -18,6 +23,7 @@ void examiner_free(examiner *self) {
     context_free(&self->scratch);
     text_free(&self->printed);
     text_free(&self->reprinted);
+    text_free(&self->given);
 }
 
 void examiner_report(examiner *self, const examined_case *item, mismatch found) {
@@ -52,6 +58,7 @@ static const void *make_input(examiner *self, const test_case *added, parse_erro
     bool is_plain_text = added->form < CASE_DRAWS && !tested->examine_bytes;
     switch (is_plain_text ? CASE_TEXT : added->form) {
     case CASE_GENERATED:
+    case CASE_DAMAGED:
         return case_generate(tested, &added->recipe, &added->tape, NULL, &self->held);
     case CASE_ENUMERATED:
         return subject_enumerate(tested, added->index, &self->held);
@@ -68,18 +75,67 @@ static const void *make_input(examiner *self, const test_case *added, parse_erro
     }
 }
 
+static void examine_given(examiner *self) {
+    arena_mark mark = self->held.memory.top;
+    self->tested->examine_bytes(self, text_string(&self->given), self->given.length);
+    arena_rewind(&self->held.memory, mark);
+}
+
+static void check_printed_input(examiner *self) {
+    bool survives = read_back(self, &self->printed, &self->scratch) != NULL;
+    context_clear(&self->scratch);
+    if (survives && self->asked.is_deep) {
+        text_assign(&self->given, &self->printed);
+        examine_given(self);
+        subject_print(self->tested, self->cases[self->count].input, &self->printed);
+    }
+}
+
+/* What a parser leaves unwritten, such as the border of a grid, shows in no printed text. It shows
+ * in the answers, so the solvers get the parser's own work, from a path that the text decides. */
+static void take_from_parser(examiner *self, examined_case *item) {
+    const spar_text *printed = &self->printed;
+    bool is_slow_turn =
+        seed_for(printed->length, (uint8_t)text_string(printed)[printed->length / 2]) % 2;
+    const void *parsed =
+        subject_read(self->tested, printed, is_slow_turn ? READ_TOLERANT_SLOWLY : READ_TOLERANT,
+                     &self->held, NULL);
+    if (parsed) {
+        subject_print(self->tested, parsed, &self->reprinted);
+        item->input = text_equal(printed, &self->reprinted) ? parsed : item->input;
+    }
+}
+
+/* Damage may make a valid input that is far slower than the first, so none is solved. */
+static void admit_damaged(examiner *self, examined_case *item, uint64_t seed) {
+    subject_print(self->tested, item->input, &self->given);
+    text_damage(&self->given, seed);
+    item->length = self->given.length;
+    item->checks = 1U << CHECK_NEARLY_VALID;
+    examine_given(self);
+    if (self->listener.settled) {
+        self->listener.settled(self->listener.data, item, &self->given);
+    }
+    self->count++;
+}
+
 static void admit(examiner *self, examined_case *item, case_form form) {
     const subject *tested = self->tested;
-    bool is_read_back = form == CASE_BYTES || form == CASE_PRINTED;
-    bool checks_parser =
-        tested->examine_bytes && !is_read_back && examiner_tests(self, CULPRIT_PARSER);
-    if (tested->print && (checks_parser || (self->listener.settled && !tested->fingerprint))) {
+    bool has_parser = tested->print && tested->examine_bytes &&
+                      !(self->asked.retired & culprit_bit(CULPRIT_PARSER));
+    bool is_read_back = form == CASE_BYTES || (form == CASE_PRINTED && !self->asked.is_deep);
+    bool checks_parser = has_parser && !is_read_back && examiner_tests(self, CULPRIT_PARSER);
+    bool is_parsed_again = has_parser && self->asked.is_deep;
+    if (checks_parser || is_parsed_again ||
+        (tested->print && self->listener.settled && !tested->fingerprint)) {
         subject_print(tested, item->input, &self->printed);
         item->length = self->printed.length;
     }
-    if (tested->print && checks_parser) {
-        read_back(self, &self->printed, &self->scratch);
-        context_clear(&self->scratch);
+    if (checks_parser) {
+        check_printed_input(self);
+    }
+    if (is_parsed_again) {
+        take_from_parser(self, item);
     }
     bool tests_solvers = self->asked.tested & ~culprit_bit(CULPRIT_PARSER);
     if (tested->settle && (tests_solvers || self->listener.settled)) {
@@ -91,15 +147,21 @@ static void admit(examiner *self, examined_case *item, case_form form) {
     self->count++;
 }
 
+/* Bytes that the parser refuses make no case, but its paths have been held to each other. */
+static bool is_checked_refusal(const examiner *self, case_form form) {
+    return form == CASE_BYTES && self->tested->examine_bytes &&
+           examiner_tests(self, CULPRIT_PARSER);
+}
+
 static admission why_none(const subject *tested, case_form form) {
     return form == CASE_TEXT || (form < CASE_DRAWS && !tested->examine_bytes) ? REFUSED
-           : form == CASE_GENERATED                                           ? NOT_MADE
+           : form == CASE_GENERATED || form == CASE_DAMAGED                   ? NOT_MADE
                                                                               : PASSED_OVER;
 }
 
 admission examiner_add(examiner *self, uint64_t number, const test_case *added,
                        const char *stored_answer, parse_error *refusal) {
-    bool needs_parser = added->form < CASE_DRAWS;
+    bool needs_parser = added->form < CASE_DRAWS || added->form == CASE_DAMAGED;
     if (needs_parser && self->asked.retired & culprit_bit(CULPRIT_PARSER)) {
         return PASSED_OVER;
     }
@@ -113,8 +175,12 @@ admission examiner_add(examiner *self, uint64_t number, const test_case *added,
     *item = (examined_case){number, added->text.length, NULL, stored_answer, NO_CULPRIT};
     item->input = make_input(self, added, refusal);
     admission outcome = item->input ? ADMITTED : why_none(self->tested, added->form);
-    if (item->input) {
+    if (item->input && added->form == CASE_DAMAGED) {
+        admit_damaged(self, item, added->recipe.seed);
+    } else if (item->input) {
         admit(self, item, added->form);
+    } else if (is_checked_refusal(self, added->form)) {
+        self->checks[CHECK_NEARLY_VALID]++;
     }
     if (is_lone || self->count == LARGEST_BATCH || self->held.memory.top.handed_out > HELD_BYTES) {
         examiner_flush(self);
@@ -130,7 +196,11 @@ void examiner_flush(examiner *self) {
         for (int kind = 0; kind < CHECK_KINDS; kind++) {
             self->checks[kind] += self->cases[i].checks >> kind & 1;
         }
+        if (self->listener.finished) {
+            self->listener.finished(self->listener.data, &self->cases[i]);
+        }
     }
+    status_allow_extra(0);
     self->count = 0;
     context_clear(&self->held);
 }

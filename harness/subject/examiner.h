@@ -26,6 +26,9 @@ typedef struct examination {
     double spare_seconds; /* what one solver may spend on a case beyond the plain call */
     bool mixes;           /* a thorough one also runs the case among other inputs */
     bool is_replay;       /* so slow checks are worth it, such as poisoning the stack and heap */
+    /* For a lone case: it also meets every path of the parser, poison in the parser's memory, the
+     * problem's `checks`, and several threads. */
+    bool is_deep;
     bool skips_unreferenced;
     uint64_t memory; /* the limit for one solver; 0 for half of what is available */
 } examination;
@@ -36,7 +39,10 @@ struct examined_case {
     const char *stored_answer; /* from an answer file, or NULL */
     int trusted;               /* the solver that gave `expected`, or NO_CULPRIT */
     spar_answer expected;
-    unsigned checks; /* a bit for each check_kind */
+    unsigned checks;            /* a bit for each check_kind */
+    int own_check;              /* with CHECK_OWN, the position of the one that could tell */
+    bool is_too_slow_to_repeat; /* only the trusted solver runs, and only once */
+    double extra_seconds;       /* that each call may take, on top of the time limit */
 };
 
 typedef struct examiner_listener {
@@ -44,6 +50,8 @@ typedef struct examiner_listener {
     /* Optional. It is told each case, which is printed unless the subject has a fingerprint. */
     void (*settled)(void *data, const examined_case *item, const spar_text *printed);
     void *data;
+    /* Optional. It is told each case once all its checks are done. */
+    void (*finished)(void *data, const examined_case *item);
 } examiner_listener;
 
 struct examiner {
@@ -53,6 +61,7 @@ struct examiner {
     spar_context held;    /* the batch's inputs and expected answers */
     spar_context scratch; /* one solver's work */
     spar_text printed, reprinted;
+    spar_text given; /* to `examine_bytes`, which overwrites those two */
     examined_case cases[LARGEST_BATCH];
     size_t count;
     uint64_t checks[CHECK_KINDS];

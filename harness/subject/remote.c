@@ -1,5 +1,7 @@
 #include "subject/remote.h"
 
+#include "subject/damage.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,6 +104,7 @@ static const void *make_input(remote *self, test_case *made) {
     spar_context *context = &self->context;
     switch (made->form) {
     case CASE_GENERATED:
+    case CASE_DAMAGED:
         return case_generate(tested, &made->recipe, &made->tape, NULL, context);
     case CASE_ENUMERATED:
         return subject_enumerate(tested, made->index, context);
@@ -109,6 +112,18 @@ static const void *make_input(remote *self, test_case *made) {
         return case_generate_from_bytes(tested, &made->text, &made->recipe, &made->tape, context);
     default:
         return subject_read(tested, &made->text, READ_TOLERANT, context, NULL);
+    }
+}
+
+/* No recipe makes a damaged text, so the shrinker must not be given one. */
+static void take_text(test_case *rendered, spar_text printed) {
+    bool is_damaged = rendered->form == CASE_DAMAGED;
+    text_free(&rendered->text);
+    rendered->text = printed;
+    rendered->form = is_damaged ? CASE_BYTES : CASE_PRINTED;
+    if (is_damaged) {
+        text_damage(&rendered->text, rendered->recipe.seed);
+        rendered->recipe = (case_recipe){0};
     }
 }
 
@@ -126,9 +141,7 @@ static bool render(remote *self, packet_reader *request, spar_text *reply, parse
             spar_text printed = {0};
             subject_print(self->tested, input, &printed);
             measure = measures ? subject_measure(self->tested, input, &printed) : 0;
-            text_free(&each.text);
-            each.text = printed;
-            each.form = CASE_PRINTED;
+            take_text(&each, printed);
         }
         case_put(reply, &each);
         PACKET_PUT(reply, measure);

@@ -23,8 +23,8 @@ void remote_open(remote *self, const subject *tested, time_limits limits);
 void remote_close(remote *self);
 
 /* Gives each case a text, as CASE_PRINTED, and each of `measures`, unless that is NULL, its
- * measure. A recipe is kept, and CASE_DRAWS gains one. A case that makes no input is left as it
- * was. */
+ * measure. A recipe is kept, and CASE_DRAWS gains one. CASE_DAMAGED becomes CASE_BYTES. A case that
+ * makes no input is left as it was. */
 bool remote_render(remote *self, test_case *cases, size_t count, uint64_t *measures,
                    failure *error);
 

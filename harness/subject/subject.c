@@ -18,6 +18,7 @@ static const struct {
     [CALLBACK_RELATION] = {"relation", "relation"},
     [CALLBACK_TEST] = {"test", "test"},
     [CALLBACK_EXPLAIN] = {"explain", "explain callback"},
+    [CALLBACK_CHECK] = {"check", "check"},
 };
 
 /* A dead child's page may hold anything. */

@@ -18,6 +18,10 @@ enum {
     NO_CULPRIT = -1,
 };
 
+enum {
+    MAX_CHECKS = 8
+};
+
 typedef uint64_t culprit_set;
 
 static inline culprit_set culprit_bit(int culprit) {
@@ -46,7 +50,9 @@ struct subject {
     spar_sizes sizes; /* with the defaults filled in */
     const spar_family *families;
     size_t family_count;
-    const char *const *samples; /* inputs as text, ended by NULL; optional */
+    const char *const *samples;           /* inputs as text, ended by NULL; optional */
+    const spar_limit_group *limit_groups; /* optional */
+    const spar_check *checks;             /* optional */
     const spar_solver *references, *solvers;
     int reference_count, solver_count; /* the second includes the first */
     culprit_set runnable;              /* the solvers that this CPU can run */
@@ -87,6 +93,11 @@ static inline const spar_solver *subject_solver(const subject *tested, int posit
     return position < tested->reference_count
                ? &tested->references[position]
                : &tested->solvers[position - tested->reference_count];
+}
+
+/* False at the end of a list of groups, and for no list. */
+static inline bool is_limit_group(const spar_limit_group *group) {
+    return group && (group->cases != 0 || group->nearly_valid != 0);
 }
 
 const char *culprit_name(const subject *tested, int culprit);

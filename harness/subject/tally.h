@@ -5,10 +5,14 @@
 #include <stdint.h>
 
 typedef enum check_kind {
-    CHECK_REFERENCE,   /* solvers against the reference */
-    CHECK_ANSWER_FILE, /* the trusted answer against NAME.ans */
-    CHECK_SOLVERS,     /* past the reference's reach: solvers against each other */
-    CHECK_RELATIONS,   /* past it: the same answer for a transformed input */
+    CHECK_REFERENCE,    /* solvers against the reference */
+    CHECK_ANSWER_FILE,  /* the trusted answer against NAME.ans */
+    CHECK_SOLVERS,      /* past the reference's reach: solvers against each other */
+    CHECK_RELATIONS,    /* past it: the same answer for a transformed input */
+    CHECK_OWN,          /* past it: the answer against one of the problem's `checks` */
+    ANSWER_CHECK_KINDS, /* the rest do not show that an answer is right */
+    CHECK_THREADS = ANSWER_CHECK_KINDS, /* a solver on several threads */
+    CHECK_NEARLY_VALID,                 /* the parser's paths against each other */
     CHECK_KINDS,
 } check_kind;
 
@@ -16,11 +20,13 @@ typedef struct case_tally {
     uint64_t cases;
     uint64_t digest;              /* a sum of hashes: XOR would cancel repeats */
     uint64_t checks[CHECK_KINDS]; /* how many cases got each */
+    uint64_t unreached;           /* cases of --limits that were left undone */
 } case_tally;
 
 static inline void tally_add(case_tally *total, const case_tally *part) {
     total->cases += part->cases;
     total->digest += part->digest;
+    total->unreached += part->unreached;
     for (int kind = 0; kind < CHECK_KINDS; kind++) {
         total->checks[kind] += part->checks[kind];
     }

@@ -19,9 +19,10 @@ typedef enum case_form {
     CASE_BYTES,   /* anything at all, for the parser to accept or refuse */
     CASE_DRAWS,   /* a fuzzer's bytes, which stand for a family, a size and the draws */
     CASE_SAVED_FORMS,
-    /* These two have no text yet. remote_render gives them one. */
+    /* These have no text yet. remote_render gives them one. */
     CASE_GENERATED = CASE_SAVED_FORMS,
     CASE_ENUMERATED,
+    CASE_DAMAGED, /* a generated input, printed and then damaged; it is saved as CASE_BYTES */
 } case_form;
 
 /* The layout of CASE_DRAWS. Saved findings and corpora depend on it. */

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "subject/case_file.h"
+#include "verify/limit_plan.h"
 
 uint64_t source_length(const case_source *source) {
     if (source->shards == 0) {
@@ -18,15 +19,23 @@ const char *source_path(const case_source *source, uint64_t number) {
     return source->files ? source->files->items[index_of(source, number)] : NULL;
 }
 
+static void choose_case(const case_source *source, uint64_t number, test_case *chosen) {
+    chosen->index = index_of(source, number);
+    if (source->kind == SOURCE_LIMITS) {
+        limit_plan_case(&source->mix, chosen->index, chosen);
+    } else if (source->kind == SOURCE_GENERATED) {
+        chosen->form = CASE_GENERATED;
+        chosen->recipe = case_mix_recipe(&source->mix, chosen->index);
+    } else {
+        chosen->form = CASE_ENUMERATED;
+    }
+}
+
 bool source_fetch(const case_source *source, uint64_t number, test_case *fetched, failure *error) {
     if (source->files) {
         return case_load(source_path(source, number), fetched, error);
     }
-    fetched->index = index_of(source, number);
-    fetched->form = source->kind == SOURCE_GENERATED ? CASE_GENERATED : CASE_ENUMERATED;
-    if (source->kind == SOURCE_GENERATED) {
-        fetched->recipe = case_mix_recipe(&source->mix, fetched->index);
-    }
+    choose_case(source, number, fetched);
     return true;
 }
 
@@ -37,6 +46,7 @@ char *source_describe(const case_source *source, uint64_t number) {
     if (source->kind == SOURCE_ENUMERATED) {
         return heap_format("case %s", format_count(index_of(source, number) + 1).text);
     }
-    case_recipe recipe = case_mix_recipe(&source->mix, index_of(source, number));
-    return heap_format("family %s, size %d", recipe.family->name, recipe.size);
+    test_case chosen = {0};
+    choose_case(source, number, &chosen);
+    return heap_format("family %s, size %d", chosen.recipe.family->name, chosen.recipe.size);
 }

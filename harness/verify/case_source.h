@@ -7,6 +7,7 @@
 typedef enum source_kind {
     SOURCE_GENERATED,
     SOURCE_ENUMERATED,
+    SOURCE_LIMITS,
     SOURCE_FILES,
     SOURCE_SAVED, /* files that a run replays on its own: an unreadable one is skipped */
 } source_kind;

@@ -25,6 +25,7 @@ bool isolate_death(search *state, const round_plan *plan, const round_outcome *d
     for (size_t i = 0; i < COUNT_OF(repeats) && !is_plain; i++) {
         repeats[i].threads = 1;
         repeats[i].keep_going = NULL;
+        repeats[i].deadline = 0;
         round_outcome again;
         bool ok = round_run(&repeats[i], &again, error);
         bool died = again.ended.ending != VERDICT_OK;

@@ -40,6 +40,7 @@ bool round_run(const round_plan *plan, round_outcome *outcome, failure *error) {
     round_link link = {plan, results};
     child worker = {{work, &link, .threads = plan->threads}};
     child_request request = {.limits = time_limits_for(plan->time_limit),
+                             .deadline = plan->deadline,
                              .grace = GRACE_SECONDS,
                              .keep_going = keep_going,
                              .listener = &link};

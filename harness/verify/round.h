@@ -6,6 +6,7 @@
 #include "subject/examiner.h"
 #include "subject/sketch.h"
 #include "verify/case_source.h"
+#include "verify/evidence.h"
 
 /* How often a culprit was wrong, and the shortest case where it was. */
 typedef struct shortest_mismatch {
@@ -26,6 +27,7 @@ typedef struct round_results { /* NOLINT(clang-analyzer-optin.performance.Paddin
     uint64_t refused; /* saved files that are no input */
     failure error;
     sketch inputs;
+    evidence sizes; /* under --limits */
     shortest_mismatch mismatches[CULPRITS];
 } round_results;
 
@@ -36,6 +38,7 @@ typedef struct round_plan {
     int threads;
     examination asked;
     double time_limit; /* for one solver on one case */
+    double deadline;   /* on clock_seconds, when the round is abandoned; 0 for never */
     /* Optional, and called every few milliseconds with the child's work so far, in seconds. Once it
      * returns false, no case is begun. */
     bool (*keep_going)(void *listener, const round_results *so_far, double worked);

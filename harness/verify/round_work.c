@@ -24,6 +24,7 @@ typedef struct round_thread {
     examiner judge;
     test_case fetched;
     case_tally checked;
+    evidence sizes;
     uint64_t refused;
 } round_thread;
 
@@ -83,6 +84,12 @@ static void count_case(void *data, const examined_case *item, const spar_text *p
     sketch_add(&self->results->inputs, input_hash);
     self->checked.digest += hash_answer(item->expected, input_hash);
     self->checked.cases++;
+}
+
+/* Under --limits each case is examined by itself, so it is the one that was last fetched. */
+static void note_evidence(void *data, const examined_case *item) {
+    round_thread *self = data;
+    evidence_add(&self->sizes, item, self->fetched.recipe.size);
 }
 
 static bool examine_file(round_thread *self, uint64_t number, failure *error) {
@@ -145,12 +152,17 @@ static void take_shares(round_thread *self) {
 }
 
 void round_work(const round_plan *plan, round_results *results) {
+    bool is_to_limits = plan->source->kind == SOURCE_LIMITS;
+    if (plan->asked.is_deep) { /* or a solver's own region would get one thread, inside ours */
+        omp_set_max_active_levels(2);
+    }
 #pragma omp parallel num_threads(plan->threads)
     {
         status_take_slot(omp_get_thread_num());
         round_thread self = {plan, results};
         examiner_start(&self.judge, plan->tested, &plan->asked,
-                       (examiner_listener){record_mismatch, count_case, &self});
+                       (examiner_listener){record_mismatch, count_case, &self,
+                                           is_to_limits ? note_evidence : NULL});
         take_shares(&self);
         status_enter(CALLBACK_NONE);
         for (int kind = 0; kind < CHECK_KINDS; kind++) {
@@ -159,6 +171,7 @@ void round_work(const round_plan *plan, round_results *results) {
 #pragma omp critical(totals)
         {
             tally_add(&results->checked, &self.checked);
+            evidence_merge(&results->sizes, &self.sizes);
             results->ran |= self.judge.ran;
             results->refused += self.refused;
         }

@@ -22,6 +22,8 @@ typedef struct search {
     pipeline line;
     culprit_set ran;
     sighting wrong[CULPRITS], dead[CULPRITS];
+    evidence sizes;
+    uint64_t first_too_large; /* under --limits, the search ends at this case */
     double started, deadline;
     double round_deadline;
     double worked, worked_in_round; /* on the work clock, while searching */

@@ -86,12 +86,38 @@ static bool refuse_death(const search *state, const round_plan *plan, const chil
     return false;
 }
 
+/* Under --limits, running out of time or memory may only mean that the sizes have outgrown the
+ * machine or the algorithm. It is a fault where the reference has shown that the case can be done,
+ * and a timeout is one where the problem's own groups promise that. */
+static bool has_outgrown(const round_plan *plan, const child_outcome *death, int culprit) {
+    bool is_timeout = death->ending == VERDICT_TIMEOUT;
+    if (plan->source->kind != SOURCE_LIMITS || culprit == CULPRIT_PARSER ||
+        !(is_timeout || death->ending == VERDICT_MEMORY_LIMIT)) {
+        return false;
+    }
+    bool is_promised = is_timeout && plan->tested->limit_groups;
+    return culprit == NO_CULPRIT || (death->at.unreferenced && !is_promised);
+}
+
+static void end_search_at(search *state, const round_plan *plan, const child_outcome *death) {
+    char *origin = source_describe(plan->source, death->at.first);
+    result_note(state->result, "the search ended at %s, which is too much for %s: %s", origin,
+                callback_name(plan->tested, death->running, death->at.solver),
+                text_string(&death->cause));
+    free(origin);
+    state->first_too_large = death->at.first;
+}
+
 bool note_death(search *state, const round_plan *plan, const child_outcome *death, failure *error) {
     if (death->at.arranged.mixed) { /* it may be the other inputs that it died of */
         state->plan.asked.mixes = false;
         return true;
     }
     int culprit = callback_culprit(death->running, death->at.solver);
+    if (has_outgrown(plan, death, culprit)) {
+        end_search_at(state, plan, death);
+        return true;
+    }
     /* Where no reference has shown what a case needs, it may simply be too large for the machine.
      */
     bool is_too_large = death->ending == VERDICT_MEMORY_LIMIT && culprit != CULPRIT_PARSER &&

@@ -20,6 +20,13 @@ static const double REPLAY_SPARE_SECONDS = 1, SPARE_SECONDS = 0.02;
 /* The least set gets this much work even where few threads, or a short share, would give less. */
 static const double LEAST_WORK_SECONDS = 4;
 
+/* Under --limits one case may take a minute, so a run with a set time waits only so long for it. */
+static const double OVERTIME_SECONDS = 2;
+
+static bool is_to_limits(const verify_job *job) {
+    return job->source.kind == SOURCE_LIMITS;
+}
+
 static double least(double a, double b) {
     return a < b ? a : b;
 }
@@ -36,6 +43,7 @@ static bool wants_more(const search *state, uint64_t next) {
     return !interrupted() && (clock_seconds() < state->deadline || owes_cases(state, next));
 }
 
+/* Under --limits the last few cases take most of the time, so the fraction done says nothing. */
 static void report_progress(const search *state, uint64_t cases, uint64_t next) {
     const verify_job *job = state->job;
     double by_time = (clock_seconds() - state->started) / (state->deadline - state->started);
@@ -44,7 +52,7 @@ static void report_progress(const search *state, uint64_t cases, uint64_t next) 
     if (job->on_progress) {
         job->on_progress(job->listener,
                          state->result->verified->checked.cases + (state->searching ? cases : 0),
-                         state->searching ? fraction : 0);
+                         state->searching && !is_to_limits(job) ? fraction : 0);
     }
 }
 
@@ -58,21 +66,32 @@ static bool keep_going(void *listener, const round_results *so_far, double worke
     return clock_seconds() < state->round_deadline && (!is_timed || wants_more(state, next));
 }
 
+static round_plan plan_round(const search *state, const case_source *source, uint64_t first,
+                             uint64_t end) {
+    const verify_job *job = state->job;
+    round_plan plan = state->plan;
+    plan.source = source;
+    plan.first = first;
+    plan.end = end < state->first_too_large ? end : state->first_too_large;
+    if (source->files || is_to_limits(job)) {
+        bool is_replay = job->is_replay || (source->files && source->files == job->saved);
+        plan.asked.how = EXAMINE_THOROUGH;
+        plan.asked.is_replay = true;
+        plan.asked.is_deep = is_replay || is_to_limits(job);
+        plan.asked.mixes &= is_replay;
+        plan.asked.spare_seconds = is_replay ? REPLAY_SPARE_SECONDS : SPARE_SECONDS;
+    }
+    if (source->kind == SOURCE_LIMITS && first >= job->least_cases) {
+        plan.deadline = state->deadline + OVERTIME_SECONDS;
+    }
+    return plan;
+}
+
 static bool run_round(search *state, const case_source *source, uint64_t *next, uint64_t end,
                       failure *error) {
     double began = clock_seconds();
     state->round_deadline = began + ROUND_SECONDS;
-    round_plan plan = state->plan;
-    plan.source = source;
-    plan.first = *next;
-    plan.end = end;
-    if (source->files) {
-        bool is_replay = state->job->is_replay || source->files == state->job->saved;
-        plan.asked.how = EXAMINE_THOROUGH;
-        plan.asked.is_replay = true;
-        plan.asked.mixes &= is_replay;
-        plan.asked.spare_seconds = is_replay ? REPLAY_SPARE_SECONDS : SPARE_SECONDS;
-    }
+    round_plan plan = plan_round(state, source, *next, end);
     round_outcome outcome;
     bool ok = round_run(&plan, &outcome, error);
     bool completed = ok && child_replied(&outcome.ended);
@@ -80,6 +99,7 @@ static bool run_round(search *state, const case_source *source, uint64_t *next, 
     if (completed && state->searching) {
         tally_add(&state->result->verified->checked, &outcome.results->checked);
         sketch_merge(&state->result->verified->inputs, &outcome.results->inputs);
+        evidence_merge(&state->sizes, &outcome.results->sizes);
         state->worked += state->worked_in_round;
     }
     state->worked_in_round = 0;
@@ -101,8 +121,10 @@ static bool run_range(search *state, const case_source *source, uint64_t next, u
         if (!run_round(state, source, &next, end, error)) {
             return false;
         }
-    } while (next < end && (timed ? wants_more(state, next) : !interrupted()));
-    if (timed && next < end && next < state->job->least_cases && !interrupted()) {
+    } while (next < end && next < state->first_too_large &&
+             (timed ? wants_more(state, next) : !interrupted()));
+    if (timed && next < end && next < state->job->least_cases && !interrupted() &&
+        !is_to_limits(state->job)) {
         result_note(state->result,
                     "its cases are slow, so only the first %s of the least set of %s were run",
                     format_count(next).text, format_count(state->job->least_cases).text);
@@ -181,11 +203,24 @@ static void list_solvers(const search *state) {
     }
 }
 
+static void describe_limits(const search *state) {
+    case_tally *checked = &state->result->verified->checked;
+    uint64_t planned = source_length(&state->job->source);
+    evidence_describe(&state->sizes, state->job->tested, state->result);
+    checked->unreached = planned - checked->cases;
+    if (checked->unreached > 0) {
+        result_note(state->result, "%s of the %s cases up to size %s were not reached",
+                    format_count(checked->unreached).text, format_count(planned).text,
+                    format_count((uint64_t)state->job->tested->sizes.limit).text);
+    }
+}
+
 static void start_search(search *state, const verify_job *job, problem_result *result) {
     const subject *tested = job->tested;
     culprit_set chosen = job->only ? culprit_bit(culprit_find(tested, job->only)) : UINT64_MAX;
     state->job = job;
     state->result = result;
+    state->first_too_large = UINT64_MAX;
     state->started = clock_seconds();
     state->deadline = state->started + job->seconds;
     state->plan = (round_plan){.tested = tested,
@@ -211,6 +246,9 @@ bool verify_subject(const verify_job *job, problem_result *result, failure *erro
     start_search(state, job, result);
     bool ok = run_search(state, error) || error->status == STATUS_INTERRUPTED;
     result->seconds = clock_seconds() - state->started;
+    if (is_to_limits(job)) {
+        describe_limits(state);
+    }
     list_solvers(state);
     ok &= follow_sightings(state, ok ? error : &(failure){0});
     result_count_cases(result);

@@ -147,7 +147,8 @@ static pack_function *choose_pack(const spar_reader *reader, const grid_format *
         reader->layout == LAYOUT_ONE_LINE) {
         return NULL;
     }
-    return spar_best_isa() == VECTOR_ISA ? VECTOR_KERNEL(pack_row) : pack_row_portable;
+    bool has_vectors = spar_best_isa() == VECTOR_ISA && reader->mode != READ_TOLERANT_PORTABLY;
+    return has_vectors ? VECTOR_KERNEL(pack_row) : pack_row_portable;
 }
 
 bit_grid *grid_read(spar_reader *reader, const grid_format *format, int rows, int columns,

@@ -41,6 +41,19 @@ static void note_single_pass(const verify_job *job, problem_result *result) {
     }
 }
 
+/* The cases of --limits differ too much in cost to be dealt by the thousand, so the ranks take
+ * turns at them, as shards do. */
+static void share_with_ranks(verify_job *job, task_link *link) {
+    const cluster *ranks = link->ranks;
+    if (job->source.kind != SOURCE_LIMITS) {
+        job->dealer = (case_dealer){deal, link, ranks->size};
+        return;
+    }
+    uint64_t shards = job->source.shards ? job->source.shards : 1;
+    job->source.shard += shards * (uint64_t)ranks->rank;
+    job->source.shards = shards * (uint64_t)ranks->size;
+}
+
 static bool run_task(const invocation *call, verify_request *request, size_t task, double seconds,
                      run_result *run, failure *error) {
     verify_job job = request->tasks[task].job;
@@ -51,7 +64,7 @@ static bool run_task(const invocation *call, verify_request *request, size_t tas
     job.on_progress = on_progress;
     job.listener = &link;
     if (call->ranks) {
-        job.dealer = (case_dealer){deal, &link, call->ranks->size};
+        share_with_ranks(&job, &link);
     }
     if (!is_first_rank(call->ranks)) {
         job.saved = job.shipped = NULL;
@@ -142,6 +155,9 @@ const command verify_command = {
             {"time", OPTION_DURATION, "T",
              "or as many as fit into this time in all (default: 5s, and 150k each at least)"},
             {"exhaustive", OPTION_FLAG, NULL, "or every small input"},
+            {"limits", OPTION_FLAG, NULL,
+             "or sizes up to the limits, with threads and nearly valid inputs; --time cuts it "
+             "short"},
             {"corpus", OPTION_PATH, "DIR",
              "or the NAME.in files here, held to NAME.ans or NAME.out"},
             {"input", OPTION_PATH, "FILE", "or one saved input"},

@@ -155,6 +155,30 @@ typedef struct spar_relation {
     const void *(*apply)(const void *input, spar_context *context);
 } spar_relation;
 
+typedef enum spar_opinion {
+    SPAR_CANNOT_TELL,
+    SPAR_YES,
+    SPAR_NO
+} spar_opinion;
+
+/* A way to judge an answer that no reference can reach: a published value, a certificate, or the
+ * count modulo a prime. It should share no code with the solvers. */
+typedef struct spar_check {
+    const char *name; /* it follows "checked against" */
+    /* Whether `answer` is right. With SPAR_NO, write what was expected to `due`. */
+    spar_opinion (*is_right)(const void *input, const char *answer, spar_text *due,
+                             spar_context *context);
+} spar_check;
+
+/* Some of the cases of `verify --limits`. Their sizes rise evenly from `min` to `max`, and the
+ * families take turns. Each family's last case has exactly the size `max`. */
+typedef struct spar_limit_group {
+    int min, max;
+    int cases;
+    int nearly_valid;            /* so many more are printed, damaged, and only parsed */
+    const spar_family *families; /* default: the problem's own */
+} spar_limit_group;
+
 typedef struct spar_sizes {
     int min, max;      /* the judge's bounds, which generated cases keep; default 0 to 100 */
     int limit;         /* the most that --size may ask for; default `max` */
@@ -196,6 +220,17 @@ typedef struct spar_problem {
     /* Draws the input so that a person sees why the answer is what it is. */
     void (*explain)(const void *input, spar_text *text, spar_context *context);
     spar_isa parser_isa; /* for `list`: what parse uses where spar_best_isa allows */
+
+    /* The cases of `verify --limits`, quickest first. By default, sizes double up to the limit. */
+    const spar_limit_group *limit_groups;
+    /* At most eight. They are asked in order, until one can tell. */
+    const spar_check *checks;
+    /* Roughly what the slowest solver takes on one thread. --limits and replays allow ten times
+     * that on top of the time limit. Above ten seconds, they run only the first solver that fits.
+     */
+    double (*expected_seconds)(const void *input);
+    /* Whether a tolerant parse should accept these bytes, decided by obvious code. */
+    spar_opinion (*is_valid)(const char *bytes, size_t length);
 } spar_problem;
 
 /* ---- The program ---- */
