@@ -17,6 +17,7 @@ typedef struct town {
 
 extern const grid_format deadend_format;
 extern const spar_family deadend_families[];
+extern const spar_limit_group deadend_limit_groups[];
 extern const spar_solver deadend_references[], deadend_solvers[];
 
 const town *town_of(spar_context *context, const bit_grid *roads);

@@ -58,6 +58,10 @@ static const bit_grid *roads_of(const void *input) {
     return ((const town *)input)->roads;
 }
 
+static spar_opinion is_valid(const char *bytes, size_t length) {
+    return grid_is_valid(bytes, length, &deadend_format, DEADEND_MAX_SIDE);
+}
+
 static void print(const void *input, spar_text *text) {
     grid_print_with_header(roads_of(input), &deadend_format, text);
 }
@@ -95,4 +99,6 @@ const spar_problem deadend_problem = {
     .enumerate = deadend_enumerate,
     .enumeration_length = deadend_enumeration_length,
     .relations = (const spar_relation[]){{"transposed", transpose}, {"mirrored", mirror}, {0}},
+    .limit_groups = deadend_limit_groups,
+    .is_valid = is_valid,
 };

@@ -10,6 +10,10 @@ static inline int draw_int(spar_context *context, int low, int high) {
 /* One side is `size`, and the other from `least` to `size`. */
 bit_grid *grid_draw_shape(spar_context *context, int least, int size, bool open);
 
+/* A long thin grid, lying or standing. Its length is `size`, or if that is not exact, often a
+ * little less, so that rows end close to the end of a word. */
+bit_grid *grid_draw_thin_shape(spar_context *context, int size, bool open);
+
 /* Each bit is set with a chance of `percent`, to the nearest 1/256. */
 uint64_t draw_mask(spar_context *context, int percent);
 

@@ -19,5 +19,9 @@ bit_grid *grid_read(spar_reader *reader, const grid_format *format, int rows, in
 bit_grid *grid_read_with_header(spar_reader *reader, const grid_format *format, int least, int most,
                                 spar_context *context);
 
+/* Whether a tolerant grid_read_with_header, from 1 to `most`, should accept the text. It cannot
+ * tell where there is Ctrl-Z or anything but ASCII. */
+spar_opinion grid_is_valid(const char *bytes, size_t length, const grid_format *format, int most);
+
 void grid_print(const bit_grid *grid, const grid_format *format, spar_text *text);
 void grid_print_with_header(const bit_grid *grid, const grid_format *format, spar_text *text);

@@ -1,5 +1,6 @@
 /* Baekjoon 17370. An input is an int: the number of turns. */
 #include "problems/grid/kernels.h"
+#include "problems/hexant/checks.h"
 #include "problems/problems.h"
 #include "reference/reference.h"
 #include "solvers/hexant/hexant.h"
@@ -96,6 +97,21 @@ static const spar_family families[] = {
     {0},
 };
 
+/* Every solver takes each size up to 41, which is some twenty seconds in all. The largest size then
+ * takes the fastest solver half a minute. */
+static const spar_limit_group limit_groups[] = {
+    {1, JUDGE_TURNS, .cases = JUDGE_TURNS, .nearly_valid = 1000},
+    {JUDGE_TURNS + 1, 41, .cases = 41 - JUDGE_TURNS},
+    {HEXANT_MAX_TURNS, HEXANT_MAX_TURNS, .cases = 1},
+    {0},
+};
+
+/* The portable solver takes about a second for 40 turns, and nearly twice as long for each more. */
+static double expected_seconds(const void *input) {
+    int past_a_second = turns_of(input) - 40;
+    return past_a_second < 0 ? 0 : 1 << past_a_second;
+}
+
 const spar_problem hexant_problem = {
     .name = "hexant",
     .summary = "the walks on a honeycomb that first meet themselves after N turns (Baekjoon 17370)",
@@ -111,4 +127,7 @@ const spar_problem hexant_problem = {
     .shrink = shrink,
     .enumerate = enumerate,
     .enumeration_length = enumeration_length,
+    .limit_groups = limit_groups,
+    .checks = hexant_checks,
+    .expected_seconds = expected_seconds,
 };

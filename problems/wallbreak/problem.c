@@ -10,6 +10,10 @@ static const void *parse(spar_reader *reader, spar_context *context) {
     return grid_read_with_header(reader, &wallbreak_format, 1, most, context);
 }
 
+static spar_opinion is_valid(const char *bytes, size_t length) {
+    return grid_is_valid(bytes, length, &wallbreak_format, WALLBREAK_MAX_SIDE);
+}
+
 static void print(const void *input, spar_text *text) {
     grid_print_with_header(input, &wallbreak_format, text);
 }
@@ -47,4 +51,6 @@ const spar_problem wallbreak_problem = {
     .enumerate = wallbreak_enumerate,
     .enumeration_length = wallbreak_enumeration_length,
     .relations = (const spar_relation[]){{"transposed", transpose}, {"reversed", reverse}, {0}},
+    .limit_groups = wallbreak_limit_groups,
+    .is_valid = is_valid,
 };

@@ -11,6 +11,7 @@ enum {
 
 extern const grid_format wallbreak_format;
 extern const spar_family wallbreak_families[];
+extern const spar_limit_group wallbreak_limit_groups[];
 extern const spar_solver wallbreak_references[], wallbreak_solvers[];
 
 static inline bit_grid *with_open_ends(bit_grid *grid) {

@@ -9,9 +9,9 @@ enum {
     MOST_SIDE_FOR_ANY_COUNT = 6,
 };
 
-static waypoints_map *with_few_stops(spar_context *context, int side) {
+waypoints_map *map_with_stops(spar_context *context, int side, int count) {
     waypoints_map *map = map_new(context, side);
-    for (int count = draw_int(context, 2, FEW_STOPS); map->count < count;) {
+    while (map->count < count) {
         int cell = draw_int(context, 0, side * side - 1);
         while (map_stop_at(map, cell / side, cell % side) >= 0) {
             cell = (cell + 1) % (side * side);
@@ -21,8 +21,12 @@ static waypoints_map *with_few_stops(spar_context *context, int side) {
     return map;
 }
 
-static void add_walls(spar_context *context, waypoints_map *map, int percent,
-                      const waypoint *spared, int spared_count) {
+static waypoints_map *with_few_stops(spar_context *context, int side) {
+    return map_with_stops(context, side, draw_int(context, 2, FEW_STOPS));
+}
+
+void map_add_walls(spar_context *context, waypoints_map *map, int percent, const waypoint *spared,
+                   int spared_count) {
     for (int row = 0; row < map->side; row++) {
         map->open[row] &= (uint16_t)~draw_mask(context, percent);
     }
@@ -37,7 +41,7 @@ static const void *open_ground(spar_context *context, int size) {
 
 static const void *walls(spar_context *context, int size) {
     waypoints_map *map = with_few_stops(context, size);
-    add_walls(context, map, spar_draw(context, 0, 1) ? 25 : 13, map->stops, map->count);
+    map_add_walls(context, map, spar_draw(context, 0, 1) ? 25 : 13, map->stops, map->count);
     return map;
 }
 
@@ -46,7 +50,7 @@ static const void *corners(spar_context *context, int size) {
     map_add_stop(map, 0, 0);
     map_add_stop(map, size - 1, size - 1);
     if (!spar_size_is_exact(context)) {
-        add_walls(context, map, 13, map->stops, map->count);
+        map_add_walls(context, map, 13, map->stops, map->count);
     }
     return map;
 }
@@ -102,7 +106,7 @@ static waypoints_map *along_route(spar_context *context, int side) {
             map_add_stop(map, path[i].row, path[i].column);
         }
     }
-    add_walls(context, map, 25 * draw_int(context, 0, 2), path, length);
+    map_add_walls(context, map, 25 * draw_int(context, 0, 2), path, length);
     return map;
 }
 
@@ -116,7 +120,7 @@ static const void *swapped(spar_context *context, int size) {
     return map;
 }
 
-static const void *every_cell(spar_context *context, int size) {
+const void *waypoints_every_cell(spar_context *context, int size) {
     waypoints_map *map = map_new(context, size);
     waypoint path[MOST_CELLS] = {{0}};
     draw_full_route(context, size, path);
@@ -135,7 +139,7 @@ const spar_family waypoints_families[] = {
     {"walls", walls, "the same with walls", (const int[]){4, 0}},
     {"route", route, "waypoints along a real route, up to every cell", (const int[]){4, 0}},
     {"swapped", swapped, "the same with two waypoints out of order", NULL},
-    {"every-cell", every_cell, "every cell is a waypoint, in order or nearly", NULL},
+    {"every-cell", waypoints_every_cell, "every cell is a waypoint, in order or nearly", NULL},
     {"corners", corners, "corner to corner; at an exact size, with no walls",
      (const int[]){4, 5, 8, 10, 12, 0}},
     {0},

@@ -70,6 +70,12 @@ static uint64_t measure(const void *input) {
     return (uint64_t)(map->side * map->side) << 8 | map->count;
 }
 
+/* The time depends far more on where the waypoints lie, so this only allows for the worst that
+ * `verify --limits` makes. */
+static double expected_seconds(const void *input) {
+    return ((const waypoints_map *)input)->side >= 10 ? 3 : 0;
+}
+
 static const spar_relation relations[] = {
     {"transposed", waypoints_transposed},
     {"mirrored", waypoints_mirrored},
@@ -97,4 +103,7 @@ const spar_problem waypoints_problem = {
     .enumerate = waypoints_enumerate,
     .enumeration_length = waypoints_enumeration_length,
     .relations = relations,
+    .limit_groups = waypoints_limit_groups,
+    .checks = waypoints_checks,
+    .expected_seconds = expected_seconds,
 };

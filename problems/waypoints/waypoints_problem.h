@@ -9,6 +9,8 @@ enum {
 };
 
 extern const spar_family waypoints_families[];
+extern const spar_limit_group waypoints_limit_groups[];
+extern const spar_check waypoints_checks[];
 extern const spar_solver waypoints_references[], waypoints_solvers[];
 
 /* With no walls and no waypoints yet. */
@@ -29,6 +31,19 @@ int map_stop_at(const waypoints_map *map, int row, int column);
 static inline void map_add_stop(waypoints_map *map, int row, int column) {
     map->stops[map->count++] = (waypoint){(uint8_t)row, (uint8_t)column};
 }
+
+/* For generators: a map with no walls and `count` waypoints anywhere; walls with a chance of
+ * `percent`, but not on the `spared` cells; and a map on which every cell is a waypoint. */
+waypoints_map *map_with_stops(spar_context *context, int side, int count);
+void map_add_walls(spar_context *context, waypoints_map *map, int percent, const waypoint *spared,
+                   int spared_count);
+const void *waypoints_every_cell(spar_context *context, int size);
+
+/* The largest prime below 2^60, so that ten times a residue fits a word. */
+#define WAYPOINTS_PRIME ((UINT64_C(1) << 60) - 93)
+
+/* The number of routes modulo that. False if the map has too many states to count them soon. */
+bool waypoints_residue(const waypoints_map *map, uint64_t *residue, spar_context *context);
 
 const void *waypoints_transposed(const void *input, spar_context *context);
 const void *waypoints_mirrored(const void *input, spar_context *context);
