@@ -11,7 +11,12 @@ if(TARGET spar_ranks)
   planted_program(planted-mpi ranks_main spar_ranks)
 endif()
 
+add_executable(planted-far planted_far.c)
+target_link_libraries(planted-far PRIVATE spar_problems spar_cli)
+set_target_properties(planted-far PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 spar_program_test(test_verify.py)
+spar_program_test(test_to_the_limits.py release-only)
 spar_program_test(test_threads.py threads)
 spar_program_test(test_planted.py)
 spar_program_test(test_shards.py)

@@ -32,6 +32,13 @@ class Ranks(ProgramTest):
                                shared["problems"][0]["cases"], program=BUILD / "spar")
         self.assertEqual(shared["problems"][0]["digest"], alone["problems"][0]["digest"])
 
+    def test_ranks_share_the_cases_of_limits(self):
+        run = "verify", "runs", "--limits", "--seed", 2
+        alone, = self.spar_json(*run, program=PLANTED.with_name("planted"))["problems"]
+        shared, = self.spar_json(*mpirun(PLANTED), *run, "--jobs", 1)["problems"]
+        for key in "cases", "digest", "checks", "unreached":
+            self.assertEqual(shared[key], alone[key])
+
     def test_crash_on_every_rank_is_one_finding(self):
         result, = self.spar_json(*mpirun(PLANTED), "verify", "wallbreak", "--cases", "50k",
                                  env={"PLANT": "crash"}, status=1)["problems"]
