@@ -49,8 +49,8 @@ CHECKS = {"verify": ("--cases", "150k", "--time-limit", "2s"), "limits": ("--lim
 SWAPS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "+": "-", "-": "+",
          "&&": "||", "||": "&&", "&": "|", "|": "&", "^": "|", "<<": ">>", ">>": "<<",
          "+=": "-=", "-=": "+=", "|=": "=", "&=": "=", "^=": "|="}
-NARROWER = {"uint128": "uint64_t", "uint64_t": "uint32_t", "uint32_t": "uint16_t",
-            "int64_t": "int32_t", "true": "false", "false": "true"}
+WORDS = {"uint128": "uint64_t", "uint64_t": "uint32_t", "uint32_t": "uint16_t",
+         "int64_t": "int32_t", "true": "false", "false": "true"}
 # Comments, strings, characters and the preprocessor's lines.
 NOT_CODE = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|^#[^\n]*""", re.S | re.M)
 # A call or an assignment that is all of its line.

@@ -62,11 +62,14 @@ static json_t *finding_json(const finding *found, const finding_style *style) {
 const char *const check_kind_keys[CHECK_KINDS] = {
     "reference", "answer_file", "solvers", "relations", "own_checks", "threads", "nearly_valid"};
 
+/* The kinds that only --limits and replays have are left out where they are 0. */
 static void add_tally(json_t *object, const case_tally *checked) {
     json_t *checks = json_object();
     for (int kind = 0; kind < CHECK_KINDS; kind++) {
-        json_object_set_new(checks, check_kind_keys[kind],
-                            json_integer((json_int_t)checked->checks[kind]));
+        if (kind <= CHECK_RELATIONS || checked->checks[kind] > 0) {
+            json_object_set_new(checks, check_kind_keys[kind],
+                                json_integer((json_int_t)checked->checks[kind]));
+        }
     }
     set_text(object, "digest", format_hash(checked->digest).text);
     json_object_set_new(object, "checks", checks);

@@ -52,8 +52,8 @@ static bool read_count(const json_t *object, const char *key, uint64_t *count) {
     return json_is_integer(value) && json_integer_value(value) >= 0;
 }
 
-/* One that the first release's shards do not have. */
-static bool read_newer_count(const json_t *object, const char *key, uint64_t *count) {
+/* One that may be absent, and is then 0. */
+static bool read_optional_count(const json_t *object, const char *key, uint64_t *count) {
     return !json_object_get(object, key) || read_count(object, key, count);
 }
 
@@ -112,10 +112,10 @@ static bool read_totals(const json_t *object, verify_totals *totals) {
               read_count(object, "cases", &totals->checked.cases);
     const json_t *checks = json_object_get(object, "checks");
     for (int kind = 0; ok && kind < CHECK_KINDS; kind++) {
-        ok = (kind <= CHECK_RELATIONS ? read_count : read_newer_count)(
+        ok = (kind <= CHECK_RELATIONS ? read_count : read_optional_count)(
             checks, check_kind_keys[kind], &totals->checked.checks[kind]);
     }
-    ok = ok && read_newer_count(object, "unreached", &totals->checked.unreached);
+    ok = ok && read_optional_count(object, "unreached", &totals->checked.unreached);
     totals->checked.digest = ok ? strtoull(digest, NULL, 16) : 0;
     return ok;
 }
