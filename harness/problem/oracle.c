@@ -148,7 +148,7 @@ static int first_tested_solver(const examiner *self, const void *input) {
 
 static void plan_deep_case(examiner *self, examined_case *item) {
     const spar_problem *problem = self->tested->data;
-    status_enter(CALLBACK_MEASURE);
+    status_enter(CALLBACK_CHECK);
     double seconds = problem->expected_seconds ? problem->expected_seconds(item->input) : 0;
     item->extra_seconds = EXPECTED_SLACK * seconds;
     item->is_too_slow_to_repeat = item->trusted > 0 && seconds > LONGEST_REPEATED_SECONDS;

@@ -24,7 +24,7 @@ typedef enum callback {
     CALLBACK_RELATION,
     CALLBACK_EXPLAIN,
     CALLBACK_TEST,  /* a kernel test's body, outside its marked calls */
-    CALLBACK_CHECK, /* one of a problem's `checks`, or its `is_valid` */
+    CALLBACK_CHECK, /* a problem's `checks`, `is_valid` or `expected_seconds` */
 } callback;
 
 /* The circumstances in which a solver meets a case. Some faults show in only one of them. */

@@ -7,6 +7,10 @@ enum {
     HELD_BYTES = 1 << 17 /* of inputs in one batch, so that they stay in the cache */
 };
 
+/* On top of the time limit, which a slow parser could pass on a text of 100 MB without any fault.
+ */
+static const double SECONDS_PER_BYTE = 1e-6;
+
 void examiner_start(examiner *self, const subject *tested, const examination *asked,
                     examiner_listener listener) {
     self->tested = tested;
@@ -75,19 +79,25 @@ static const void *make_input(examiner *self, const test_case *added, parse_erro
     }
 }
 
+static void allow_for_length(const examiner *self, const examined_case *item) {
+    if (self->asked.is_deep) {
+        status_allow_extra(SECONDS_PER_BYTE * (double)item->length);
+    }
+}
+
 static void examine_given(examiner *self) {
     arena_mark mark = self->held.memory.top;
     self->tested->examine_bytes(self, text_string(&self->given), self->given.length);
     arena_rewind(&self->held.memory, mark);
 }
 
-static void check_printed_input(examiner *self) {
+static void check_printed_input(examiner *self, const examined_case *item) {
     bool survives = read_back(self, &self->printed, &self->scratch) != NULL;
     context_clear(&self->scratch);
     if (survives && self->asked.is_deep) {
         text_assign(&self->given, &self->printed);
         examine_given(self);
-        subject_print(self->tested, self->cases[self->count].input, &self->printed);
+        subject_print(self->tested, item->input, &self->printed);
     }
 }
 
@@ -111,6 +121,7 @@ static void admit_damaged(examiner *self, examined_case *item, uint64_t seed) {
     subject_print(self->tested, item->input, &self->given);
     text_damage(&self->given, seed);
     item->length = self->given.length;
+    allow_for_length(self, item);
     item->checks = 1U << CHECK_NEARLY_VALID;
     examine_given(self);
     if (self->listener.settled) {
@@ -130,9 +141,10 @@ static void admit(examiner *self, examined_case *item, case_form form) {
         (tested->print && self->listener.settled && !tested->fingerprint)) {
         subject_print(tested, item->input, &self->printed);
         item->length = self->printed.length;
+        allow_for_length(self, item);
     }
     if (checks_parser) {
-        check_printed_input(self);
+        check_printed_input(self, item);
     }
     if (is_parsed_again) {
         take_from_parser(self, item);
@@ -173,6 +185,7 @@ admission examiner_add(examiner *self, uint64_t number, const test_case *added,
     status_own->at = (work_in_hand){number, number + 1};
     examined_case *item = &self->cases[self->count];
     *item = (examined_case){number, added->text.length, NULL, stored_answer, NO_CULPRIT};
+    allow_for_length(self, item);
     item->input = make_input(self, added, refusal);
     admission outcome = item->input ? ADMITTED : why_none(self->tested, added->form);
     if (item->input && added->form == CASE_DAMAGED) {

@@ -43,9 +43,10 @@ static bool group_at(const subject *tested, int position, spar_limit_group *grou
     group->min = group->min > tested->sizes.min ? group->min : tested->sizes.min;
     group->max = least_of(group->max, tested->sizes.limit);
     group->families = group->families ? group->families : tested->families;
-    group->cases = group->min <= group->max ? group->cases : 0;
-    group->nearly_valid =
-        group->min <= group->max && tested->examine_bytes ? group->nearly_valid : 0;
+    bool has_sizes = group->min <= group->max;
+    bool has_parser = tested->print && tested->examine_bytes;
+    group->cases = has_sizes ? group->cases : 0;
+    group->nearly_valid = has_sizes && has_parser ? group->nearly_valid : 0;
     return true;
 }
 
