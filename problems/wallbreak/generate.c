@@ -267,9 +267,9 @@ static const void *snake_then_open(spar_context *context, int size) {
     return grid;
 }
 
-static const int judge_side[] = {WALLBREAK_JUDGE_SIDE, 0};
-static const int every_scale[] = {10, 100, 1000, 10000, 0};
-static const int with_3000[] = {10, 100, 1000, 3000, 10000, 0};
+static const int to_judge_side[] = {10, 16, 32, 64, 100, 300, WALLBREAK_JUDGE_SIDE, 0};
+static const int every_scale[] = {10, 16, 32, 64, 100, 300, 1000, 10000, 0};
+static const int with_3000[] = {10, 16, 32, 64, 100, 300, 1000, 3000, 10000, 0};
 
 /* A slow program gets through only the first few at full size, so those differ the most. */
 const spar_family wallbreak_families[] = {
@@ -280,8 +280,7 @@ const spar_family wallbreak_families[] = {
     {"tempting-wall", tempting_wall, "walls to walk round, then one to break", NULL},
     {"awkward-break", awkward_break, "the break must be made going up or left", NULL},
     {"strip", strip, "one to three cells wide", NULL},
-    {"plugged-corridor", plugged_corridor, "one winding corridor, blocked at one cell",
-     (const int[]){100, 1000, 0}},
+    {"plugged-corridor", plugged_corridor, "one winding corridor, blocked at one cell", to_judge_side},
     {"late-break", late_break, "tempting short cuts, but the break must be saved", NULL},
     {"thick-maze", thick_maze, "unbreakable walls, with a few plugs in the corridors", NULL},
     {"snake-columns", snake_columns, "one long corridor, up and down", every_scale},
@@ -290,7 +289,7 @@ const spar_family wallbreak_families[] = {
     {"random20", random20, "20% walls", with_3000},
     {"random39", random39, "39% walls, where almost all walks give out", every_scale},
     {"word-edges", word_edges, "a side close to a word's or a vector's width", NULL},
-    {"staircase", staircase, "one long corridor with a bend at every cell", judge_side},
-    {"snake-then-open", snake_then_open, "a corridor that opens onto a plain", judge_side},
+    {"staircase", staircase, "one long corridor with a bend at every cell", to_judge_side},
+    {"snake-then-open", snake_then_open, "a corridor that opens onto a plain", to_judge_side},
     {0},
 };
