@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Memory is aligned for vectors, is never NULL, and is the caller's to free afterwards. */
 typedef struct workspace {
@@ -15,4 +16,8 @@ typedef struct workspace {
 
 static inline void *workspace_allocate(const workspace *space, size_t count, size_t size) {
     return space->allocate(space->owner, count * size);
+}
+
+static inline void *workspace_zeroed(const workspace *space, size_t count, size_t size) {
+    return memset(workspace_allocate(space, count, size), 0, count * size);
 }

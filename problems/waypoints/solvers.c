@@ -4,7 +4,8 @@
 #include "reference/reference.h"
 
 enum {
-    MOST_SIDE_FOR_REFERENCE = 5
+    MOST_SIDE_FOR_REFERENCE = 5,
+    MOST_UNUSED_CELLS_FOR_SEARCH = 18, /* past this, a frontier is faster on average */
 };
 
 typedef struct plain_map {
@@ -28,7 +29,7 @@ static const void *unpack(const void *input, spar_context *context) {
     return plain;
 }
 
-static spar_answer search(const void *input, spar_context *context) {
+static spar_answer try_every_route(const void *input, spar_context *context) {
     (void)context;
     const plain_map *map = input;
     return spar_number((int64_t)reference_waypoints(map->side, map->open, map->count, map->stops));
@@ -39,7 +40,7 @@ static bool fits_reference(const void *input) {
 }
 
 const spar_solver waypoints_references[] = {
-    {"reference", search, .fits = fits_reference, .convert = unpack},
+    {"reference", try_every_route, .fits = fits_reference, .convert = unpack},
     {0},
 };
 
@@ -47,18 +48,41 @@ static bool fits_index(const void *input) {
     return ((const waypoints_map *)input)->side <= INDEX_SIDE;
 }
 
-static spar_answer index_portable(const void *input, spar_context *context) {
-    return spar_number(waypoints_index_portable(input, spar_state(context, sizeof(route_index))));
+static spar_answer search(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number((int64_t)waypoints_search(input));
 }
 
-static spar_answer index_vector(const void *input, spar_context *context) {
+/* A table costs more than the search that it saves, so only a batch uses the index. */
+static inline void look_up(waypoints_index_function *kernel, const void *const *inputs,
+                           size_t count, spar_answer *answers, spar_context *context) {
     route_index *index = spar_state(context, sizeof *index);
-    return spar_number(VECTOR_KERNEL(waypoints_index)(input, index));
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = spar_number(kernel(inputs[i], index));
+    }
 }
 
-static spar_answer frontier(const void *input, spar_context *context) {
-    workspace space = workspace_of(context);
-    unsigned __int128 routes = waypoints_frontier(input, &space);
+static void index_portable(const void *const *inputs, size_t count, spar_answer *answers,
+                           spar_context *context) {
+    look_up(waypoints_index_portable, inputs, count, answers, context);
+}
+
+static void index_vector(const void *const *inputs, size_t count, spar_answer *answers,
+                         spar_context *context) {
+    look_up(VECTOR_KERNEL(waypoints_index), inputs, count, answers, context);
+}
+
+/* Whether walls and waypoints leave so few cells that there cannot be many routes to walk. */
+static bool is_crowded(const void *input) {
+    const waypoints_map *map = input;
+    int unused = -map->count;
+    for (int row = 0; row < map->side; row++) {
+        unused += __builtin_popcount(map->open[row]);
+    }
+    return map->side <= SEARCH_MAX_SIDE && unused <= MOST_UNUSED_CELLS_FOR_SEARCH;
+}
+
+static spar_answer wide_number(unsigned __int128 routes, spar_context *context) {
     if (routes <= INT64_MAX) {
         return spar_number((int64_t)routes);
     }
@@ -70,9 +94,26 @@ static spar_answer frontier(const void *input, spar_context *context) {
     return spar_string(context, "%s", first);
 }
 
+static spar_answer dense(const void *input, spar_context *context) {
+    workspace space = workspace_of(context);
+    return wide_number(waypoints_dense(waypoints_oriented(input, &space), &space), context);
+}
+
+static bool fits_dense(const void *input) {
+    return ((const waypoints_map *)input)->count <= DENSE_MAX_STOPS;
+}
+
+/* This one takes the map as it is given, so that the relations lead it through other states. */
+static spar_answer frontier(const void *input, spar_context *context) {
+    workspace space = workspace_of(context);
+    return wide_number(waypoints_frontier(input, &space), context);
+}
+
 const spar_solver waypoints_solvers[] = {
-    {"index-" VECTOR_NAME, index_vector, VECTOR_ISA, .fits = fits_index},
-    {"index", index_portable, .fits = fits_index},
+    {"index-" VECTOR_NAME, search, VECTOR_ISA, fits_index, index_vector},
+    {"index", search, SPAR_SCALAR, fits_index, index_portable},
+    {"search", search, .fits = is_crowded},
+    {"dense", dense, .fits = fits_dense},
     {"frontier", frontier, .isa = SPAR_SCALAR},
     {0},
 };

@@ -18,7 +18,7 @@ enum {
 typedef struct cell_step {
     int column;
     bool can_go_down, can_go_right;
-    uint8_t legs[2]; /* the labels that end on this cell, if it is a waypoint */
+    int legs[2]; /* those that end on this cell, if it is a waypoint */
     int leg_count;
     state_list *next;
     state_finder *finder;
@@ -120,8 +120,8 @@ static inline void cross_plain_cell(const cell_step *cell, const state *from) {
 /* Each of the waypoint's legs takes one edge: first those that come in, then those that go out.
  */
 static void cross_waypoint(const cell_step *cell, state from, int first_leg) {
-    unsigned leg = cell->legs[first_leg];
-    unsigned other_leg = cell->legs[!first_leg];
+    unsigned leg = FIRST_LEG + (unsigned)cell->legs[first_leg];
+    unsigned other_leg = FIRST_LEG + (unsigned)cell->legs[!first_leg];
     int left = cell->leg_count;
     for (int position = cell->column; position <= cell->column + 1; position++) {
         if (plug_at(&from.plugs, position) != NO_PLUG) {
@@ -161,14 +161,7 @@ static void describe_cell(cell_step *cell, const waypoints_map *map, int row, in
     cell->column = column;
     cell->can_go_down = map->open[row + 1] >> column & 1;
     cell->can_go_right = map->open[row] >> (column + 1) & 1;
-    cell->leg_count = 0;
-    for (int i = 0; i < map->count; i++) {
-        if (map->stops[i].row == row && map->stops[i].column == column) {
-            for (int leg = i > 0 ? i - 1 : 0; leg <= i && leg < map->count - 1; leg++) {
-                cell->legs[cell->leg_count++] = (uint8_t)(FIRST_LEG + leg);
-            }
-        }
-    }
+    cell->leg_count = legs_ending_at(map, row, column, cell->legs);
 }
 
 uint128 waypoints_frontier(const waypoints_map *map, const workspace *space) {
