@@ -45,6 +45,15 @@ const spar_solver wallbreak_references[] = {
     {0},
 };
 
+static spar_answer board(const void *input, spar_context *context) {
+    (void)context;
+    return spar_number(VECTOR_KERNEL(wallbreak_board)(input));
+}
+
+static bool is_small(const void *input) {
+    return fits_board(input);
+}
+
 static spar_answer bitboard(const void *input, spar_context *context) {
     (void)context;
     return spar_number(wallbreak_bitboard(input));
@@ -74,6 +83,7 @@ static bool fits_sweep(const void *input) {
 }
 
 const spar_solver wallbreak_solvers[] = {
+    {"board-" VECTOR_NAME, board, VECTOR_ISA, .fits = is_small},
     {"bitboard", bitboard, .fits = is_tiny},
     {"hybrid", hybrid, .isa = SPAR_SCALAR},
     {"queue", queue, .isa = SPAR_SCALAR},

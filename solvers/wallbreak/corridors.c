@@ -16,15 +16,6 @@ typedef struct runner {
     int32_t heading;
 } runner;
 
-/* The offset of the one unseen neighbour, or 0 if there are none or several. */
-static int32_t only_way_on(const uint64_t *unseen, uint32_t cell, int32_t pitch) {
-    int up = is_set(unseen, cell - (uint32_t)pitch);
-    int down = is_set(unseen, cell + (uint32_t)pitch);
-    int left = is_set(unseen, cell - 1);
-    int right = is_set(unseen, cell + 1);
-    return up + down + left + right == 1 ? (down - up) * pitch + right - left : 0;
-}
-
 /* A leap over an open cell gains nothing, as the broken front walks there just as fast. That leaves
  * the leaps sideways, and from the corridor's first cell these three backwards. */
 static bool can_leap_back(const runner *one, int32_t pitch) {
@@ -36,8 +27,8 @@ static bool can_leap_back(const runner *one, int32_t pitch) {
 
 static bool enlist(const front *cells, runner model, int32_t pitch, runner *runners,
                    size_t *count) {
-    for (size_t i = 0; i < cells->count; i++) {
-        model.cell = &cells->cells[i];
+    for (size_t i = 0; i < front_size(cells); i++) {
+        model.cell = &cells->first[i];
         model.heading = only_way_on(model.unseen, *model.cell, pitch);
         if (model.heading == 0 || (model.landings && can_leap_back(&model, pitch))) {
             return false;
@@ -114,19 +105,19 @@ static void run(const runner *one, int steps) {
     *one->cell = to;
 }
 
-int skip_corridors(fronts search) {
+int skip_corridors(const fronts *search) {
     runner runners[MOST_CORRIDORS];
     size_t count = 0;
-    runner broken = {.unseen = search.unseen.broken};
-    runner unbroken = {.unseen = search.unseen.unbroken, .landings = search.unseen.broken};
-    if (!enlist(&search.broken, broken, search.pitch, runners, &count) ||
-        !enlist(&search.unbroken, unbroken, search.pitch, runners, &count)) {
+    runner broken = {.unseen = search->unseen.broken};
+    runner unbroken = {.unseen = search->unseen.unbroken, .landings = search->unseen.broken};
+    if (!enlist(&search->broken, broken, search->pitch, runners, &count) ||
+        !enlist(&search->unbroken, unbroken, search->pitch, runners, &count)) {
         return 0;
     }
     int steps = LONGEST_SKIP;
     for (size_t i = 0; i < count; i++) {
         bool across = runners[i].heading == 1 || runners[i].heading == -1;
-        steps = across ? clear_steps_across(&runners[i], (uint32_t)search.pitch, steps)
+        steps = across ? clear_steps_across(&runners[i], (uint32_t)search->pitch, steps)
                        : clear_steps_along(&runners[i], steps);
     }
     for (size_t i = 0; i < count; i++) {

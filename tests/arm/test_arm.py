@@ -41,5 +41,5 @@ class Arm(ProgramTest):
         native = self.spar_json("verify", "--seed", 11, "--cases", CASES)["problems"]
         self.assertEqual([line.split()[:2] for line in emulated.splitlines()],
                          [[each["name"], each["digest"]] for each in native])
-        for solver in "index-neon", "small-neon", "rows-neon", "masks-neon":
+        for solver in "index-neon", "small-neon", "rows-neon", "masks-neon", "board-neon":
             self.assertIn(solver, emulated)

@@ -6,6 +6,8 @@
 #include "problems/grid/grid_random.h"
 #include "problems/grid/kernels.h"
 #include "problems/problems.h"
+#include "problems/wallbreak/wallbreak_problem.h"
+#include "problems/waypoints/waypoints_problem.h"
 #include "reference/reference.h"
 #include "solvers/grid/pack.h"
 #include "solvers/hexant/hexant.h"
@@ -66,8 +68,8 @@ TEST(hexant_counts_the_same_wherever_the_walk_is_cut) {
 
 /* Long straight corridors that cross, meet head on and pass within a leap of each other. */
 static bit_grid *corridors(spar_context *context) {
-    int rows = draw_int(context, 2, 90);
-    bit_grid *grid = grid_new(context, rows, draw_int(context, 2, 140), false);
+    int rows = draw_int(context, 2, 120);
+    bit_grid *grid = grid_new(context, rows, draw_int(context, 2, 200), false);
     for (int lines = draw_int(context, 1, 12), row = 0, column = 0; lines >= 0; lines--) {
         int next_row = lines ? draw_int(context, 0, grid->rows - 1) : grid->rows - 1;
         int next_column = lines ? draw_int(context, 0, grid->columns - 1) : grid->columns - 1;
@@ -77,15 +79,15 @@ static bit_grid *corridors(spar_context *context) {
         column = next_column;
     }
     grid_scatter_walls(context, grid, draw_int(context, 0, 1));
-    grid_set(grid, 0, 0, true);
-    grid_set(grid, grid->rows - 1, grid->columns - 1, true);
     return grid;
 }
 
-TEST(wallbreak_skips_corridors_exactly) {
+typedef bit_grid *grid_maker(spar_context *context);
+
+static void check_wallbreak(grid_maker *make, int cases) {
     spar_context context = {0};
-    for (int i = 0; i < 20000; i++) {
-        const bit_grid *grid = corridors(&context);
+    for (int i = 0; i < cases; i++) {
+        const bit_grid *grid = with_open_ends(make(&context));
         int64_t expected = solver_run(wallbreak_problem.references, grid, &context).number;
         for (const spar_solver *solver = wallbreak_problem.solvers; solver->name; solver++) {
             if (solver_fits(solver, grid)) {
@@ -97,11 +99,75 @@ TEST(wallbreak_skips_corridors_exactly) {
     context_free(&context);
 }
 
+TEST(wallbreak_skips_corridors_exactly) {
+    check_wallbreak(corridors, 10000);
+}
+
+/* One walk down and right, close to the diagonal, with up to two cells of it walled up. */
+static bit_grid *diagonal_walk(spar_context *context) {
+    int rows = draw_int(context, 1, 60);
+    bit_grid *grid = grid_new(context, rows, draw_int(context, 1, 700), false);
+    int plugs[] = {draw_int(context, 0, 2 * rows), draw_int(context, 0, 2 * rows)};
+    for (int row = 0, column = 0, last = grid->columns - 1; row < rows; row++) {
+        int aim = row == rows - 1 ? last : (row + 1) * last / rows + draw_int(context, -30, 30);
+        int next = aim < column ? column : aim > last ? last : aim;
+        grid_fill(grid, row, column, row, next, true);
+        if (row == plugs[0] || row == plugs[1]) {
+            grid_set(grid, row, draw_int(context, column, next), false);
+        }
+        column = next;
+    }
+    return grid;
+}
+
+TEST(wallbreak_follows_the_diagonal_at_any_slope) {
+    check_wallbreak(diagonal_walk, 10000);
+}
+
+/* A winding corridor stops the sweep, and the field below it gives the sweep its turns. */
+static bit_grid *corridor_then_field(spar_context *context) {
+    int rows = draw_int(context, 60, 200);
+    bit_grid *grid = grid_new(context, rows, draw_int(context, 20, 200), true);
+    grid_scatter_walls(context, grid, draw_int(context, 0, 35));
+    int last = grid->columns - 1;
+    for (int row = 0; row < 8; row += 2) {
+        grid_fill(grid, row, 0, row, last, true);
+        grid_fill(grid, row + 1, 0, row + 1, last, false);
+        grid_set(grid, row + 1, row % 4 ? 0 : last, true);
+    }
+    return grid;
+}
+
+TEST(wallbreak_searches_take_turns) {
+    check_wallbreak(corridor_then_field, 300);
+}
+
+/* Large enough for threads to start, which no generated case of `verify` gives them. */
+TEST(waypoints_counts_the_same_on_any_number_of_threads) {
+    spar_context context = {0};
+    workspace space = workspace_of(&context);
+    waypoints_map *map = map_new(&context, 9);
+    map_add_stop(map, 1, 2);
+    map_add_stop(map, 7, 6);
+    map_add_stop(map, 2, 7);
+    map_add_stop(map, 6, 1);
+    map_set(map, 6, 4, false);
+    unsigned __int128 expected = waypoints_frontier(map, &space);
+    assert_true(expected > 0);
+    for (context.threads = 1; context.threads <= 3; context.threads++) {
+        assert_true(waypoints_dense(map, &space) == expected);
+    }
+    context_free(&context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_are_packed_without_reading_past_either_end),
         cmocka_unit_test(hexant_counts_the_same_wherever_the_walk_is_cut),
         cmocka_unit_test(wallbreak_skips_corridors_exactly),
+        cmocka_unit_test(wallbreak_follows_the_diagonal_at_any_slope),
+        cmocka_unit_test(wallbreak_searches_take_turns),
+        cmocka_unit_test(waypoints_counts_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,9 @@ class Threads(ProgramTest):
     def test_solver_with_threads_of_its_own(self):
         run = self.spar("solve", "hexant", "--jobs", 3, stdin="36", env=QUIET)
         self.assertEqual(run.stdout, "706151872\n")
+        grid = self.spar("gen", "waypoints", "--family", "corners", "--size", 12).stdout
+        run = self.spar("solve", "waypoints", "--jobs", 3, stdin=grid, env=QUIET)
+        self.assertEqual(run.stdout, "182413291514248049241470885236\n")
 
     def test_threads_that_all_find_mismatches(self):
         result = self.spar_json("verify", "runs", "--cases", 5000, "--jobs", 4, status=1,

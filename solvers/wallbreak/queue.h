@@ -1,0 +1,21 @@
+/* The search by distance, a cell at a time. */
+#pragma once
+
+#include "solvers/wallbreak/fronts.h"
+
+typedef uint32_t four_cells __attribute__((vector_size(16), aligned(4)));
+
+typedef struct cell_queue {
+    fronts search;
+    uint32_t goal;
+    int length;             /* of the walks that end on the broken front */
+    int next_try, wait;     /* the length at which to try skipping corridors, and the last gap */
+    four_cells offsets[16]; /* for each set of ways, how far away those neighbours are */
+    const workspace *space;
+} cell_queue;
+
+/* The grid must have more than one cell. */
+void cell_queue_start(cell_queue *state, const bit_grid *grid, layers sets, const workspace *space);
+
+/* Goes on until the answer is known, or wide fronts have held this many cells. */
+int cell_queue_run(cell_queue *state, int64_t wide_cells);
