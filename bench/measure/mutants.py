@@ -220,7 +220,7 @@ def require_sound(copy: Copy, results: Results, area: Area, version: str) -> Non
             results.add(key, "sound", problem=problem)
 
 
-def measure(copy: Copy, results: Results, area: Area, again: bool) -> dict[Mutant, str]:
+def measure(copy: Copy, results: Results, area: Area, again: list[str]) -> dict[Mutant, str]:
     """Changes that do not compile, or compile to the same program, give way to the next."""
     version = digest(copy.seed, [path.read_bytes() for path in files_of(area)])
     require_sound(copy, results, area, version)
@@ -229,7 +229,7 @@ def measure(copy: Copy, results: Results, area: Area, again: bool) -> dict[Mutan
         if len(outcomes) == area.mutants:
             break
         key = digest(version, mutant)
-        if key not in results.outcomes or (again and results.outcomes[key] == "survived"):
+        if key not in results.outcomes or f"{mutant.file}:{mutant.line}" in again:
             outcome, cause = copy.judge(area, mutant)
             results.add(key, outcome, cause=cause, **dataclasses.asdict(mutant))
             print(f"{mutant.file}:{mutant.line}: {outcome} {cause}", file=sys.stderr, flush=True)
@@ -257,7 +257,8 @@ def main() -> None:
     parser.add_argument("folder", type=pathlib.Path, help="for the copy and the results")
     parser.add_argument("--area", choices=AREAS, action="append", help="only this; it may repeat")
     parser.add_argument("--seed", type=int, default=1, help="of the changes, and of verify")
-    parser.add_argument("--again", action="store_true", help="try earlier survivors again")
+    parser.add_argument("--again", metavar="FILE:LINE", action="append", default=[],
+                        help="try this line's changes again, after a gap has been closed")
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     copy = Copy(folder, arguments.seed)

@@ -123,12 +123,36 @@ static bool check_portably(examiner *self, const reading *tolerant, const char *
     return check_same(self, tolerant, &portable, "the reader differs on a CPU without vectors");
 }
 
+/* Whether a strict parse should accept the bytes. `tolerant` has been printed. */
+static spar_opinion is_strictly_valid(const examiner *self, const reading *tolerant,
+                                      const char *bytes, size_t length) {
+    const spar_problem *problem = self->tested->data;
+    if (!problem->keeps_bounds || !problem->print || !tolerant->input) {
+        return SPAR_CANNOT_TELL;
+    }
+    if (length != self->printed.length || memcmp(bytes, text_string(&self->printed), length) != 0) {
+        return SPAR_NO;
+    }
+    status_enter(CALLBACK_CHECK);
+    return problem->keeps_bounds(tolerant->input);
+}
+
+static bool check_opinion(examiner *self, const reading *result, spar_opinion is_valid,
+                          const char *fault) {
+    return is_valid != (result->input ? SPAR_NO : SPAR_YES) ||
+           report(self, fault, is_valid == SPAR_YES ? "accepted" : "refused",
+                  describe(self, result));
+}
+
 static bool check_strictly(examiner *self, const reading *tolerant, const char *bytes,
                            size_t length) {
     reading strict = read_bytes(self, bytes, length, READ_STRICT);
-    return strict.input ? check_same(self, tolerant, &strict,
-                                     "the strict reader accepts it as something else")
-                        : check_refusal(self, &strict, bytes, length);
+    bool holds = strict.input ? check_same(self, tolerant, &strict,
+                                           "the strict reader accepts it as something else")
+                              : check_refusal(self, &strict, bytes, length);
+    return holds &&
+           check_opinion(self, &strict, is_strictly_valid(self, tolerant, bytes, length),
+                         "the strict reader must take the judge's layout and bounds, and no other");
 }
 
 static bool check_printed(examiner *self, const reading *tolerant) {
@@ -145,10 +169,8 @@ static bool check_validity(examiner *self, const reading *tolerant, const char *
         return true;
     }
     status_enter(CALLBACK_CHECK);
-    spar_opinion is_valid = problem->is_valid(bytes, length);
-    return is_valid != (tolerant->input ? SPAR_NO : SPAR_YES) ||
-           report(self, "the problem's `is_valid` disagrees with its parser",
-                  is_valid == SPAR_YES ? "accepted" : "refused", describe(self, tolerant));
+    return check_opinion(self, tolerant, problem->is_valid(bytes, length),
+                         "the problem's `is_valid` disagrees with its parser");
 }
 
 const void *check_parser(examiner *self, const char *bytes, size_t length) {

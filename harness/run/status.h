@@ -24,7 +24,7 @@ typedef enum callback {
     CALLBACK_RELATION,
     CALLBACK_EXPLAIN,
     CALLBACK_TEST,  /* a kernel test's body, outside its marked calls */
-    CALLBACK_CHECK, /* a problem's `checks`, `is_valid` or `expected_seconds` */
+    CALLBACK_CHECK, /* a problem's `checks`, and its other opinions of an input */
 } callback;
 
 /* The circumstances in which a solver meets a case. Some faults show in only one of them. */

@@ -62,6 +62,14 @@ static spar_opinion is_valid(const char *bytes, size_t length) {
     return grid_is_valid(bytes, length, &deadend_format, DEADEND_MAX_SIDE);
 }
 
+/* Within the sizes, it would take a second search to tell whether the roads are connected. */
+static spar_opinion keeps_bounds(const void *input) {
+    const bit_grid *roads = roads_of(input);
+    bool is_too_small = roads->rows < DEADEND_JUDGE_LEAST || roads->columns < DEADEND_JUDGE_LEAST;
+    bool is_too_large = roads->rows > DEADEND_JUDGE_SIDE || roads->columns > DEADEND_JUDGE_SIDE;
+    return is_too_small || is_too_large ? SPAR_NO : SPAR_CANNOT_TELL;
+}
+
 static void print(const void *input, spar_text *text) {
     grid_print_with_header(roads_of(input), &deadend_format, text);
 }
@@ -101,4 +109,5 @@ const spar_problem deadend_problem = {
     .relations = (const spar_relation[]){{"transposed", transpose}, {"mirrored", mirror}, {0}},
     .limit_groups = deadend_limit_groups,
     .is_valid = is_valid,
+    .keeps_bounds = keeps_bounds,
 };

@@ -112,6 +112,10 @@ static double expected_seconds(const void *input) {
     return past_a_second < 0 ? 0 : 1 << past_a_second;
 }
 
+static spar_opinion keeps_bounds(const void *input) {
+    return turns_of(input) <= JUDGE_TURNS ? SPAR_YES : SPAR_NO;
+}
+
 const spar_problem hexant_problem = {
     .name = "hexant",
     .summary = "the walks on a honeycomb that first meet themselves after N turns (Baekjoon 17370)",
@@ -130,4 +134,5 @@ const spar_problem hexant_problem = {
     .limit_groups = limit_groups,
     .checks = hexant_checks,
     .expected_seconds = expected_seconds,
+    .keeps_bounds = keeps_bounds,
 };

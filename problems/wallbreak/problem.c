@@ -14,6 +14,12 @@ static spar_opinion is_valid(const char *bytes, size_t length) {
     return grid_is_valid(bytes, length, &wallbreak_format, WALLBREAK_MAX_SIDE);
 }
 
+static spar_opinion keeps_bounds(const void *input) {
+    const bit_grid *grid = input;
+    return grid->rows <= WALLBREAK_JUDGE_SIDE && grid->columns <= WALLBREAK_JUDGE_SIDE ? SPAR_YES
+                                                                                       : SPAR_NO;
+}
+
 static void print(const void *input, spar_text *text) {
     grid_print_with_header(input, &wallbreak_format, text);
 }
@@ -53,4 +59,5 @@ const spar_problem wallbreak_problem = {
     .relations = (const spar_relation[]){{"transposed", transpose}, {"reversed", reverse}, {0}},
     .limit_groups = wallbreak_limit_groups,
     .is_valid = is_valid,
+    .keeps_bounds = keeps_bounds,
 };

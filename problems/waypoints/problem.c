@@ -70,6 +70,10 @@ static uint64_t measure(const void *input) {
     return (uint64_t)(map->side * map->side) << 8 | map->count;
 }
 
+static spar_opinion keeps_bounds(const void *input) {
+    return ((const waypoints_map *)input)->side <= WAYPOINTS_JUDGE_SIDE ? SPAR_YES : SPAR_NO;
+}
+
 /* The time depends far more on where the waypoints lie, so this only allows for the worst that
  * `verify --limits` makes. */
 static double expected_seconds(const void *input) {
@@ -106,4 +110,5 @@ const spar_problem waypoints_problem = {
     .limit_groups = waypoints_limit_groups,
     .checks = waypoints_checks,
     .expected_seconds = expected_seconds,
+    .keeps_bounds = keeps_bounds,
 };

@@ -169,6 +169,11 @@ static const void *parse_walled_corners(spar_reader *reader, spar_context *conte
     return grid_read_with_header(reader, &lenient, 1, wallbreak_problem.sizes.limit, context);
 }
 
+static const void *parse_never_strictly(spar_reader *reader, spar_context *context) {
+    return spar_strict(reader) ? spar_reject(reader, "no")
+                               : wallbreak_problem.parse(reader, context);
+}
+
 /* The bold moves are enough to show that a long grid is shrunk. */
 static const void *shrink_boldly(const void *input, uint64_t move, spar_context *context) {
     return move < 40 ? wallbreak_problem.shrink(input, move, context) : NULL;
@@ -181,10 +186,12 @@ static spar_problem planted_wallbreak(void) {
     while (thin->max < wallbreak_problem.sizes.limit) {
         thin++;
     }
-    groups[0] = planted("corners") ? (spar_limit_group){1, 4, .cases = 1, .nearly_valid = 500}
-                                   : (spar_limit_group){4200, 4400, 24, .families = thin->families};
+    groups[0] = planted("corners") || planted("strict")
+                    ? (spar_limit_group){1, 4, .cases = 1, .nearly_valid = 500}
+                    : (spar_limit_group){4200, 4400, 24, .families = thin->families};
     spar_problem wallbreak = wallbreak_problem;
     wallbreak.parse = planted("corners") ? parse_walled_corners : wallbreak.parse;
+    wallbreak.parse = planted("strict") ? parse_never_strictly : wallbreak.parse;
     wallbreak.solvers = solvers;
     wallbreak.limit_groups = groups;
     wallbreak.shrink = shrink_boldly;

@@ -54,6 +54,10 @@ class Faults(Limits):
         found = self.finding("wallbreak", "corners")
         self.assertEqual((found["solver"], found["expected"]), ("parse", "refused"))
 
+    def test_strict_parser_refuses_too_much(self):
+        found = self.finding("wallbreak", "strict")
+        self.assertEqual((found["input"], found["expected"]), ("1 1\n0\n", "accepted"))
+
     def test_count_cut_to_64_bits(self):
         found = self.finding("waypoints", "cut-published")
         self.assertEqual(int(found["actual"]), 41044208702632496804 % 2**64)

@@ -231,6 +231,9 @@ typedef struct spar_problem {
     double (*expected_seconds)(const void *input);
     /* Whether a tolerant parse should accept these bytes, decided by obvious code. */
     spar_opinion (*is_valid)(const char *bytes, size_t length);
+    /* Whether the input keeps the judge's bounds. With this, a strict parse must accept what
+     * `print` writes for such inputs, and no other text. */
+    spar_opinion (*keeps_bounds)(const void *input);
 } spar_problem;
 
 /* ---- The program ---- */
