@@ -39,7 +39,7 @@ AREAS = {
     "waypoints": Area("solvers/waypoints/*.[ch]", 30, ("waypoints",)),
     "hexant": Area("solvers/hexant/*.[ch]", 20, ("hexant",)),
     "deadend": Area("solvers/deadend/*.[ch]", 10, ("deadend",)),
-    "packing": Area("solvers/grid/*.[ch]", 10, ("deadend",)),
+    "packing": Area("solvers/grid/*.[ch]", 10, ("deadend", "wallbreak")),
     "reader": Area("problems/grid/grid_read.c", 20, ("deadend", "wallbreak", "waypoints")),
 }
 

@@ -239,11 +239,12 @@ static void check_thoroughly(solver_check *check, lane own) {
     for (size_t i = 1; i < POISON_COUNT && affords(check, 1, deadline); i++) {
         check_arranged(check, own, (arrangement){.poison = poisons[i]});
     }
-    for (size_t i = 0; i < POISON_COUNT * batch_size_count; i++) {
-        uint16_t size = batch_sizes[i % batch_size_count];
-        bool is_assured = size == ASSURED_BATCH && i < batch_size_count;
-        if (check->solver->solve_batch && (is_assured || affords(check, size, deadline))) {
-            check_arranged(check, own, (arrangement){size, poisons[i / batch_size_count]});
+    for (size_t poison = 0; check->solver->solve_batch && poison < POISON_COUNT; poison++) {
+        for (size_t i = 0; i < batch_size_count; i++) {
+            bool is_assured = batch_sizes[i] == ASSURED_BATCH && poison == 0;
+            if (is_assured || affords(check, batch_sizes[i], deadline)) {
+                check_arranged(check, own, (arrangement){batch_sizes[i], poisons[poison]});
+            }
         }
     }
     if (check->judge->asked.mixes && affords(check, 3 * (size_t)COMPANIONS, deadline)) {

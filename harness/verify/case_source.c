@@ -43,10 +43,10 @@ char *source_describe(const case_source *source, uint64_t number) {
     if (source->files) {
         return heap_copy(source_path(source, number));
     }
-    if (source->kind == SOURCE_ENUMERATED) {
-        return heap_format("case %s", format_count(index_of(source, number) + 1).text);
-    }
     test_case chosen = {0};
     choose_case(source, number, &chosen);
+    if (!chosen.recipe.family) {
+        return heap_format("case %s", format_count(chosen.index + 1).text);
+    }
     return heap_format("family %s, size %d", chosen.recipe.family->name, chosen.recipe.size);
 }

@@ -36,11 +36,12 @@ static spar_opinion is_published(const void *input, const char *answer, spar_tex
                                  spar_context *context) {
     (void)context;
     const waypoints_map *map = input;
-    if (!is_corner_to_corner(map)) {
+    const char *published = is_corner_to_corner(map) ? corner_routes[map->side] : NULL;
+    if (!published) {
         return SPAR_CANNOT_TELL;
     }
-    spar_printf(due, "%s", corner_routes[map->side]);
-    return strcmp(answer, corner_routes[map->side]) == 0 ? SPAR_YES : SPAR_NO;
+    spar_printf(due, "%s", published);
+    return strcmp(answer, published) == 0 ? SPAR_YES : SPAR_NO;
 }
 
 /* WAYPOINTS_PRIME, which no residue equals, for a text that is not a count. */

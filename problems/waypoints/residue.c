@@ -142,24 +142,30 @@ static open_cell cell_at(const waypoints_map *map, int row, int column) {
     return cell;
 }
 
+/* Takes every state in `now` across the cell. The old ones' room becomes the `spare`. */
+static void advance(state_table *now, state_table *spare, open_cell cell, spar_context *context) {
+    state_table next = *spare;
+    empty_table(&next, now->count, context);
+    for (size_t i = 0; i < now->count; i++) {
+        cross_cell(&next, &cell, now->states[i]);
+    }
+    *spare = *now;
+    *now = next;
+}
+
 bool waypoints_residue(const waypoints_map *map, uint64_t *residue, spar_context *context) {
     state_table now = {0};
-    state_table next = {0};
+    state_table spare = {0};
     empty_table(&now, 1, context);
     add_state(&now, &(slot_state){.ways = 1});
-    for (int at = 0; at < map->side * map->side && now.count > 0; at++) {
-        if (now.count > MOST_STATES) {
-            return false;
-        }
-        if (map_is_open(map, at / map->side, at % map->side)) {
-            open_cell cell = cell_at(map, at / map->side, at % map->side);
-            empty_table(&next, now.count, context);
-            for (size_t i = 0; i < now.count; i++) {
-                cross_cell(&next, &cell, now.states[i]);
+    for (int row = 0; row < map->side; row++) {
+        for (int column = 0; column < map->side && now.count > 0; column++) {
+            if (now.count > MOST_STATES) {
+                return false;
             }
-            state_table done = now;
-            now = next;
-            next = done;
+            if (map_is_open(map, row, column)) {
+                advance(&now, &spare, cell_at(map, row, column), context);
+            }
         }
     }
     /* No slot is left in use, so there is one state at most. */
