@@ -136,7 +136,7 @@ static const spar_problem digits = {.name = "digits", .parse = parse_digits};
 /* `sloppy`: for each property that a target asserts, a word that breaks it. */
 
 static const void *parse_sloppily(spar_reader *reader, spar_context *context) {
-    bool from_file = reader->bytes.descriptor >= 0;
+    bool is_stream = reader->bytes.unsent != NULL;
     const char *word = parse_word(reader, context);
     if (!word) {
         return NULL;
@@ -145,7 +145,7 @@ static const void *parse_sloppily(spar_reader *reader, spar_context *context) {
         reader_fail_at(reader, word[0] == 'c' ? (text_place){1, 8} : (text_place){3, 1}, "no");
     }
     bool differs = (strcmp(word, "vector") == 0 && reader->mode == READ_TOLERANT_SLOWLY) ||
-                   (strcmp(word, "pieces") == 0 && from_file);
+                   (strcmp(word, "pieces") == 0 && is_stream);
     return differs ? "other" : word + starts_with(word, "+");
 }
 
