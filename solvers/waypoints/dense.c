@@ -22,7 +22,7 @@ typedef struct programme {
     uint8_t *bit_counts;       /* by edges */
     catalogue *before, *after; /* by crossings; they differ only at a waypoint */
     renumbering *renumberings; /* from the one to the other, by crossings and junction */
-    int threads;
+    team *threads;             /* NULL while there is one */
     const workspace *space;
 } programme;
 
@@ -193,7 +193,7 @@ static void cross_row(programme *state, const waypoints_map *map, int row) {
 
 /* One state, which no path crosses. */
 static programme start_programme(int side, const workspace *space) {
-    programme state = {.edge_count = (size_t)side + 1, .threads = 1, .space = space};
+    programme state = {.edge_count = (size_t)side + 1, .space = space};
     size_t edge_sets = (size_t)1 << state.edge_count;
     /* The crossings of a frontier's states are all even or all odd. */
     state.now.items = workspace_allocate(space, edge_sets / 2, sizeof(tally));
@@ -214,12 +214,20 @@ static programme start_programme(int side, const workspace *space) {
 
 /* One thread plans, and all of them add. */
 static void cross_rows_with_threads(programme *state, const waypoints_map *map, int first_row) {
-    state->threads = state->space->threads(state->space->owner);
-#pragma omp parallel num_threads(state->threads)
+    team threads = {0};
+    state->threads = &threads;
+#pragma omp parallel num_threads(state->space->threads(state->space->owner))
+    {
 #pragma omp master
-    for (int row = first_row; row < map->side; row++) {
-        cross_row(state, map, row);
+        {
+            for (int row = first_row; row < map->side; row++) {
+                cross_row(state, map, row);
+            }
+            team_dismiss(&threads);
+        }
+        team_serve(&threads);
     }
+    state->threads = NULL;
 }
 
 uint128 waypoints_dense(const waypoints_map *map, const workspace *space) {

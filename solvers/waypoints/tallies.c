@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-enum {
-    TASKS_PER_THREAD = 16 /* tallies differ in length, so tasks differ in cost */
-};
-
 void tallies_place(tally_list *list, const workspace *space) {
     list->ways_used = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -66,18 +62,26 @@ static void add_up(tally *sum, uint128 *all_sums, const tally_list *now,
     }
 }
 
-void tallies_add_up(tally_list *next, const tally_list *now, const renumbering *renumberings,
-                    int threads) {
-    if (threads == 1) {
-        for (size_t i = 0; i < next->count; i++) {
-            add_up(&next->items[i], next->ways, now, renumberings);
-        }
-        return;
+typedef struct sums_job {
+    tally_list *next;
+    const tally_list *now;
+    const renumbering *renumberings;
+} sums_job;
+
+/* Each tally writes only its own counts, and reads only the frontier before. */
+static void add_up_some(void *data, size_t first, size_t end) {
+    const sums_job *job = data;
+    for (size_t i = first; i < end; i++) {
+        add_up(&job->next->items[i], job->next->ways, job->now, job->renumberings);
     }
-    /* Each tally writes only its own counts, and reads only the frontier before. A parallel loop
-     * would wait at every cell for each thread, even one that a busy machine is not running. */
-#pragma omp taskloop num_tasks(TASKS_PER_THREAD *threads)
-    for (size_t i = 0; i < next->count; i++) {
-        add_up(&next->items[i], next->ways, now, renumberings);
+}
+
+void tallies_add_up(tally_list *next, const tally_list *now, const renumbering *renumberings,
+                    team *threads) {
+    sums_job job = {next, now, renumberings};
+    if (threads) {
+        team_run(threads, add_up_some, &job, next->count);
+    } else {
+        add_up_some(&job, 0, next->count);
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solvers/waypoints/catalogue.h"
+#include "solvers/waypoints/team.h"
 
 typedef unsigned __int128 uint128;
 
@@ -43,7 +44,7 @@ typedef struct tally_list {
 /* Gives each tally room for its counts. */
 void tallies_place(tally_list *list, const workspace *space);
 
-/* Makes each tally of `next` the sum of its terms, less the zeros at its end. Several `threads`
- * mean that the caller is in a parallel region with that many, to which the work goes as tasks. */
+/* Makes each tally of `next` the sum of its terms, less the zeros at its end. `threads` may be
+ * NULL. */
 void tallies_add_up(tally_list *next, const tally_list *now, const renumbering *renumberings,
-                    int threads);
+                    team *threads);
