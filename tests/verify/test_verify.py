@@ -34,7 +34,7 @@ class Verify(ProgramTest):
         text = self.spar("verify", "hexant", "waypoints", "--cases", 2000, "--seed", 1).stdout
         for words in "against the reference", "against each other", "by relations", "run once":
             self.assertIn(words, text)
-        self.assertRegex(text.splitlines()[-1], r"^waypoints +4 +2,000 .* ok$")
+        self.assertRegex(text.splitlines()[-1], r"^waypoints +6 +2,000 .* ok$")
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_repeats_count_in_the_digest_but_are_not_distinct(self):
