@@ -3,10 +3,12 @@
 #pragma once
 
 #include "base/failure.h"
+#include "fuzz/target/protocol.h"
 #include "output/progress.h"
 
 typedef struct meter {
-    int counter; /* a descriptor that children inherit */
+    int counters; /* the descriptor of `shared`, which children inherit */
+    fuzz_counters *shared;
     double seconds;
     progress line;
 } meter;

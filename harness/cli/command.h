@@ -10,6 +10,7 @@ typedef enum option_kind {
     OPTION_FLAG,
     OPTION_TEXT,
     OPTION_PATH,
+    OPTION_FOLDERS,  /* one, and as many more as follow it */
     OPTION_NUMBER,   /* whole, from 0 */
     OPTION_COUNT,    /* 100k; from 1 */
     OPTION_SIZE,     /* 256M; from 1 */
@@ -30,6 +31,7 @@ typedef struct option {
 #define OUT_OPTION {"out", OPTION_PATH, "DIR", "where results are kept (default: spar-out)"}
 #define JSON_OPTION {"json", OPTION_FLAG, NULL, "print one JSON document"}
 #define JUNIT_OPTION {"junit", OPTION_PATH, "FILE", "also write JUnit XML"}
+#define PROJECT_OPTION {"project", OPTION_PATH, "FILE", "work on this project (default: spar.yaml, if it is here)"}
 #define SOURCE_OPTIONS \
     {"compile-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for the compiler and the linker"}, \
     {"sanitize", OPTION_FLAG, NULL, "for sources: build with ASan and UBSan"}
