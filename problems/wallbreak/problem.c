@@ -10,6 +10,16 @@ static const void *parse(spar_reader *reader, spar_context *context) {
     return grid_read_with_header(reader, &wallbreak_format, 1, most, context);
 }
 
+static spar_opinion is_valid(const char *bytes, size_t length) {
+    return grid_is_valid(bytes, length, &wallbreak_format, WALLBREAK_MAX_SIDE);
+}
+
+static spar_opinion keeps_bounds(const void *input) {
+    const bit_grid *grid = input;
+    return grid->rows <= WALLBREAK_JUDGE_SIDE && grid->columns <= WALLBREAK_JUDGE_SIDE ? SPAR_YES
+                                                                                       : SPAR_NO;
+}
+
 static void print(const void *input, spar_text *text) {
     grid_print_with_header(input, &wallbreak_format, text);
 }
@@ -47,4 +57,7 @@ const spar_problem wallbreak_problem = {
     .enumerate = wallbreak_enumerate,
     .enumeration_length = wallbreak_enumeration_length,
     .relations = (const spar_relation[]){{"transposed", transpose}, {"reversed", reverse}, {0}},
+    .limit_groups = wallbreak_limit_groups,
+    .is_valid = is_valid,
+    .keeps_bounds = keeps_bounds,
 };
