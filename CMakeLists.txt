@@ -42,7 +42,8 @@ target_include_directories(spar_header INTERFACE harness/include)
 foreach(folder harness/base harness/run harness/read harness/subject harness/problem
                harness/kernel harness/format harness/shrink harness/json
                harness/findings harness/output harness/verify harness/judge harness/check harness/sources
-               harness/project harness/timings harness/history harness/report harness/nightly bench fuzz harness/cli)
+               harness/project harness/timings harness/measure harness/history harness/report
+               harness/nightly bench fuzz harness/cli)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()
 include(cmake/PublicLibrary.cmake)

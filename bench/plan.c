@@ -1,8 +1,8 @@
 #include "bench/plan.h"
 
+#include "base/pattern.h"
 #include "problem/problem.h"
 
-#include <regex.h>
 #include <string.h>
 
 const char *workload_family_name(const workload *work) {
@@ -85,12 +85,9 @@ bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char
                failure *error) {
     *plan = (sweep_plan){0};
     regex_t compiled;
-    int code = regcomp(&compiled, filter ? filter : ".", REG_EXTENDED | REG_NOSUB);
-    if (code != 0) {
-        char cause[128];
-        regerror(code, &compiled, cause, sizeof cause);
-        return FAIL(error, STATUS_USAGE, "--filter: '%s' is not a regular expression: %s", filter,
-                    cause);
+    failure malformed;
+    if (!pattern_compile(&compiled, filter ? filter : ".", &malformed)) {
+        return FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
     }
     bool ok = true;
     for (; ok && *problems; problems++) {

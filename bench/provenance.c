@@ -1,6 +1,5 @@
 #include "bench/provenance.h"
 
-#include "base/files.h"
 #include "base/machine.h"
 
 #include <string.h>
@@ -19,27 +18,16 @@ static const char *stamped(const char *name) {
     return "";
 }
 
-/* Arm kernels give no model name, only the number of the part. */
-static json_t *cpu_model(void) {
-    spar_text text = {0};
-    failure ignored;
-    file_read("/proc/cpuinfo", &text, &ignored);
-    const char *line = strstr(text_string(&text), "model name");
-    line = line ? line : strstr(text_string(&text), "CPU part");
-    const char *value = line ? strstr(line, ": ") : NULL;
-    json_t *model = value ? json_bytes(value + 2, strcspn(value + 2, "\n")) : json_string("");
-    text_free(&text);
-    return model;
-}
-
 void provenance_add(json_t *context) {
     const char *given = getenv("SPAR_COMMIT");
+    char *model = machine_cpu_model();
     bool overridden = given && given[0];
     json_object_set_new(context, "spar_version", json_string(SPAR_VERSION));
     json_object_set_new(context, "spar_commit", json_text(overridden ? given : stamped("commit")));
     json_object_set_new(context, "spar_dirty", json_boolean(!overridden && stamped("dirty")[0]));
     json_object_set_new(context, "spar_compiler", json_text(stamped("compiler")));
     json_object_set_new(context, "spar_flags", json_text(stamped("flags")));
-    json_object_set_new(context, "spar_cpu", cpu_model());
+    json_object_set_new(context, "spar_cpu", json_text(model));
+    free(model);
     json_object_set_new(context, "spar_isa", json_string(isa_name(spar_best_isa())));
 }

@@ -9,6 +9,11 @@
 /* For trying a version in other layouts before it is timed; a small part of a row's time. */
 static const double CHECKING_SECONDS = 0.02;
 
+enum {
+    LONGEST_PASS = 256,
+    PASS_BYTES = 1 << 18,
+};
+
 /* Variants are listed from the slowest up. */
 static int version_of(const timing_job *job, const plan_row *row) {
     int version = job->tested->solver_count;
@@ -47,10 +52,19 @@ typedef struct timed_version {
     const timing_job *job;
     int version;
     timed_call call;
+    uint64_t calls_in_pass;
 } timed_version;
 
-static void run_calls(void *data, uint64_t calls) {
+/* Instructions are counted over a single pass, with the number of inputs fixed. Entering the test's
+ * stack takes some 150 of them, so such a pass has enough calls to dwarf that. */
+static uint64_t calls_in_pass(const timing_job *job, uint64_t bytes) {
+    uint64_t calls = job->settings.inputs ? PASS_BYTES / (bytes + 1) + 1 : 1;
+    return calls < LONGEST_PASS ? calls : LONGEST_PASS;
+}
+
+static void run_calls(void *data, uint64_t passes) {
     const timed_version *timed = data;
+    uint64_t calls = passes * timed->calls_in_pass;
     timing_announce(timed->job, 0, calls + 1);
     status_enter_solver(timed->version, timed->version == 0);
     timed->call.run(timed->call.data, calls);
@@ -72,12 +86,13 @@ bool calls_prepare(const timing_job *job, prepared_row *rows) {
         }
         timed_version *timed = spar_alloc(&context, sizeof *timed);
         *timed = (timed_version){job, version, tested->start_timing(tested->data, input, version)};
+        timed->calls_in_pass = calls_in_pass(job, timed->call.bytes);
         double started = clock_seconds();
         run_calls(timed, 1);
         rows[i] = (prepared_row){run_calls,
                                  timed,
-                                 1,
-                                 timed->call.bytes,
+                                 timed->calls_in_pass,
+                                 timed->calls_in_pass * timed->call.bytes,
                                  tested->fingerprint(input, hash_bytes),
                                  clock_seconds() - started,
                                  culprit_name(tested, version)};

@@ -163,3 +163,17 @@ bool isa_check_environment(failure *error) {
     string_list_free(&known);
     return ok;
 }
+
+/* Arm kernels give no model name, only the number of the part. */
+char *machine_cpu_model(void) {
+    spar_text text = {0};
+    failure ignored;
+    file_read("/proc/cpuinfo", &text, &ignored);
+    const char *line = strstr(text_string(&text), "model name");
+    line = line ? line : strstr(text_string(&text), "CPU part");
+    const char *value = line ? strstr(line, ": ") : NULL;
+    char *model =
+        value ? heap_format("%.*s", (int)strcspn(value + 2, "\n"), value + 2) : heap_copy("");
+    text_free(&text);
+    return model;
+}

@@ -15,6 +15,9 @@ int machine_cpus(void);
 /* The least of the free memory, the cgroup's limit and the process's own limits. */
 uint64_t machine_memory(void);
 
+/* For the caller to free; empty if the kernel does not say. */
+char *machine_cpu_model(void);
+
 const char *isa_name(spar_isa isa);
 bool isa_available(spar_isa isa);
 

@@ -7,10 +7,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,7 +48,8 @@ static string_list environment_with(char *const *additions) {
 /* Runs between fork and exec, so it allocates nothing. errno goes back through `report`. */
 static _Noreturn void become(const process_spec *spec, char *const *settings, int output,
                              int errors, int report) {
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    output = spec->drops_output ? nothing : output;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
     if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 &&
@@ -64,6 +68,7 @@ static int launch(process *child, const process_spec *spec, int output, int erro
         return errno;
     }
     string_list settings = environment_with(spec->environment);
+    child->started = clock_seconds();
     child->pid = fork();
     if (child->pid == 0) {
         become(spec, settings.items, output, errors, report[1]);
@@ -115,23 +120,38 @@ static bool has_exited(const process *child) {
            info.si_pid != 0;
 }
 
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
 /* The group is killed before its leader is reaped, while its number cannot have been reused. */
 static void reap(process *child) {
+    child->usage.seconds = clock_seconds() - child->started;
     kill(-child->pid, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child->pid, &child->wait_status, 0));
+    struct rusage used = {0};
+    TEMP_FAILURE_RETRY(wait4(child->pid, &child->wait_status, 0, &used));
+    child->usage.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
+    child->usage.peak_memory = (uint64_t)used.ru_maxrss * 1024;
     child->running = false;
     collect_captures(child);
 }
 
+/* The pidfd ends a nap as soon as the child does, so that a command can be timed. Where the kernel
+ * has none, ppoll ignores the descriptor and only naps. */
 static bool await_exit(const process *child, double seconds, bool heed_interrupt) {
     double deadline = clock_seconds() + seconds;
-    for (useconds_t nap = 50; !has_exited(child); nap += nap < LONGEST_NAP_US ? nap / 2 : 0) {
-        if (clock_seconds() >= deadline || (heed_interrupt && interrupted())) {
-            return false;
-        }
-        usleep(nap);
+    struct pollfd watched = {(int)syscall(SYS_pidfd_open, child->pid, 0), POLLIN};
+    bool ended = has_exited(child);
+    for (long nap = 50; !ended && clock_seconds() < deadline && !(heed_interrupt && interrupted());
+         nap += nap < LONGEST_NAP_US ? nap / 2 : 0) {
+        long microseconds = watched.fd >= 0 ? LONGEST_NAP_US : nap;
+        ppoll(&watched, 1, &(struct timespec){.tv_nsec = 1000 * microseconds}, NULL);
+        ended = has_exited(child);
     }
-    return true;
+    if (watched.fd >= 0) {
+        close(watched.fd);
+    }
+    return ended;
 }
 
 bool process_wait(process *child, double seconds) {
@@ -191,6 +211,9 @@ bool process_run(const process_spec *spec, double seconds, int *exit_code, failu
         TEMP_FAILURE_RETRY(waitpid(guard, NULL, 0));
     }
     *exit_code = process_exit_code(&child);
+    if (spec->usage) {
+        *spec->usage = child.usage;
+    }
     if (!ended && interrupted()) {
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");
     }

@@ -6,6 +6,12 @@
 
 #include <sys/types.h>
 
+typedef struct process_usage {
+    double seconds;       /* from its start until its end was seen */
+    double cpu_seconds;   /* with those of the children that it waited for */
+    uint64_t peak_memory; /* the most that it, or one of those children, had resident */
+} process_usage;
+
 typedef struct process_spec {
     char *const *argv;        /* argv[0] is looked up on PATH */
     char *const *environment; /* NAME=VALUE settings to add, ended by NULL; optional */
@@ -13,13 +19,17 @@ typedef struct process_spec {
     /* Where standard output and error go, once it has ended. They may be the same text; where one
      * is NULL, that stream goes to our standard error. Standard input is empty. */
     spar_text *output, *errors;
-    const char *scratch; /* a folder to remove if we are killed during process_run; optional */
+    const char *scratch;  /* a folder to remove if we are killed during process_run; optional */
+    bool drops_output;    /* standard output goes nowhere, whatever `output` is */
+    process_usage *usage; /* filled in by process_run; optional */
 } process_spec;
 
 typedef struct process {
     pid_t pid;
     bool running;
     int wait_status; /* as waitpid gives it */
+    double started;
+    process_usage usage; /* once it has ended */
     spar_text *texts[2];
     int captures[2];
 } process;

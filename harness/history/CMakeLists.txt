@@ -1,5 +1,5 @@
 spar_find_library(sqlite3 HEADER sqlite3.h PACKAGE libsqlite3-dev)
-spar_harness_library(history USES spar_timings spar_lib_sqlite3 m)
+spar_harness_library(history USES spar_project spar_timings spar_lib_sqlite3 m)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 spar_embed(spar_history history_schema schema.sql)

@@ -38,6 +38,14 @@ json_t *json_text(const char *string) {
     return json_bytes(string, string ? strlen(string) : 0);
 }
 
+json_t *json_strings(const string_list *list) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        json_array_append_new(array, json_text(list->items[i]));
+    }
+    return array;
+}
+
 json_t *json_unsigned_text(uint64_t value) {
     return json_sprintf("%" PRIu64, value);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
+#include "base/heap.h"
 
 #include <jansson.h>
 
@@ -12,6 +13,7 @@ void json_check_allocations(void);
 /* A string from any bytes: what is not UTF-8 becomes U+FFFD. NULL gives JSON's null. */
 json_t *json_bytes(const char *bytes, size_t length);
 json_t *json_text(const char *string);
+json_t *json_strings(const string_list *list);
 
 /* Seeds and the like outgrow a double, so they are strings. */
 json_t *json_unsigned_text(uint64_t value);

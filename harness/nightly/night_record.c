@@ -77,7 +77,7 @@ static void supersede(database *store, const char *machine, const json_t *pair) 
 int64_t night_record(const night *tonight, database *store) {
     int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
     const char *machine = tonight->plan.origin.machine;
-    record_commit_depth(store, run);
+    record_commit_depth(store, run, NULL);
     /* Version 1 of the history did not always know where a night ran. */
     DATABASE_RUN(store,
                  "UPDATE OR REPLACE findings SET machine = ? WHERE machine = '" UNNAMED_MACHINE "'",

@@ -1,6 +1,7 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "history/alarm.h"
 #include "history/commit_order.h"
@@ -18,15 +19,7 @@ enum {
 };
 
 static char *filter_for(const string_list *names) {
-    spar_text filter = {0};
-    for (size_t i = 0; i < names->count; i++) {
-        text_add(&filter, i ? "|" : "^(");
-        for (const char *at = names->items[i]; *at; at++) {
-            spar_printf(&filter, "%s%c", strchr("\\.[(){*+?|^$", *at) ? "\\" : "", *at);
-        }
-    }
-    text_add(&filter, ")$");
-    return text_release(&filter);
+    return pattern_for_names((const char *const *)names->items, names->count);
 }
 
 static json_t *left_out_of(const stage *part) {
@@ -130,7 +123,7 @@ string_list find_suspects(const night *tonight) {
         return suspects;
     }
     int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
-    record_commit_depth(store, run);
+    record_commit_depth(store, run, NULL);
     review reviewed = review_history(store, tonight->plan.threshold_percent);
     database_abandon(store, &ignored);
     for (size_t i = 0; i < reviewed.past.series_count; i++) {

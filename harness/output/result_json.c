@@ -11,14 +11,6 @@ enum {
     LARGEST_INLINE_INPUT = 1 << 20
 };
 
-static json_t *strings_json(const string_list *list) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++) {
-        json_array_append_new(array, json_text(list->items[i]));
-    }
-    return array;
-}
-
 static void set_text(json_t *object, const char *key, const char *string) {
     json_object_set_new(object, key, json_text(string ? string : ""));
 }
@@ -81,11 +73,11 @@ json_t *problem_to_json(const problem_result *result, finding_style style) {
     json_t *object = json_pack("{so si sI so* sf so so so}", "name", json_text(result->name),
                                "generator_version", result->generator_version, "cases",
                                (json_int_t)result->cases, "distinct", distinct, "seconds",
-                               result->seconds, "solvers", strings_json(&result->solvers), "notes",
-                               strings_json(&result->notes), "findings", findings);
+                               result->seconds, "solvers", json_strings(&result->solvers), "notes",
+                               json_strings(&result->notes), "findings", findings);
     if (result->verified) {
         add_tally(object, &result->verified->checked);
-        json_object_set_new(object, "not_run", strings_json(&result->not_run));
+        json_object_set_new(object, "not_run", json_strings(&result->not_run));
     }
     return object;
 }

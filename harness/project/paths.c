@@ -12,6 +12,13 @@ char *path_from(const char *folder, const char *path) {
     return path[0] == '/' ? heap_copy(path) : heap_format("%s/%s", folder, path);
 }
 
+char *path_from_here(const char *path) {
+    char *here = realpath(".", NULL);
+    char *whole = here ? path_from(here, path) : heap_copy(path);
+    free(here);
+    return whole;
+}
+
 bool path_exists(const char *folder, const char *path) {
     char *whole = path_from(folder, path);
     bool exists = access(whole, F_OK) == 0;
@@ -56,10 +63,9 @@ bool paths_expand(const char *folder, const char *pattern, string_list *paths) {
     return outcome == 0;
 }
 
-static string_list names_in(const char *folder, const char *subfolder) {
+string_list names_in_folder(const char *folder) {
     string_list names = {0};
-    char *whole = path_from(folder, subfolder);
-    DIR *listing = opendir(whole);
+    DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         if (entry->d_name[0] != '.') {
             string_list_add(&names, entry->d_name);
@@ -68,7 +74,6 @@ static string_list names_in(const char *folder, const char *subfolder) {
     if (listing) {
         closedir(listing);
     }
-    free(whole);
     string_list_sort(&names);
     return names;
 }
@@ -91,7 +96,8 @@ char *describe_missing_path(const char *folder, const char *path) {
     size_t length = strcspn(path + start, "/");
     char *parent = heap_format("%.*s", (int)start, path);
     char *wrong = heap_format("%.*s", (int)length, path + start);
-    string_list siblings = names_in(folder, parent);
+    char *whole_parent = path_from(folder, parent);
+    string_list siblings = names_in_folder(whole_parent);
     const char *guess = strpbrk(wrong, "*?[") ? NULL : nearest_name(wrong, &siblings);
 
     spar_text message = {0};
@@ -101,6 +107,7 @@ char *describe_missing_path(const char *folder, const char *path) {
         spar_printf(&message, "; did you mean '%s%s%s'?", parent, guess, path + start + length);
     }
     string_list_free(&siblings);
+    free(whole_parent);
     free(wrong);
     free(parent);
     return text_release(&message);

@@ -4,7 +4,11 @@
 #include "base/heap.h"
 
 char *path_from(const char *folder, const char *path);
+char *path_from_here(const char *path);
 bool path_exists(const char *folder, const char *path);
+
+/* Sorted, and without hidden ones; none if the folder cannot be read. */
+string_list names_in_folder(const char *folder);
 
 /* Adds the paths that match a shell's wildcard pattern and are not in the list yet. They start from
  * `folder`, as the pattern does. False if nothing matches. */

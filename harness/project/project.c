@@ -33,6 +33,15 @@ bool source_entry_check(const source_entry *entry, failure *error) {
     return !entry->fault;
 }
 
+void source_entry_add_words(const source_entry *entry, string_list *words) {
+    words_append(words, &entry->sources);
+    if (entry->flags.count > 0) {
+        char *flags = shell_line((const char *const *)entry->flags.items);
+        string_list_take(words, heap_format("--compile-flags=%s", flags));
+        free(flags);
+    }
+}
+
 char *project_path(const project *owner, const char *path) {
     return path_from(owner->folder, path);
 }
@@ -40,7 +49,8 @@ char *project_path(const project *owner, const char *path) {
 const char *suite_kind_key(suite_kind kind) {
     static const char *const keys[] = {[SUITE_GOOGLE_BENCHMARK] = "google-benchmark",
                                        [SUITE_COMMAND] = "command",
-                                       [SUITE_RUN] = "run"};
+                                       [SUITE_RUN] = "run",
+                                       [SUITE_SPAR] = "spar"};
     return keys[kind];
 }
 
@@ -63,6 +73,7 @@ void project_free(project *loaded) {
         free(loaded->suites[i].command);
         free(loaded->suites[i].place);
         free(loaded->suites[i].filter);
+        free(loaded->suites[i].fault);
     }
     free(loaded->suites);
     free_entries(loaded->kernels, loaded->kernel_count);
@@ -70,5 +81,6 @@ void project_free(project *loaded) {
     free(loaded->file);
     free(loaded->folder);
     free(loaded->build);
+    text_free(&loaded->text);
     *loaded = (project){0};
 }

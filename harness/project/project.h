@@ -6,6 +6,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
+#include "base/text.h"
 
 #define PROJECT_FILE_NAME "spar.yaml"
 
@@ -13,6 +14,7 @@ typedef enum suite_kind {
     SUITE_GOOGLE_BENCHMARK, /* an executable, perhaps with arguments */
     SUITE_COMMAND,          /* a shell command, timed as a whole */
     SUITE_RUN,              /* a shell command that writes or prints its own results */
+    SUITE_SPAR, /* the words that start a spar program's `bench`; no file gives this kind */
 } suite_kind;
 
 typedef struct benchmark_suite {
@@ -22,6 +24,7 @@ typedef struct benchmark_suite {
     char *place;    /* "file:line:column" of the command, whose program exists only once built */
     char *filter;   /* an extended regular expression for the benchmarks' own names; or NULL */
     double timeout; /* in seconds, for one process; 0 if none is given */
+    char *fault;    /* of the kernel entry that it was made from; or NULL */
 } benchmark_suite;
 
 /* An entry under `kernels` or `fuzz`. It has either sources or, only under `fuzz`, a script. */
@@ -37,9 +40,10 @@ typedef struct source_entry {
 
 /* It owns all that it points to. */
 typedef struct project {
-    char *file;   /* as it was named */
-    char *folder; /* absolute */
-    char *build;  /* a shell command; or NULL */
+    char *file;     /* as it was named */
+    char *folder;   /* absolute */
+    spar_text text; /* what the file holds */
+    char *build;    /* a shell command; or NULL */
     benchmark_suite *suites;
     source_entry *kernels, *fuzz;
     size_t suite_count, kernel_count, fuzz_count;
@@ -54,6 +58,10 @@ bool project_parse(project *loaded, const char *file, const char *folder, const 
 
 /* Fails with the entry's fault, if it has one. */
 bool source_entry_check(const source_entry *entry, failure *error);
+
+/* Adds the sources and their --compile-flags, as a spar command in the project's folder takes them.
+ */
+void source_entry_add_words(const source_entry *entry, string_list *words);
 
 /* One of the project's paths as an absolute one, for the caller to free. */
 char *project_path(const project *owner, const char *path);

@@ -1,12 +1,12 @@
 /* What the keys of spar.yaml mean. */
 #include "project/project.h"
 
+#include "base/pattern.h"
 #include "base/units.h"
 #include "judge/words.h"
 #include "project/paths.h"
 #include "project/yaml_fields.h"
 
-#include <regex.h>
 #include <string.h>
 
 /* The first three are in the order of suite_kind. */
@@ -65,14 +65,12 @@ static bool read_command(const yaml_source *from, yaml_field entry, const yaml_f
 
 static bool check_filter(const yaml_source *from, yaml_field field, const char *filter) {
     regex_t compiled;
-    int code = regcomp(&compiled, filter, REG_EXTENDED | REG_NOSUB);
-    if (code == 0) {
-        regfree(&compiled);
-        return true;
+    failure malformed;
+    if (!pattern_compile(&compiled, filter, &malformed)) {
+        return refuse_node(from, field.value, "%s", malformed.message);
     }
-    char cause[128];
-    regerror(code, &compiled, cause, sizeof cause);
-    return refuse_node(from, field.value, "'%s' is not a regular expression: %s", filter, cause);
+    regfree(&compiled);
+    return true;
 }
 
 static bool read_timeout(const yaml_source *from, yaml_field field, double *seconds) {
@@ -218,6 +216,7 @@ static bool read_root(const yaml_source *from, const yaml_node_t *root, project 
 bool project_parse(project *loaded, const char *file, const char *folder, const char *bytes,
                    size_t length, failure *error) {
     *loaded = (project){.file = heap_copy(file), .folder = heap_copy(folder)};
+    spar_write(&loaded->text, bytes, length);
     yaml_document_t document;
     const yaml_node_t *root = NULL;
     if (!yaml_map_parse(&document, &root, file, bytes, length, error)) {

@@ -1,6 +1,7 @@
 #include "report/verdict_table.h"
 
 #include "output/table.h"
+#include "json/lenient_json.h"
 
 #include <math.h>
 
@@ -62,6 +63,47 @@ static void add_rows(table *rows, const compared_benchmark *benchmark, speed_ver
     }
 }
 
+void functions_print(const json_t *cause) {
+    const json_t *functions = json_object_get(cause, "functions");
+    table rows = {.alignment = "rrrl"};
+    if (json_array_size(functions) > 0) {
+        table_add_headings(
+            &rows, (const char *const[]){"  old", "new", "change", "instructions an iteration in"});
+    }
+    for (size_t i = 0; i < json_array_size(functions); i++) {
+        const json_t *function = json_array_get(functions, i);
+        double before = member_number(function, "old");
+        double after = member_number(function, "new");
+        table_add(&rows, STYLE_PLAIN, "  %s", format_metric(METRIC_INSTRUCTIONS, before).text);
+        table_add(&rows, STYLE_PLAIN, "%s", format_metric(METRIC_INSTRUCTIONS, after).text);
+        table_add(&rows, STYLE_PLAIN, "%s",
+                  before > 0 ? format_change(after / before).text : "new");
+        table_add(&rows, STYLE_PLAIN, "%s", member_or_empty(function, "name"));
+    }
+    table_print(&rows);
+}
+
+static void print_cause(const compared_benchmark *benchmark) {
+    if (!benchmark->cause) {
+        return;
+    }
+    spar_text line = {0};
+    text_add_styled(&line, STYLE_PLAIN, benchmark->metrics[benchmark->lead].name);
+    text_add(&line, ": ");
+    text_add_styled(&line, STYLE_PLAIN, member_or_empty(benchmark->cause, "explanation"));
+    printf("\n%s\n", text_string(&line));
+    text_free(&line);
+    functions_print(benchmark->cause);
+}
+
+static bool has_timed_lead(const comparison *compared) {
+    bool has_one = false;
+    for (size_t i = 0; i < compared->count; i++) {
+        has_one |= compared->items[i].lead != METRIC_INSTRUCTIONS;
+    }
+    return has_one;
+}
+
 void comparison_print(const comparison *compared) {
     table rows = {.alignment = "lrrrrl"};
     table_add_headings(&rows, (const char *const[]){"benchmark", "old", "new", "change",
@@ -74,7 +116,14 @@ void comparison_print(const comparison *compared) {
     table_print(&rows);
     spar_text totals = {0};
     text_add_totals(&totals, compared->totals);
-    printf("\n%s (threshold %g%%)\n", text_string(&totals), compared->threshold_percent);
+    for (size_t i = 0; i < compared->count; i++) {
+        print_cause(&compared->items[i]);
+    }
+    printf("\n%s (threshold %g%%", text_string(&totals), compared->least.instructions);
+    if (compared->least.others != compared->least.instructions && has_timed_lead(compared)) {
+        printf("; %g%% by time", compared->least.others);
+    }
+    puts(")");
     text_free(&totals);
 }
 
@@ -85,6 +134,7 @@ static json_t *benchmark_json(const compared_benchmark *benchmark) {
             judgement_json_nest(object, each, judgement_json(&benchmark->metrics[each]));
         }
     }
+    json_object_update(object, benchmark->cause);
     return object;
 }
 
@@ -94,7 +144,7 @@ json_t *comparison_json(const comparison *compared) {
         json_array_append_new(benchmarks, benchmark_json(&compared->items[i]));
     }
     json_t *document = json_document();
-    json_object_set_new(document, "threshold", json_real(compared->threshold_percent));
+    json_object_set_new(document, "threshold", json_real(compared->least.instructions));
     json_object_set_new(document, "benchmarks", benchmarks);
     return document;
 }

@@ -8,6 +8,9 @@
 /* The table, worst first, and a line of totals, on standard output. */
 void comparison_print(const comparison *compared);
 
+/* The table of the object's "functions", if it has any. */
+void functions_print(const json_t *cause);
+
 /* {"schema", "threshold", "benchmarks"} */
 json_t *comparison_json(const comparison *compared);
 

@@ -9,6 +9,14 @@ enum {
     LEAST_NOISE_FREEDOM = 100,
 };
 
+/* The deviation that is allowed an exact count, as a fraction: paths and the environment, which
+ * differ between two builds, move a few hundred of a process's instructions. */
+#define COUNT_NOISE 0.0002
+
+/* Two builds' resident memory differs by some hundred KiB with the pages that happen to be cached.
+ */
+#define LEAST_MEMORY_CHANGE (1024.0 * 1024.0)
+
 typedef struct pairing {
     judgement *judged;
     double old_value;
@@ -69,10 +77,24 @@ static bool log_ratio_of_turns(const timing *before, const timing *after, estima
     return paired;
 }
 
-static pairing pair_up(judgement *judged, const timing *before, const timing *after,
-                       bool took_turns) {
+/* A program that counts differently from run to run is counted again, and its scatter then adds. */
+static estimate log_ratio_of_counts(const timing *before, const timing *after) {
+    estimate least = {0, COUNT_NOISE * COUNT_NOISE, LEAST_NOISE_FREEDOM};
     estimate change;
-    if (took_turns && log_ratio_of_turns(before, after, &change)) {
+    if (log_ratio_of_turns(before, after, &change)) {
+        return estimate_sum(change, least);
+    }
+    least.value = log(timing_median(after) / timing_median(before));
+    return least;
+}
+
+static pairing pair_up(judgement *judged, const timing *before, const timing *after,
+                       const timings *newer_sweep) {
+    if (newer_sweep->is_counted && after->metric == METRIC_INSTRUCTIONS) {
+        return (pairing){judged, timing_median(before), log_ratio_of_counts(before, after), true};
+    }
+    estimate change;
+    if (newer_sweep->took_turns && log_ratio_of_turns(before, after, &change)) {
         return (pairing){judged, timing_median(before), change, true};
     }
     estimate old_time;
@@ -143,8 +165,10 @@ static void judge_pairs(const comparison *compared, pairing *pairs, size_t count
     for (size_t i = 0; i < count; i++) {
         judgement *judged = pairs[i].judged;
         const char *note = judged->note;
+        double threshold = judged->metric == METRIC_INSTRUCTIONS ? compared->least.instructions
+                                                                 : compared->least.others;
         *judged = judge_change(judged->name, judged->metric, pairs[i].old_value, pairs[i].change,
-                               p[i] < FALSE_ALARM_RATE, compared->threshold_percent);
+                               p[i] < FALSE_ALARM_RATE, threshold);
         judged->note = note;
     }
     free(p);
@@ -176,8 +200,7 @@ static void compare_metric(comparison *compared, const timings *before, const ti
             *judged = judge_absent(name, measured, timing_median(older), NAN);
         }
         if (older && newer && !judged->note) {
-            pairs[paired] =
-                for_equal_work(pair_up(judged, older, newer, after->took_turns), older, newer);
+            pairs[paired] = for_equal_work(pair_up(judged, older, newer, after), older, newer);
             compared->lacks_repetitions |= pairs[paired++].is_unrepeated && measured == each->lead;
         }
     }
@@ -225,6 +248,25 @@ static const char *new_failure(const timings *before, const timings *after, cons
                : json_string_value(json_object_get(after->failures, name));
 }
 
+/* Waiting for a CPU scatters the wall time of whatever outlasts a time slice, and hardly touches
+ * its CPU time. So a clear change in that stands in, if the wall time is consistent with it. */
+static void borrow_cpu_verdict(judgement *wall, const judgement *cpu) {
+    bool has_changed = cpu->verdict == SPEED_REGRESSION || cpu->verdict == SPEED_IMPROVEMENT;
+    bool is_surer = wall->high / wall->low > pow(cpu->high / cpu->low, 2);
+    if (!wall->name || !cpu->name || !has_changed || !is_surer || wall->verdict == cpu->verdict ||
+        cpu->high < wall->low || cpu->low > wall->high) {
+        return;
+    }
+    *wall = judge_change(wall->name, METRIC_WALL_TIME, wall->old_value, cpu->change, true, 0);
+    wall->note = "by CPU time, since the machine was busy";
+}
+
+static void excuse_small_memory_change(judgement *memory) {
+    if (memory->name && fabs(memory->new_value - memory->old_value) < LEAST_MEMORY_CHANGE) {
+        memory->verdict = SPEED_UNCHANGED;
+    }
+}
+
 bool judgement_counts(const compared_benchmark *benchmark, metric measured) {
     const judgement *judged = &benchmark->metrics[measured];
     return measured == benchmark->lead || (judged->name && judged->verdict == SPEED_REGRESSION &&
@@ -232,7 +274,11 @@ bool judgement_counts(const compared_benchmark *benchmark, metric measured) {
 }
 
 comparison compare_timings(const timings *before, const timings *after, double threshold_percent) {
-    comparison compared = {.threshold_percent = threshold_percent};
+    return compare_timings_at(before, after, (thresholds){threshold_percent, threshold_percent});
+}
+
+comparison compare_timings_at(const timings *before, const timings *after, thresholds least) {
+    comparison compared = {.least = least};
     list_benchmarks(&compared, before, after);
     for (metric each = 0; each < METRICS; each++) {
         compare_metric(&compared, before, after, each);
@@ -240,6 +286,11 @@ comparison compare_timings(const timings *before, const timings *after, double t
     for (size_t i = 0; i < compared.count; i++) {
         compared_benchmark *benchmark = &compared.items[i];
         judgement *lead = &benchmark->metrics[benchmark->lead];
+        if (after->took_turns) {
+            borrow_cpu_verdict(&benchmark->metrics[METRIC_WALL_TIME],
+                               &benchmark->metrics[METRIC_CPU_TIME]);
+            excuse_small_memory_change(&benchmark->metrics[METRIC_PEAK_MEMORY]);
+        }
         const char *message = new_failure(before, after, lead->name);
         if (message) {
             lead->verdict = SPEED_FAILED;
@@ -250,6 +301,16 @@ comparison compare_timings(const timings *before, const timings *after, double t
         }
     }
     return compared;
+}
+
+const compared_benchmark *comparison_find(const comparison *compared, const char *name) {
+    for (const compared_benchmark *each = compared->items; each < compared->items + compared->count;
+         each++) {
+        if (strcmp(each->metrics[each->lead].name, name) == 0) {
+            return each;
+        }
+    }
+    return NULL;
 }
 
 exit_status comparison_status(const comparison *compared, failure *error) {
@@ -264,6 +325,9 @@ exit_status comparison_status(const comparison *compared, failure *error) {
 }
 
 void comparison_free(comparison *compared) {
+    for (size_t i = 0; i < compared->count; i++) {
+        json_decref(compared->items[i].cause);
+    }
     free(compared->items);
     *compared = (comparison){0};
 }

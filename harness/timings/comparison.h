@@ -11,13 +11,19 @@
 typedef struct compared_benchmark {
     judgement metrics[METRICS]; /* those that neither side has are without a name */
     metric lead;
+    json_t *cause; /* of a regression, if it was looked for: an object as measure/profile.h makes */
 } compared_benchmark;
+
+/* The smallest changes worth reporting, in percent. */
+typedef struct thresholds {
+    double instructions, others;
+} thresholds;
 
 typedef struct comparison {
     compared_benchmark *items; /* in the new sweep's order, then what is missing from it */
     size_t count;
     size_t totals[SPEED_VERDICTS]; /* of the judgements that count */
-    double threshold_percent;
+    thresholds least;
     bool lacks_repetitions; /* some benchmark was timed only once */
 } comparison;
 
@@ -26,6 +32,10 @@ bool judgement_counts(const compared_benchmark *benchmark, metric measured);
 
 /* The result borrows its names from the sweeps. */
 comparison compare_timings(const timings *before, const timings *after, double threshold_percent);
+comparison compare_timings_at(const timings *before, const timings *after, thresholds least);
+
+/* NULL if neither side has the benchmark. */
+const compared_benchmark *comparison_find(const comparison *compared, const char *name);
 
 /* STATUS_FINDING for a regression or a new failure; an error if no benchmark could be compared. */
 exit_status comparison_status(const comparison *compared, failure *error);

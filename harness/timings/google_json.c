@@ -35,6 +35,9 @@ static const char *aggregate_of(const json_t *row, char *name) {
 }
 
 static const char *workload_of(const json_t *row, const json_t *context, const char *name) {
+    if (member_text(row, "spar_workload")) {
+        return member_text(row, "spar_workload");
+    }
     if (member_text(context, "spar_compiler")) { /* elsewhere a label is free text, and may vary */
         return member_text(row, "label");
     }

@@ -40,7 +40,8 @@ judgement judge_change(const char *name, metric measured, double old_value, esti
                        .new_value = old_value * ratio,
                        .ratio = ratio,
                        .low = ratio / exp(margin),
-                       .high = ratio * exp(margin)};
+                       .high = ratio * exp(margin),
+                       .change = change};
 }
 
 json_t *json_figure(double value) {

@@ -41,6 +41,7 @@ typedef struct judgement {
     double old_value, new_value; /* NAN for a side that is absent */
     double ratio, low, high;     /* new value over old, and its 95% interval; or NAN */
     const char *note;            /* optional */
+    estimate change;             /* in cost, which the ratio and its interval come from */
 } judgement;
 
 /* A threshold in percent as a difference of logarithms, which is how changes are handled. */

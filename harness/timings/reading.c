@@ -66,7 +66,7 @@ void leave_out(reading *from, const char *name, const char *why) {
 
 void add_failure(reading *from, const char *name, const char *message) {
     leave_out(from, name, message);
-    set_member(&from->sweep->failures, name, json_text(message));
+    timings_add_failure(from->sweep, name, message);
 }
 
 char *distinct_name(reading *from, const char *name, double identity) {

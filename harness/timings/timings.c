@@ -25,6 +25,44 @@ timing *timings_enter(timings *sweep, const char *name, metric measured) {
     return &sweep->items[json_integer_value(json_object_get(*index, name))];
 }
 
+timing *timings_add_value(timings *sweep, const char *name, metric measured, double value) {
+    timing *item = timings_enter(sweep, name, measured);
+    int process = item->count > 0 ? item->repetitions[item->count - 1].process + 1 : 0;
+    item->repetitions = heap_grow(item->repetitions, item->count, sizeof *item->repetitions);
+    item->repetitions[item->count++] = (repetition){value, process};
+    sweep->processes = process < sweep->processes ? sweep->processes : process + 1;
+    return item;
+}
+
+void timings_add_median(timings *sweep, const char *name, const timing *measured) {
+    timing *item = timings_add_value(sweep, name, measured->metric, timing_median(measured));
+    if (!item->workload) {
+        heap_replace(&item->workload, measured->workload);
+    }
+    timing_keep_work(item, measured->work);
+}
+
+void timings_add_failure(timings *sweep, const char *name, const char *message) {
+    sweep->failures = sweep->failures ? sweep->failures : json_object();
+    if (!json_object_get(sweep->failures, name)) {
+        json_object_set_new_nocheck(sweep->failures, name, json_text(message));
+    }
+}
+
+void timings_add_medians(timings *sweep, const timings *more) {
+    for (size_t i = 0; i < more->count; i++) {
+        timings_add_median(sweep, more->items[i].name, &more->items[i]);
+    }
+}
+
+void timings_add_failures(timings *sweep, const timings *more) {
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(more->failures, name, message) {
+        timings_add_failure(sweep, name, json_string_value(message));
+    }
+}
+
 const timing *timings_lead(const timings *sweep, const char *name) {
     const timing *lead = NULL;
     for (metric each = 0; !lead && each < METRICS; each++) {
@@ -45,6 +83,7 @@ static void free_run(timings *sweep) {
     for (size_t i = 0; i < sweep->count; i++) {
         free(sweep->items[i].name);
         free(sweep->items[i].workload);
+        free(sweep->items[i].command);
         free(sweep->items[i].repetitions);
     }
     free(sweep->items);

@@ -27,6 +27,7 @@ typedef struct timing {
     metric metric;
     char *workload; /* or NULL */
     double work;    /* the items or bytes in one iteration; 0 if unknown */
+    char *command;  /* what a tool ran, if the benchmark goes by another name; or NULL */
     repetition *repetitions;
     size_t count;
     aggregates aggregates;
@@ -43,6 +44,7 @@ typedef struct timings {
     char *unclear_date; /* what the file gives, if that could be read in several ways or none */
     int processes;
     bool took_turns; /* its nth process for a benchmark ran next to the other side's nth */
+    bool is_counted; /* its instructions are exact counts, of which one is enough */
     timing *items;   /* each has at least one usable time */
     size_t count;
     json_t *index[METRICS]; /* from a name to its place in `items` */
@@ -67,6 +69,20 @@ const timing *timings_find(const timings *sweep, const char *name, metric measur
 
 /* The same, but it is added if it is not there. The next addition may move it. */
 timing *timings_enter(timings *sweep, const char *name, metric measured);
+
+/* Adds what one more process gave for this metric of this benchmark, as a single value. */
+timing *timings_add_value(timings *sweep, const char *name, metric measured, double value);
+
+/* The same for a timing from another sweep, which counts as its median. */
+void timings_add_median(timings *sweep, const char *name, const timing *measured);
+void timings_add_medians(timings *sweep, const timings *more);
+
+/* Keeps the first message that a benchmark is given. */
+void timings_add_failure(timings *sweep, const char *name, const char *message);
+void timings_add_failures(timings *sweep, const timings *more);
+
+/* As Google Benchmark's JSON, in which each process is a repetition. */
+json_t *timings_to_json(const timings *sweep);
 
 /* The benchmark's leading metric; NULL if the sweep has no value for it. */
 const timing *timings_lead(const timings *sweep, const char *name);

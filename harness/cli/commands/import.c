@@ -80,7 +80,7 @@ static void store_file(import *job, database *store, const timings *sweep, const
         store_run(job, store, &sweep->runs[i]);
     }
     int64_t run = sweep->run_count == 0 ? store_run(job, store, sweep) : 0;
-    if (run && !record_commit_depth(store, run)) {
+    if (run && !record_commit_depth(store, run, NULL)) {
         job->ordered_by_date = job->origin.commit && !job->origin.date;
     }
 }

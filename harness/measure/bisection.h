@@ -1,0 +1,40 @@
+/* Finding the commit that made one benchmark worse.
+ *
+ * Each candidate is measured side by side with the good commit. One wrong step would send the
+ * search astray, so a commit is named only once it has also proved worse than the one before it. */
+#pragma once
+
+#include "measure/contest.h"
+#include "project/codebase.h"
+
+typedef enum bisection_outcome {
+    BISECTION_FOUND,
+    BISECTION_UNFINISHED, /* by the deadline or an interrupt; it can go on from `good` and `bad` */
+    BISECTION_ALIKE,      /* `bad` is not worse than `good` */
+    BISECTION_DIFFUSE,    /* it is, but no one commit accounts for that */
+    BISECTION_FAILED,     /* see `error` */
+} bisection_outcome;
+
+typedef struct bisection {
+    const codebase *base;
+    const char *benchmark;
+    metric measured;
+    contest_rules rules;
+    /* Of several slow commits, the first that reaches the threshold. Otherwise the one that takes
+     * the change past its half. */
+    bool wants_first;
+    char *good, *bad; /* full hashes, which it owns and narrows; when found, `bad` is the commit */
+
+    double ratio;        /* of `bad` over `good`, as last measured; 0 before that */
+    json_t *cause;       /* for the same two, as measure/profile.h makes it; or NULL */
+    string_list between; /* when found, the commits between those two, which cannot be measured */
+    string_list skipped; /* every commit that could not be measured; each has been warned of */
+} bisection;
+
+bisection_outcome bisection_run(bisection *search, failure *error);
+
+/* What was found: {"commit", "subject", "commit_ratio", "or_one_of"}, and the members of `cause`.
+ */
+json_t *bisection_json(const bisection *search);
+
+void bisection_free(bisection *search);

@@ -1,0 +1,154 @@
+#include "measure/bout.h"
+
+#include "base/pattern.h"
+#include "measure/driver.h"
+
+#include <string.h>
+
+/* A spar program's suite has no name, and adds none. */
+static char *whole_name(const benchmark_suite *suite, const char *own) {
+    bool has_both = suite->name[0] && own[0];
+    return heap_format("%s%s%s", suite->name, has_both ? "/" : "", own);
+}
+
+/* What follows the suite's name; NULL if the benchmark is not in the suite. */
+static const char *own_name(const benchmark_suite *suite, const char *name) {
+    const char *rest = starts_with(name, suite->name) ? name + strlen(suite->name) : NULL;
+    if (!rest || !suite->name[0] || !rest[0]) {
+        return rest;
+    }
+    return rest[0] == '/' ? rest + 1 : NULL;
+}
+
+/* As in Google Benchmark, a leading minus turns a suite's filter round. */
+static bool passes_suite_filter(const benchmark_suite *suite, const char *own) {
+    const char *filter = suite->filter;
+    if (!filter || !own[0]) {
+        return true;
+    }
+    return filter[0] == '-' ? !pattern_matches(filter + 1, own) : pattern_matches(filter, own);
+}
+
+static bool is_chosen(const selection *chosen, const benchmark_suite *suite, const char *name) {
+    return passes_suite_filter(suite, own_name(suite, name)) &&
+           pattern_matches(chosen->filter, name) &&
+           (!chosen->names || string_list_has(chosen->names, name));
+}
+
+static bool may_have_chosen(const selection *chosen, const benchmark_suite *suite) {
+    bool has_one = !chosen->names;
+    for (size_t i = 0; !has_one && i < chosen->names->count; i++) {
+        has_one = own_name(suite, chosen->names->items[i]) != NULL;
+    }
+    return has_one && (!chosen->suites || chosen->suites->count == 0 ||
+                       string_list_has(chosen->suites, suite->name));
+}
+
+static void add_bout(bout_list *found, bout whole, const char *own, const selection *chosen) {
+    bout match = whole;
+    match.name = whole_name(whole.suite, own ? own : "");
+    match.own = own ? own_name(whole.suite, match.name) : NULL;
+    if (whole.suite->kind != SUITE_RUN && !is_chosen(chosen, whole.suite, match.name)) {
+        free(match.name);
+        return;
+    }
+    found->items = heap_grow(found->items, found->count, sizeof *found->items);
+    found->items[found->count++] = match;
+}
+
+static void add_fault(bout_list *found, const benchmark_suite *suite, const failure *cause) {
+    string_list_take(&found->faults, heap_format("%s: %s", suite->name, cause->message));
+    if (found->faults.count == 1 && cause->starts_with_place) {
+        found->first_fault = *cause;
+    } else if (found->faults.count == 1) {
+        failure_set(&found->first_fault, cause->status, "%s", found->faults.items[0]);
+    }
+}
+
+/* Those who choose among a spar program's benchmarks know their names already. */
+static void add_listed(bout_list *found, bout whole, const selection *chosen, double deadline) {
+    string_list listed = {0};
+    failure cause = {0};
+    bool is_given = !whole.suite->name[0] && chosen->names;
+    if (!is_given && !driver_for(&whole)->list(&whole, deadline, &listed, &cause)) {
+        add_fault(found, whole.suite, &cause);
+    }
+    const string_list *names = is_given ? chosen->names : &listed;
+    json_t *seen = json_object();
+    for (size_t i = 0; i < names->count; i++) {
+        if (!json_object_get(seen, names->items[i])) {
+            json_object_set_new_nocheck(seen, names->items[i], json_true());
+            add_bout(found, whole, names->items[i], chosen);
+        }
+    }
+    json_decref(seen);
+    string_list_free(&listed);
+}
+
+void bouts_find(bout_list *found, const project *built, const selection *chosen, double deadline) {
+    for (size_t i = 0; i < built->suite_count; i++) {
+        bout whole = {.owner = built, .suite = &built->suites[i]};
+        if (!may_have_chosen(chosen, whole.suite)) {
+            continue;
+        }
+        if (driver_for(&whole)->list) {
+            add_listed(found, whole, chosen, deadline);
+        } else {
+            add_bout(found, whole, NULL, chosen);
+        }
+    }
+}
+
+void bouts_free(bout_list *found) {
+    for (size_t i = 0; i < found->count; i++) {
+        free(found->items[i].name);
+    }
+    free(found->items);
+    string_list_free(&found->faults);
+    *found = (bout_list){0};
+}
+
+/* The second of two benchmarks with one name is called "NAME #2". */
+bool bout_covers(const bout *match, const char *name) {
+    if (!match->own) {
+        return own_name(match->suite, name) != NULL;
+    }
+    const char *rest = starts_with(name, match->name) ? name + strlen(match->name) : NULL;
+    return rest && (!rest[0] || starts_with(rest, " #"));
+}
+
+bool bout_needs_first_run(const bout *match) {
+    return match->suite->kind != SUITE_RUN && !match->tuned.is_known;
+}
+
+static void take_results(const bout *match, const selection *chosen, const timings *part,
+                         timings *into) {
+    for (size_t i = 0; i < part->count; i++) {
+        char *name = whole_name(match->suite, part->items[i].name);
+        if (is_chosen(chosen, match->suite, name)) {
+            timings_add_median(into, name, &part->items[i]);
+        }
+        free(name);
+    }
+    const char *own = NULL;
+    json_t *message = NULL;
+    json_object_foreach(part->failures, own, message) {
+        char *name = whole_name(match->suite, own);
+        if (is_chosen(chosen, match->suite, name)) {
+            timings_add_failure(into, name, json_string_value(message));
+        }
+        free(name);
+    }
+}
+
+bout_outcome bout_time(bout *match, const selection *chosen, const effort *how, timings *into,
+                       failure *error) {
+    timings part = {0};
+    bout_outcome outcome = driver_for(match)->time(match, how, &part, error);
+    if (outcome == BOUT_DONE) {
+        match->tuned.is_known = true;
+        take_results(match, chosen, &part, into);
+    }
+    timings_free(&part);
+    return outcome;
+}

@@ -1,0 +1,13 @@
+/* Two builds, measured side by side: by time, in turns, or by their instructions. */
+#pragma once
+
+#include "measure/contest_state.h"
+
+/* By time, with the usual numbers of rounds and no deadline. */
+contest_rules contest_usual_rules(double threshold_percent, int jobs);
+
+/* It borrows from both projects, which have been built. It fails only if it is strict. Free it
+ * whatever the outcome. */
+bool contest_run(contest *match, const project *before, const project *after,
+                 const contest_rules *rules, failure *error);
+void contest_free(contest *match);

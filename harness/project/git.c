@@ -1,0 +1,149 @@
+#include "project/git.h"
+
+#include "base/locate.h"
+#include "base/process.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define GIT_SECONDS 1800.0 /* enough to check out a very large tree, or to fetch a submodule */
+
+static bool check_installed(failure *error) {
+    char *program = locate_program("git");
+    bool is_installed = program != NULL;
+    free(program);
+    return is_installed ||
+           FAIL(error, STATUS_ENVIRONMENT, "git is not installed; on Debian, install git");
+}
+
+static bool explain_failure(const char *subcommand, const char *said, failure *error) {
+    const char *fatal = strstr(said, "fatal: ");
+    const char *cause = fatal ? fatal + strlen("fatal: ") : said;
+    return FAIL(error, STATUS_ENVIRONMENT, "git %s failed: %.*s", subcommand,
+                (int)strcspn(cause, "\n"), cause);
+}
+
+/* Without --no-optional-locks, even `git status` rewrites the index. */
+bool git_run(const char *folder, const char *const *words, spar_text *output, failure *error) {
+    static const char *const start[] = {"git", "--no-optional-locks", "-c",
+                                        "core.hooksPath=/dev/null"};
+    string_list argv = {0};
+    for (size_t i = 0; i < COUNT_OF(start); i++) {
+        string_list_add(&argv, start[i]);
+    }
+    for (size_t i = 0; words[i]; i++) {
+        string_list_add(&argv, words[i]);
+    }
+    spar_text errors = {0};
+    process_spec spec = {argv.items, (char *[]){"GIT_TERMINAL_PROMPT=0", NULL},
+                         folder,     output,
+                         &errors,    .drops_output = !output};
+    int code = 0;
+    bool ok = check_installed(error) && process_run(&spec, GIT_SECONDS, &code, error) &&
+              (code == 0 || explain_failure(words[0], text_string(&errors), error));
+    text_free(&errors);
+    string_list_free(&argv);
+    return ok;
+}
+
+bool git_lines(const char *folder, const char *const *words, string_list *lines, failure *error) {
+    spar_text output = {0};
+    bool ok = git_run(folder, words, &output, error);
+    for (const char *line = text_string(&output); ok && *line;) {
+        size_t length = strcspn(line, "\n");
+        string_list_take(lines, heap_format("%.*s", (int)length, line));
+        line += length + (line[length] == '\n');
+    }
+    text_free(&output);
+    return ok;
+}
+
+char *git_answer(const char *folder, const char *const *words) {
+    string_list lines = {0};
+    bool ok = git_lines(folder, words, &lines, &(failure){0});
+    char *answer = ok ? heap_copy(lines.count ? lines.items[0] : "") : NULL;
+    string_list_free(&lines);
+    return answer;
+}
+
+/* A hook runs with these set. They would point git, and a build that runs git, from a clone back at
+ * the user's own repository. */
+static void forget_hook_variables(void) {
+    static const char *const names[] = {"GIT_DIR",        "GIT_WORK_TREE",        "GIT_INDEX_FILE",
+                                        "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        unsetenv(names[i]);
+    }
+}
+
+bool repository_open(repository *opened, const char *folder, failure *error) {
+    enum {
+        TOP,
+        STORE,
+        SHALLOW,
+        PREFIX,
+        ANSWERS
+    };
+    forget_hook_variables();
+    string_list lines = {0};
+    failure cause = {0};
+    bool ok = git_lines(folder,
+                        GIT_WORDS("rev-parse", "--path-format=absolute", "--show-toplevel",
+                                  "--git-common-dir", "--is-shallow-repository", "--show-prefix"),
+                        &lines, &cause) &&
+              lines.count == ANSWERS;
+    if (ok) {
+        *opened =
+            (repository){heap_copy(lines.items[TOP]), heap_copy(lines.items[STORE]),
+                         heap_copy(lines.items[PREFIX]), strcmp(lines.items[SHALLOW], "true") == 0};
+    } else if (check_installed(error)) {
+        failure_set(error, cause.status == STATUS_INTERRUPTED ? cause.status : STATUS_USAGE,
+                    "%s is not in a git checkout: %s", folder, cause.message);
+    }
+    string_list_free(&lines);
+    return ok;
+}
+
+void repository_free(repository *opened) {
+    free(opened->top);
+    free(opened->store);
+    free(opened->prefix);
+    *opened = (repository){0};
+}
+
+const char *repository_depth_hint(const repository *within) {
+    return within->is_shallow ? "; the clone is shallow, so try `git fetch --unshallow`" : "";
+}
+
+char *repository_resolve(const repository *within, const char *revision, failure *error) {
+    char *peeled = heap_format("%s^{commit}", revision);
+    char *commit = git_answer(
+        within->top, GIT_WORDS("rev-parse", "--quiet", "--verify", "--end-of-options", peeled));
+    free(peeled);
+    if (commit && commit[0] != '^') {
+        return commit;
+    }
+    free(commit);
+    failure_set(error, STATUS_USAGE, "git knows no revision '%s' in %s%s", revision, within->top,
+                repository_depth_hint(within));
+    return NULL;
+}
+
+char *repository_subject(const repository *within, const char *commit) {
+    char *subject = git_answer(
+        within->top, GIT_WORDS("log", "-1", "--no-show-signature", "--format=%s", commit, "--"));
+    return subject ? subject : heap_copy("");
+}
+
+bool repository_is_dirty(const repository *within) {
+    char *change = git_answer(within->top, GIT_WORDS("status", "--porcelain", "-uno"));
+    bool is_dirty = change && change[0];
+    free(change);
+    return is_dirty;
+}
+
+label short_commit(const char *commit) {
+    label brief;
+    snprintf(brief.text, sizeof brief.text, "%.7s", commit);
+    return brief;
+}
