@@ -107,3 +107,12 @@ void plan_fit(sweep_plan *plan, double seconds) {
     }
     free(order);
 }
+
+void plan_keep_headlines(sweep_plan *plan) {
+    for (workload *work = plan->workloads; work < plan->workloads + plan->count; work++) {
+        for (plan_row *row = work->rows; row < work->rows + work->row_count; row++) {
+            row->left_out =
+                !workload_is_headline(work) || (row->kind != ROW_BEST && row->kind != ROW_PARSE);
+        }
+    }
+}

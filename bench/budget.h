@@ -13,6 +13,9 @@ size_t *plan_order(const sweep_plan *plan);
  * same budget keeps the same rows on every night. */
 void plan_fit(sweep_plan *plan, double seconds);
 
+/* Leaves out all but `best` and `parse` at the headline sizes. */
+void plan_keep_headlines(sweep_plan *plan);
+
 /* In seconds, for the rows that are not left out. */
 double workload_nominal_cost(const workload *work);
 

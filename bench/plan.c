@@ -97,12 +97,40 @@ bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char
     return ok;
 }
 
+string_list plan_names(const sweep_plan *plan) {
+    string_list names = {0};
+    for (const workload *work = plan->workloads; work < plan->workloads + plan->count; work++) {
+        for (const plan_row *row = work->rows; row < work->rows + work->row_count; row++) {
+            if (!row->left_out) {
+                string_list_add(&names, row->name);
+            }
+        }
+    }
+    return names;
+}
+
+static void workload_free(workload *work) {
+    for (size_t row = 0; row < work->row_count; row++) {
+        free(work->rows[row].name);
+    }
+    free(work->rows);
+}
+
+void plan_keep(sweep_plan *plan, const bool *wanted) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (wanted[i]) {
+            plan->workloads[kept++] = plan->workloads[i];
+        } else {
+            workload_free(&plan->workloads[i]);
+        }
+    }
+    plan->count = kept;
+}
+
 void plan_free(sweep_plan *plan) {
     for (size_t i = 0; i < plan->count; i++) {
-        for (size_t row = 0; row < plan->workloads[i].row_count; row++) {
-            free(plan->workloads[i].rows[row].name);
-        }
-        free(plan->workloads[i].rows);
+        workload_free(&plan->workloads[i]);
     }
     free(plan->workloads);
     *plan = (sweep_plan){0};

@@ -40,4 +40,10 @@ const char *workload_family_name(const workload *work);
 bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char *filter,
                failure *error);
 
+/* Of the rows that are not left out. */
+string_list plan_names(const sweep_plan *plan);
+
+/* Drops the workloads whose `wanted` is false. */
+void plan_keep(sweep_plan *plan, const bool *wanted);
+
 void plan_free(sweep_plan *plan);

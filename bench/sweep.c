@@ -169,8 +169,7 @@ static void run_workloads(sweep *run, json_t *rows_by_workload) {
     free(order);
 }
 
-/* Each process numbered its own benchmarks from 0, and compare.py sorts by those numbers. */
-static json_t *join_rows(json_t *rows_by_workload) {
+json_t *sweep_join_rows(json_t *rows_by_workload) {
     json_t *rows = json_array();
     json_int_t family = -1;
     json_t *previous = NULL;
@@ -227,7 +226,7 @@ bool sweep_run(sweep_plan *plan, const sweep_options *options, sweep_result *res
 
     result->document = json_document();
     json_object_set_new(result->document, "context", context);
-    json_object_set_new(result->document, "benchmarks", join_rows(rows_by_workload));
+    json_object_set_new(result->document, "benchmarks", sweep_join_rows(rows_by_workload));
     json_object_set_new(result->document, "problems", problems_to_json(&result->findings));
     json_decref(rows_by_workload);
     return true;

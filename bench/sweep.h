@@ -23,3 +23,7 @@ bool sweep_run(sweep_plan *plan, const sweep_options *options, sweep_result *res
                failure *error);
 
 void sweep_free(sweep_result *result);
+
+/* One array from an array of them. Each process numbered its own benchmarks from 0, and compare.py
+ * sorts by those numbers, so they are numbered anew. */
+json_t *sweep_join_rows(json_t *rows_by_workload);

@@ -21,13 +21,15 @@ typedef struct summary {
 typedef struct summaries {
     summary *items;
     size_t count;
+    bool is_whole; /* the plan had every benchmark of the document */
 } summaries;
 
 /* A benchmark's repetitions stand together, starting at `first`. */
 static summary summarise(const json_t *rows, size_t first, const workload *work,
                          const plan_row *planned) {
     const json_t *row = json_array_get(rows, first);
-    size_t count = (size_t)member_number(row, "repetitions");
+    size_t count = (size_t)fmin(fmax(1, member_number(row, "repetitions")),
+                                (double)(json_array_size(rows) - first));
     double *times = heap_zeroed(count, sizeof *times);
     for (size_t i = 0; i < count; i++) {
         times[i] = 1e-9 * member_number(json_array_get(rows, first + i), "real_time");
@@ -131,13 +133,15 @@ static summaries summarise_all(const sweep_plan *plan, const json_t *entries) {
             }
         }
     }
+    all.is_whole = at == json_array_size(entries);
     return all;
 }
 
-void sweep_print_table(const sweep_plan *plan, const json_t *document) {
+bool sweep_print_table(const sweep_plan *plan, const json_t *document) {
     summaries all = summarise_all(plan, json_object_get(document, "benchmarks"));
-    if (all.count == 0) {
-        return;
+    if (all.count == 0 || !all.is_whole) {
+        free(all.items);
+        return all.is_whole;
     }
     print_context(json_object_get(document, "context"));
     table rows = {.alignment = "lrrrrrrr"};
@@ -148,4 +152,5 @@ void sweep_print_table(const sweep_plan *plan, const json_t *document) {
     }
     table_print(&rows);
     free(all.items);
+    return true;
 }

@@ -4,4 +4,5 @@
 #include "bench/plan.h"
 #include "json/json.h"
 
-void sweep_print_table(const sweep_plan *plan, const json_t *document);
+/* False, with nothing printed, if the document has benchmarks that the plan does not. */
+bool sweep_print_table(const sweep_plan *plan, const json_t *document);

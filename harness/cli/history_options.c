@@ -1,14 +1,22 @@
 #include "cli/history_options.h"
 
 #include "history/alarm.h"
+#include "history/record.h"
 #include "report/report.h"
 #include "report/verdict_table.h"
 
-#include <string.h>
+#include <limits.h>
+#include <unistd.h>
 
 char *option_db(const invocation *call) {
     const char *path = option_text(call, "db", NULL);
     return path ? heap_copy(path) : heap_format("%s/history.db", option_out(call));
+}
+
+char *option_machine(const invocation *call) {
+    char host[HOST_NAME_MAX + 1] = UNNAMED_MACHINE;
+    gethostname(host, sizeof host - 1);
+    return heap_copy(option_text(call, "machine", host));
 }
 
 double option_threshold(const invocation *call) {
@@ -22,10 +30,7 @@ bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *
         return false;
     }
     for (size_t i = 0; i < sweep->warnings.count; i++) {
-        spar_text line = {0};
-        text_add_printable(&line, sweep->warnings.items[i], strlen(sweep->warnings.items[i]));
-        print_warning("%s: %s", path, text_string(&line));
-        text_free(&line);
+        print_printable_warning("%s: %s", path, sweep->warnings.items[i]);
     }
     return true;
 }
@@ -56,20 +61,16 @@ bool publish_report(const invocation *call, const review *reviewed, json_t *summ
     return written;
 }
 
-exit_status comparison_report(const invocation *call, const timings *before, const timings *after,
-                              failure *error) {
-    comparison compared = compare_timings(before, after, option_threshold(call));
+exit_status comparison_publish(const invocation *call, const comparison *compared, failure *error) {
     if (option_given(call, "json")) {
-        json_print(comparison_json(&compared));
+        json_print(comparison_json(compared));
     } else {
-        comparison_print(&compared);
+        comparison_print(compared);
     }
-    if (compared.lacks_repetitions) {
+    if (compared->lacks_repetitions) {
         fflush(stdout);
         print_warning(
             "with one repetition only large changes show; repeat each benchmark ten times or more");
     }
-    exit_status status = comparison_status(&compared, error);
-    comparison_free(&compared);
-    return status;
+    return comparison_status(compared, error);
 }

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 
 #include "history/review.h"
-#include "timings/timings.h"
+#include "timings/comparison.h"
 
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}
@@ -13,8 +13,9 @@
 #define COMMIT_OPTION {"commit", OPTION_TEXT, "ID", "the commit that was measured"}
 /* clang-format on */
 
-/* The caller frees the path. */
+/* The caller frees these. */
 char *option_db(const invocation *call);
+char *option_machine(const invocation *call);
 
 double option_threshold(const invocation *call);
 
@@ -30,6 +31,5 @@ exit_status deliver_alarms(const char *db, const review *reviewed, int64_t first
 bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
                     failure *error);
 
-/* Judges two sweeps, and prints the verdicts as a table or as JSON. */
-exit_status comparison_report(const invocation *call, const timings *before, const timings *after,
-                              failure *error);
+/* Prints the verdicts as a table or as JSON. */
+exit_status comparison_publish(const invocation *call, const comparison *compared, failure *error);

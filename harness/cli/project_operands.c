@@ -42,6 +42,22 @@ bool check_project_operands(const invocation *call, const char *kind, const stri
     return true;
 }
 
+bool check_any_project_operands(const invocation *call, const project *plan, failure *error) {
+    string_list keys = {0};
+    for (size_t i = 0; i < plan->suite_count; i++) {
+        string_list_add(&keys, plan->suites[i].name);
+    }
+    for (size_t i = 0; i < plan->kernel_count; i++) {
+        string_list_add(&keys, plan->kernels[i].name);
+    }
+    for (size_t i = 0; i < plan->fuzz_count; i++) {
+        string_list_add(&keys, plan->fuzz[i].name);
+    }
+    bool ok = check_project_operands(call, "entry", &keys, error);
+    string_list_free(&keys);
+    return ok;
+}
+
 bool operands_choose(const invocation *call, const char *key) {
     return call->operands.count == 0 || string_list_has(&call->operands, key);
 }

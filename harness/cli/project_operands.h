@@ -16,5 +16,8 @@ bool invocation_project(const invocation *call, project *loaded, failure *error)
 bool check_project_operands(const invocation *call, const char *kind, const string_list *keys,
                             failure *error);
 
+/* The same for the keys of all its sections. */
+bool check_any_project_operands(const invocation *call, const project *plan, failure *error);
+
 /* Whether the operands name this key, or name none. */
 bool operands_choose(const invocation *call, const char *key);

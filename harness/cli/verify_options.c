@@ -4,6 +4,7 @@
 #include "base/locate.h"
 #include "base/units.h"
 #include "cli/mix_options.h"
+#include "cli/shard_option.h"
 #include "findings/replay.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
@@ -20,17 +21,6 @@ static const double DEFAULT_TIME_LIMIT = 10;
  * times. */
 static const uint64_t LEAST_CASES = 150000;
 static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
-
-static bool read_shard(const char *text, shard_label *shard, failure *error) {
-    const char *slash = strchr(text, '/');
-    char *index = heap_format("%.*s", (int)strcspn(text, "/"), text);
-    bool ok = slash && parse_unsigned(index, &shard->index) &&
-              parse_unsigned(slash + 1, &shard->count) && shard->index >= 1 &&
-              shard->index <= shard->count && shard->count <= UINT32_MAX;
-    free(index);
-    return ok ||
-           FAIL(error, STATUS_USAGE, "--shard: expected I/N with I from 1 to N, found '%s'", text);
-}
 
 static bool is_generated(const invocation *call) {
     return !option_given(call, "exhaustive") && !option_given(call, "corpus") &&
@@ -229,9 +219,8 @@ bool verify_request_read(const invocation *call, uint64_t seed, verify_request *
         count++;
     }
     describe_mode(call, request);
-    const char *shard = option_text(call, "shard", NULL);
     bool ok = problems && check_combination(call, count, error) &&
-              (!shard || read_shard(shard, &request->shard, error)) &&
+              option_shard(call, &request->shard, error) &&
               add_tasks(call, problems, count, request, error);
     request->shard.run = text_string(&request->identity);
     free(problems);

@@ -35,7 +35,8 @@ bool alarms_mark_reported(const char *path, const review *reviewed, int64_t firs
     }
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
         const series *line = reviewed->trends[i].line;
-        if (trend_raises_alarm(reviewed, &reviewed->trends[i], first_run)) {
+        if (trend_raises_alarm(reviewed, &reviewed->trends[i], first_run) ||
+            trend_repeats_lead(&reviewed->trends[i])) {
             DATABASE_RUN(store, "UPDATE series SET alerted_run = ? WHERE id = ?", "ii",
                          reviewed->past.runs[series_last(line)->run].id, line->id);
         }

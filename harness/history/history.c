@@ -32,14 +32,15 @@ static void load_runs(database *store, history *past) {
         " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
         "by_commit) AS n FROM ranked)"
         " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
-        " suite, source = 'nightly' FROM committed JOIN dated USING (n) ORDER BY dated.place",
+        " suite, source = 'nightly', project FROM committed JOIN dated USING (n) ORDER BY "
+        "dated.place",
         "");
     while (database_next(store, rows)) {
         past->runs = heap_grow(past->runs, past->run_count, sizeof *past->runs);
         past->runs[past->run_count++] = (stored_run){
             sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1), column_required(rows, 2),
             column_copy(rows, 3),          column_copy(rows, 4),          column_required(rows, 5),
-            column_required(rows, 6),      sqlite3_column_int(rows, 7)};
+            column_required(rows, 6),      sqlite3_column_int(rows, 7),   column_copy(rows, 8)};
     }
 }
 
@@ -84,10 +85,11 @@ static size_t runs_through(const history *past, int64_t id) {
 }
 
 static void load_series(database *store, history *past) {
-    sqlite3_stmt *rows = database_query(store,
-                                        "SELECT id, machine_id, name, suite, workload, metric, "
-                                        "alerted_run, accepted_run FROM series ORDER BY id",
-                                        "");
+    sqlite3_stmt *rows =
+        database_query(store,
+                       "SELECT id, machine_id, name, suite, workload, metric, "
+                       "alerted_run, accepted_run, command FROM series ORDER BY id",
+                       "");
     while (database_next(store, rows)) {
         const char *name = (const char *)sqlite3_column_text(rows, 5);
         metric measured = metric_named(name ? name : "");
@@ -101,6 +103,7 @@ static void load_series(database *store, history *past) {
                      .name = column_required(rows, 2),
                      .suite = column_required(rows, 3),
                      .workload = column_required(rows, 4),
+                     .command = column_copy(rows, 8),
                      .metric = measured,
                      .alerted_before = runs_through(past, sqlite3_column_int64(rows, 6)),
                      .accepted_before = runs_through(past, sqlite3_column_int64(rows, 7))};
@@ -158,6 +161,7 @@ static void series_free(series *line) {
     free(line->name);
     free(line->suite);
     free(line->workload);
+    free(line->command);
     free(line->points);
 }
 
@@ -222,6 +226,7 @@ void history_free(history *past) {
         free(past->runs[i].commit);
         free(past->runs[i].build);
         free(past->runs[i].suite);
+        free(past->runs[i].project);
     }
     for (size_t i = 0; i < past->series_count; i++) {
         series_free(&past->series[i]);

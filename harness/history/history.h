@@ -17,6 +17,7 @@ typedef struct stored_run {
     char *build;            /* the compiler and its flags; may be empty */
     char *suite;            /* may be empty */
     bool is_night;
+    char *project; /* the file of the project that it measured; or NULL */
 } stored_run;
 
 typedef struct point {
@@ -31,6 +32,7 @@ typedef struct series {
     int64_t id;
     const stored_machine *machine;
     char *name, *suite, *workload;
+    char *command; /* what hyperfine ran under that name; or NULL */
     metric metric;
     point *points; /* oldest first; at least one */
     size_t count;

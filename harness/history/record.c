@@ -89,11 +89,12 @@ static int64_t series_id(database *store, const new_run *run, const timing *meas
                      " AND (suite IN ('', ?4, ?5) OR substr(suite, -length(?5) - 1) = '\\' || ?5)",
                      "issss", run->machine, measured->name, workload, run->suite, run->program);
     }
-    return DATABASE_RUN(
-        store,
-        "INSERT INTO series (machine_id, name, workload, suite, metric) VALUES (?, ?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET alerted_run = alerted_run RETURNING id",
-        "issss", run->machine, measured->name, workload, run->suite, metric_name(measured->metric));
+    return DATABASE_RUN(store,
+                        "INSERT INTO series (machine_id, name, workload, suite, metric, command) "
+                        "VALUES (?, ?, ?, ?, ?, ?)"
+                        " ON CONFLICT DO UPDATE SET command = ?6 RETURNING id",
+                        "isssss", run->machine, measured->name, workload, run->suite,
+                        metric_name(measured->metric), measured->command);
 }
 
 static void record_timing(database *store, const new_run *run, const timing *measured) {
@@ -137,13 +138,13 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
     int64_t own_date = sweep->date ? sweep->date : origin->fallback_date;
     label date = format_date(origin->date ? origin->date : own_date);
     label print = fingerprint(sweep);
-    run.id = DATABASE_RUN(
-        store,
-        "INSERT INTO runs (machine_id, date, source, program, commit_id,"
-        " compiler, flags, fingerprint, suite) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        "issssssss", run.machine, date.text, origin->source, sweep->program,
-        or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags, print.text,
-        run.suite);
+    run.id = DATABASE_RUN(store,
+                          "INSERT INTO runs (machine_id, date, source, program, commit_id,"
+                          " compiler, flags, fingerprint, suite, project)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                          "isssssssss", run.machine, date.text, origin->source, sweep->program,
+                          or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags,
+                          print.text, run.suite, origin->project);
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (has_begun_to_fail(store, &run, item)) {
             record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));

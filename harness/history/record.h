@@ -11,6 +11,7 @@
 typedef struct run_origin {
     const char *source; /* "nightly", or the imported file */
     const char *machine, *commit, *suite;
+    const char *project; /* the file that describes it, as it was named; or NULL */
     int64_t date;
     int64_t fallback_date; /* if neither has one */
 } run_origin;

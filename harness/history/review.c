@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "history/blame.h"
 #include "history/levels.h"
+#include "history/overrule.h"
 #include "history/standing.h"
 
 #include <math.h>
@@ -57,12 +58,15 @@ static void review_group(const review *reviewed, trend *trends, size_t count) {
     find_missing(&reviewed->past, trends, count);
     find_levels(reviewed, trends, count);
     for (trend *each = trends; each < trends + count; each++) {
+        each->checks = checks_of(&reviewed->checks, each->line->id);
+        cut_at_checks(reviewed, each);
         each->change_count = each->levels.count - 1;
         each->changes = heap_zeroed(each->change_count, sizeof *each->changes);
         for (size_t i = 0; i < each->change_count; i++) {
             each->changes[i] =
                 assign_blame(reviewed, trends, count, each, &each->levels.stretches[i + 1]);
         }
+        overrule_changes(reviewed, each);
         judge_standing(each, reviewed->threshold_percent);
     }
 }
@@ -129,6 +133,7 @@ static void mark_failing(review *reviewed) {
 review review_history(database *store, double threshold_percent) {
     review reviewed = {.past = history_load(store), .threshold_percent = threshold_percent};
     reviewed.failing = failing_load(store, &reviewed.past);
+    reviewed.checks = checks_load(store);
     review_judge(&reviewed);
     mark_failing(&reviewed);
     return reviewed;
@@ -141,13 +146,30 @@ void review_free(review *reviewed) {
     }
     free(reviewed->trends);
     failing_free(&reviewed->failing);
+    checks_free(&reviewed->checks);
     history_free(&reviewed->past);
     *reviewed = (review){0};
 }
 
+bool trend_repeats_lead(const trend *benchmark) {
+    const trend *lead = benchmark->lead;
+    if (lead == benchmark || benchmark->line->metric != METRIC_INSTRUCTIONS || !benchmark->cause) {
+        return false;
+    }
+    const change *latest = benchmark->unreported ? benchmark->unreported : benchmark->cause;
+    bool repeats = false;
+    for (size_t i = 0; latest->confirmation && i < lead->change_count; i++) {
+        const change *step = &lead->changes[i];
+        repeats |= step->kind == CHANGE_REGRESSION && step->confirmation &&
+                   step->confirmation->run == latest->confirmation->run;
+    }
+    return repeats;
+}
+
 bool trend_counts(const trend *benchmark) {
-    return benchmark->lead == benchmark || (benchmark->judged.verdict == SPEED_REGRESSION &&
-                                            metric_raises_alarms(benchmark->line->metric, false));
+    return benchmark->lead == benchmark ||
+           (benchmark->judged.verdict == SPEED_REGRESSION &&
+            metric_raises_alarms(benchmark->line->metric, false) && !trend_repeats_lead(benchmark));
 }
 
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark) {

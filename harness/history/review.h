@@ -15,5 +15,9 @@ void review_judge(review *reviewed);
  * that raises alarms. */
 bool trend_counts(const trend *benchmark);
 
+/* Whether it is of instructions that were confirmed to have grown on the very night when their time
+ * was. That is one regression, and it is reported as the time's. */
+bool trend_repeats_lead(const trend *benchmark);
+
 /* Its changes so far become its new normal. */
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark);

@@ -88,6 +88,12 @@ static judgement judge_last_run(const trend *benchmark, double threshold_percent
     if (levels->count > 1 && benchmark->changes[levels->count - 2].kind == CHANGE_MACHINE) {
         judged.note = "the machine's speed changed";
     }
+    const check *made = benchmark->last_check;
+    if (made && !made->is_step) {
+        judged = judge_change(line->name, line->metric, judged.old_value, made->change, false,
+                              threshold_percent);
+        judged.note = "held to its last good commit, it is no worse";
+    }
     return judged;
 }
 
@@ -96,7 +102,7 @@ void judge_standing(trend *benchmark, double threshold_percent) {
     const series *line = benchmark->line;
     for (size_t i = 0; i < benchmark->change_count; i++) {
         change *step = &benchmark->changes[i];
-        if (step->kind == CHANGE_REGRESSION && i > 0) {
+        if (step->kind == CHANGE_REGRESSION && i > 0 && !step->confirmation) {
             excuse_return(step - 1, step, log_threshold(threshold_percent));
         }
         if (step->kind == CHANGE_REGRESSION) {

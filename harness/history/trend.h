@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/change_points.h"
+#include "history/checks.h"
 #include "history/failing.h"
 #include "history/history.h"
 #include "timings/judgement.h"
@@ -17,8 +18,9 @@ typedef enum change_kind {
 
 typedef struct change {
     change_kind kind;
-    const stretch *after; /* the stretch before it is after[-1] */
-    estimate size;        /* without the machine's share, unless it is all the machine's */
+    const stretch *after;      /* the stretch before it is after[-1] */
+    estimate size;             /* without the machine's share, unless it is all the machine's */
+    const check *confirmation; /* that measured it side by side; or NULL */
 } change;
 
 typedef struct trend {
@@ -30,6 +32,8 @@ typedef struct trend {
     judgement judged;
     const change *cause;      /* of a regression or an improvement */
     const change *unreported; /* a regression that has not raised an alarm yet */
+    check_list checks;        /* borrowed from the review */
+    const check *last_check;  /* if one was made in its last run */
     bool is_missing;
     bool has_vanished;         /* it is missing since a recent run, along with most of its suite */
     struct trend *lead;        /* the benchmark's leading metric, which may be this one */
@@ -40,5 +44,6 @@ typedef struct review {
     history past;
     trend *trends; /* one for each series */
     failing_list failing;
+    check_list checks;
     double threshold_percent;
 } review;

@@ -4,6 +4,7 @@ PRAGMA legacy_alter_table = ON; -- leaves a user's views of those tables alone
 
 ALTER TABLE runs ADD COLUMN suite TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN commit_depth INTEGER;
+ALTER TABLE runs ADD COLUMN project TEXT;
 UPDATE runs SET suite = coalesce(program, '');
 
 CREATE TABLE series_2 (
@@ -27,6 +28,7 @@ INSERT INTO series_2
     LEFT JOIN runs ON runs.id = last_run;
 DROP TABLE series;
 ALTER TABLE series_2 RENAME TO series;
+ALTER TABLE series ADD COLUMN command TEXT;
 
 -- Apart from `results`, so that a query of that table still gets wall times only.
 CREATE TABLE readings (
@@ -80,6 +82,33 @@ INSERT INTO findings_2
     FROM findings;
 DROP TABLE findings;
 ALTER TABLE findings_2 RENAME TO findings;
+ALTER TABLE findings ADD COLUMN ignored TEXT;
+
+CREATE TABLE checks (
+    series_id INTEGER NOT NULL REFERENCES series,
+    run_id INTEGER NOT NULL REFERENCES runs,
+    after_run INTEGER NOT NULL REFERENCES runs,
+    good_commit TEXT NOT NULL,
+    change REAL NOT NULL,
+    variance REAL NOT NULL,
+    freedom REAL NOT NULL,
+    is_step INTEGER NOT NULL,
+    anchor TEXT,
+    anchor_offset REAL NOT NULL,
+    search_good TEXT,
+    search_bad TEXT,
+    cause TEXT,
+    PRIMARY KEY (series_id, run_id)
+) WITHOUT ROWID;
+
+CREATE TABLE coverage (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    problem TEXT NOT NULL,
+    file TEXT NOT NULL,
+    lines INTEGER NOT NULL,
+    covered INTEGER NOT NULL,
+    PRIMARY KEY (run_id, problem, file)
+) WITHOUT ROWID;
 
 PRAGMA legacy_alter_table = OFF;
 PRAGMA user_version = 2;

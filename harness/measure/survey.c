@@ -13,7 +13,8 @@
 
 enum {
     /* These come before counting, so that a short budget still gives a median of three. */
-    FIRST_ROUNDS = 3
+    FIRST_ROUNDS = 3,
+    HISTORY_ROUNDS = 9,
 };
 
 /* A bout that has had this long gets no more rounds: it has many repetitions of its own, or is long
@@ -164,6 +165,13 @@ static void describe_machine(timings *results) {
     results->cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
     results->program = heap_copy(PROJECT_FILE_NAME);
     results->date = time(NULL);
+}
+
+survey_rules survey_rules_for_history(double each, int jobs) {
+    return (survey_rules){.how = {.each = each / HISTORY_ROUNDS, .deadline = INFINITY},
+                          .rounds = HISTORY_ROUNDS,
+                          .counts = true,
+                          .jobs = jobs};
 }
 
 void survey_run(survey *sweep, const survey_rules *rules) {

@@ -19,6 +19,10 @@ typedef struct survey {
     string_list notes;    /* of what was not counted */
 } survey;
 
+/* As nights and backfills both measure, so that their figures can be compared. `each` is the
+ * seconds for one benchmark in all, or 0. There is no deadline. */
+survey_rules survey_rules_for_history(double each, int jobs);
+
 /* Measures `bouts`, which the caller has found and may have thinned out. */
 void survey_run(survey *sweep, const survey_rules *rules);
 

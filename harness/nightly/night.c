@@ -11,9 +11,14 @@
 
 /* Of the whole budget. What a stage does not use goes to those after it. */
 #define BENCH_SHARE 0.4
+#define LONE_SURVEY_SHARE 0.5 /* a project with only benchmarks keeps the rest for its suspects */
 #define RETIME_SHARE 0.15
 #define LEAST_VERIFY_SHARE 0.1
 #define REPORT_SHARE 0.04
+
+/* Of what is left when they start, if other stages are still to come. */
+#define BISECT_SHARE 0.6
+#define COVERAGE_SHARE 0.1
 
 #define SHORTEST_STAGE 0.5
 #define LONGEST_RETIME 600.0
@@ -25,17 +30,26 @@ void add_option(string_list *arguments, const char *name, const char *value) {
     }
 }
 
-string_list step_arguments(const night *tonight, const char *command, double seconds,
-                           bool solvable_only) {
+static string_list problem_arguments(const night_plan *plan, const char *command,
+                                     bool solvable_only) {
     string_list arguments = {0};
     string_list_add(&arguments, command);
-    for (const spar_problem *const *each = tonight->plan.problems; *each; each++) {
+    for (const spar_problem *const *each = plan->problems; *each; each++) {
         if (!solvable_only || problem_is_solvable(*each)) {
             string_list_add(&arguments, (*each)->name);
         }
     }
+    add_option(&arguments, "--out", plan->out);
+    return arguments;
+}
+
+string_list step_arguments(const night *tonight, const char *command, double seconds,
+                           bool solvable_only) {
+    string_list arguments =
+        tonight->plan.base
+            ? project_arguments(tonight, command, solvable_only ? PART_KERNELS : PART_FUZZ)
+            : problem_arguments(&tonight->plan, command, solvable_only);
     string_list_take(&arguments, heap_format("--time=%.0fms", ceil(seconds * 1000)));
-    add_option(&arguments, "--out", tonight->plan.out);
     return arguments;
 }
 
@@ -66,9 +80,16 @@ static double time_left(const night *tonight) {
     return tonight->deadline - clock_seconds();
 }
 
-/* The sweep goes first, on a machine that nothing has warmed or is still using. Verifying goes
- * last, since it can fill exactly the time that remains. */
-night night_run(const night_plan *plan) {
+static void skip_if_empty(const night_plan *plan, project_part part, const char *what, stage *own) {
+    string_list keys = project_keys(plan, part);
+    if (keys.count == 0) {
+        stage_summarize(own, "there are no %s%s", what,
+                        plan->keys->count ? " among those named" : "");
+    }
+    string_list_free(&keys);
+}
+
+static night start_night(const night_plan *plan) {
     double budget = plan->seconds;
     night tonight = {.plan = *plan,
                      .deadline =
@@ -76,27 +97,62 @@ night night_run(const night_plan *plan) {
                      .bench.name = "bench",
                      .fuzz.name = "fuzz",
                      .verify.name = "verify",
+                     .coverage.name = "coverage",
                      .fixed = json_array(),
                      .still_failing = json_array(),
                      .superseded = json_array()};
-    if (!has_solvable_problem(plan)) {
+    if (plan->base) {
+        skip_if_empty(plan, PART_BENCHMARKS, "benchmarks", &tonight.bench);
+        skip_if_empty(plan, PART_FUZZ, "fuzz targets", &tonight.fuzz);
+        skip_if_empty(plan, PART_KERNELS, "kernels", &tonight.verify);
+    } else if (!has_solvable_problem(plan)) {
         stage_summarize(&tonight.verify, "there are only parsers, and no solvers to verify");
     }
+    if (plan->base && plan->base->repo.top) {
+        tonight.head = repository_resolve(&plan->base->repo, "HEAD", &(failure){0});
+        tonight.is_dirty = repository_is_dirty(&plan->base->repo);
+    }
+    return tonight;
+}
+
+/* Returns the benchmarks to time again at the end of the night. A project's are settled at once. */
+static string_list run_bench_stage(night *tonight, bool others_follow) {
+    const night_plan *plan = &tonight->plan;
+    double alone = plan->base ? LONE_SURVEY_SHARE : 1 - REPORT_SHARE - RETIME_SHARE;
+    double share = plan->seconds * (others_follow ? BENCH_SHARE : alone);
+    if (!may_start(&tonight->bench, plan->skip_bench, share)) {
+        return (string_list){0};
+    }
+    if (!plan->base) {
+        step_bench(tonight, share);
+        return find_suspects(tonight);
+    }
+    step_survey(tonight, share);
+    step_investigate(tonight, others_follow ? BISECT_SHARE : 1);
+    return (string_list){0};
+}
+
+static void run_fuzz_stage(night *tonight, double share) {
+    double coverage = tonight->plan.base ? COVERAGE_SHARE * share : 0;
+    if (may_start(&tonight->fuzz, tonight->plan.skip_fuzz, share)) {
+        step_search(tonight, &tonight->fuzz, share - coverage);
+    }
+    if (tonight->plan.base && tonight->fuzz.result && !interrupted()) {
+        step_coverage(tonight, coverage);
+    }
+}
+
+/* The sweep goes first, on a machine that nothing has warmed or is still using. Verifying goes
+ * last, since it can fill exactly the time that remains. */
+night night_run(const night_plan *plan) {
+    night tonight = start_night(plan);
     bool verifies = !plan->skip_verify && !tonight.verify.summary;
+    bool fuzzes = !plan->skip_fuzz && !tonight.fuzz.summary;
+    string_list suspects = run_bench_stage(&tonight, verifies || fuzzes);
+    double retime = suspects.count ? fmin(RETIME_SHARE * plan->seconds, LONGEST_RETIME) : 0;
 
-    double share =
-        budget * (verifies || !plan->skip_fuzz ? BENCH_SHARE : 1 - REPORT_SHARE - RETIME_SHARE);
-    if (may_start(&tonight.bench, plan->skip_bench, share)) {
-        step_bench(&tonight, share);
-    }
-    string_list suspects = find_suspects(&tonight);
-    double retime = suspects.count ? fmin(RETIME_SHARE * budget, LONGEST_RETIME) : 0;
-
-    share = (time_left(&tonight) - retime) / (verifies ? 2 : 1);
-    if (may_start(&tonight.fuzz, plan->skip_fuzz, share)) {
-        step_search(&tonight, &tonight.fuzz, share);
-    }
-    share = fmax(time_left(&tonight) - retime, LEAST_VERIFY_SHARE * budget);
+    run_fuzz_stage(&tonight, (time_left(&tonight) - retime) / (verifies ? 2 : 1));
+    double share = fmax(time_left(&tonight) - retime, LEAST_VERIFY_SHARE * plan->seconds);
     if (may_start(&tonight.verify, plan->skip_verify, share)) {
         step_search(&tonight, &tonight.verify, share);
     }
@@ -112,6 +168,9 @@ void night_free(night *tonight) {
     stage_free(&tonight->bench);
     stage_free(&tonight->fuzz);
     stage_free(&tonight->verify);
+    stage_free(&tonight->coverage);
+    free(tonight->head);
+    checks_free(&tonight->checks);
     timings_free(&tonight->sweep);
     json_decref(tonight->fixed);
     json_decref(tonight->still_failing);

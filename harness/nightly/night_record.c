@@ -41,16 +41,16 @@ static void record_finding(database *store, int64_t run, const char *machine, co
     DATABASE_RUN(
         store,
         "INSERT INTO findings (problem, solver, digest, stage, verdict, input, expected, actual,"
-        " detail, drawing, file, content, replay, first_run, last_run, machine)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14, ?15)"
+        " detail, drawing, file, content, replay, first_run, last_run, machine, ignored)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14, ?15, ?16)"
         " ON CONFLICT DO UPDATE SET last_run = ?14, fixed_run = NULL, verdict = ?5, actual = ?8, "
-        "detail = ?9, first_run = iif(fixed_run IS NULL, first_run, ?14)",
-        "sssssssssssbsis", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
+        "detail = ?9, ignored = ?16, first_run = iif(fixed_run IS NULL, first_run, ?14)",
+        "sssssssssssbsiss", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
         member_or_empty(found, "digest"), member_or_empty(found, "stage"),
         member_or_empty(found, "verdict"), member_text(found, "input"),
         member_text(found, "expected"), member_text(found, "actual"), member_text(found, "detail"),
         member_text(found, "drawing"), file, has_content ? &content : NULL,
-        member_text(found, "replay"), run, machine);
+        member_text(found, "replay"), run, machine, member_text(found, "ignored"));
     text_free(&content);
 }
 
@@ -74,10 +74,38 @@ static void supersede(database *store, const char *machine, const json_t *pair) 
     DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", id);
 }
 
+int64_t record_sweep(const night *tonight, database *store) {
+    const codebase *base = tonight->plan.base;
+    run_origin origin = tonight->plan.origin;
+    if (base) {
+        origin.commit = origin.commit ? origin.commit : tonight->head;
+        origin.suite = PROJECT_FILE_NAME;
+        origin.project = base->present.file;
+    }
+    int64_t run = record_run(store, &tonight->sweep, &origin);
+    record_commit_depth(store, run, base ? base->present.folder : NULL);
+    return run;
+}
+
+static void record_coverage(database *store, int64_t run, const stage *part) {
+    const json_t *problems = json_object_get(part->result, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        const json_t *files = json_object_get(json_object_get(problem, "coverage"), "files");
+        for (size_t at = 0; at < json_array_size(files); at++) {
+            const json_t *file = json_array_get(files, at);
+            DATABASE_RUN(store, "INSERT OR IGNORE INTO coverage VALUES (?, ?, ?, ?, ?)", "issff",
+                         run, member_or_empty(problem, "name"), member_or_empty(file, "file"),
+                         member_number(file, "lines"), member_number(file, "covered"));
+        }
+    }
+}
+
 int64_t night_record(const night *tonight, database *store) {
-    int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
+    int64_t run = record_sweep(tonight, store);
     const char *machine = tonight->plan.origin.machine;
-    record_commit_depth(store, run, NULL);
+    checks_store(store, &tonight->checks, run);
+    record_coverage(store, run, &tonight->coverage);
     /* Version 1 of the history did not always know where a night ran. */
     DATABASE_RUN(store,
                  "UPDATE OR REPLACE findings SET machine = ? WHERE machine = '" UNNAMED_MACHINE "'",

@@ -12,6 +12,14 @@
 
 #define REPLAY_SECONDS 10.0
 
+static size_t count_unignored(const json_t *findings) {
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        count += !member_text(json_array_get(findings, i), "ignored");
+    }
+    return count;
+}
+
 static void summarize_search(stage *part) {
     const json_t *problems = json_object_get(part->result, "problems");
     double cases = 0;
@@ -19,7 +27,12 @@ static void summarize_search(stage *part) {
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *problem = json_array_get(problems, i);
         cases += fmax(0, member_number(problem, "cases"));
-        findings += json_array_size(json_object_get(problem, "findings"));
+        findings += count_unignored(json_object_get(problem, "findings"));
+        if (member_text(problem, "error")) {
+            const char *error = member_text(problem, "error");
+            string_list_take(&part->notes, heap_format("%s: %.*s", member_or_empty(problem, "name"),
+                                                       (int)strcspn(error, "\n"), error));
+        }
         const json_t *notes = json_object_get(problem, "notes");
         for (size_t each = 0; each < json_array_size(notes); each++) {
             const char *note = json_string_value(json_array_get(notes, each));
@@ -107,7 +120,7 @@ json_t *tonights_findings(const night *tonight) {
 
 bool night_has_findings(const night *tonight) {
     json_t *all = tonights_findings(tonight);
-    size_t count = json_array_size(all) + json_array_size(tonight->still_failing);
+    size_t count = count_unignored(all) + json_array_size(tonight->still_failing);
     json_decref(all);
     return count > 0;
 }
@@ -124,8 +137,22 @@ static bool is_among(const json_t *findings, const json_t *earlier) {
     return false;
 }
 
+/* A project's problems are known only from what its stages have built. */
+static bool was_built(const stage *part, const char *name) {
+    const json_t *problems = json_object_get(part->result, "problems");
+    bool is_there = false;
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        is_there |= member_is(problem, "name", name) && !member_text(problem, "error");
+    }
+    return is_there;
+}
+
 static bool is_planned(const night *tonight, const json_t *earlier) {
     const stage *part = member_is(earlier, "stage", "fuzz") ? &tonight->fuzz : &tonight->verify;
+    if (tonight->plan.base) {
+        return was_built(part, member_or_empty(earlier, "problem"));
+    }
     const spar_problem *const *each = tonight->plan.problems;
     while (*each && !member_is(earlier, "problem", (*each)->name)) {
         each++;
@@ -186,6 +213,8 @@ static void replay(night *tonight, const json_t *fresh, const json_t *earlier, c
     string_list_add(&arguments, member_or_empty(earlier, "problem"));
     add_option(&arguments, from_fuzzing ? "--replay" : "--input", input);
     add_option(&arguments, "--out", folder);
+    add_option(&arguments, "--project",
+               tonight->plan.base ? tonight->plan.base->present.file : NULL);
     stage again = {.name = "replay"};
     stage_run(&again, &arguments, REPLAY_SECONDS);
     if (again.outcome == STAGE_DONE) {

@@ -4,7 +4,6 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "history/alarm.h"
-#include "history/commit_order.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +25,7 @@ static json_t *left_out_of(const stage *part) {
     return json_object_get(json_object_get(part->result, "context"), "spar_left_out");
 }
 
-static void note_left_out(stage *part) {
+void note_left_out(stage *part) {
     const json_t *names = left_out_of(part);
     size_t count = json_array_size(names);
     if (count == 0) {
@@ -112,20 +111,23 @@ static void add_once(string_list *names, const series *line) {
     }
 }
 
-/* Tries the sweep on the history in a transaction that is never committed. If the history cannot be
- * read there are no suspects, and recording the night will say why. */
-string_list find_suspects(const night *tonight) {
-    string_list suspects = {0};
+int64_t review_with_tonight(const night *tonight, review *reviewed) {
     failure ignored = {0};
     database *store =
         tonight->sweep.count ? database_begin(tonight->plan.db, DATABASE_CREATE, &ignored) : NULL;
     if (!store) {
-        return suspects;
+        return 0;
     }
-    int64_t run = record_run(store, &tonight->sweep, &tonight->plan.origin);
-    record_commit_depth(store, run, NULL);
-    review reviewed = review_history(store, tonight->plan.threshold_percent);
+    int64_t run = record_sweep(tonight, store);
+    *reviewed = review_history(store, tonight->plan.threshold_percent);
     database_abandon(store, &ignored);
+    return run;
+}
+
+string_list find_suspects(const night *tonight) {
+    string_list suspects = {0};
+    review reviewed = {0};
+    int64_t run = review_with_tonight(tonight, &reviewed);
     for (size_t i = 0; i < reviewed.past.series_count; i++) {
         const trend *benchmark = &reviewed.trends[i];
         if (trend_raises_alarm(&reviewed, benchmark, run)) {

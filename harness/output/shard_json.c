@@ -20,6 +20,11 @@ static json_t *sketch_json(const sketch *inputs) {
     return json_stringn(text, sizeof text);
 }
 
+json_t *shard_label_json(const shard_label *shard) {
+    return json_pack("{si sI sI so}", "format", SHARD_FORMAT, "index", (json_int_t)shard->index,
+                     "count", (json_int_t)shard->count, "run", json_text(shard->run));
+}
+
 json_t *shard_to_json(const run_result *run, const shard_label *shard, finding_style style) {
     json_t *problems = json_array();
     for (const problem_result *each = run->problems; each < run->problems + run->problem_count;
@@ -29,10 +34,7 @@ json_t *shard_to_json(const run_result *run, const shard_label *shard, finding_s
         json_array_append_new(problems, problem);
     }
     json_t *document = run_to_json(run, problems);
-    json_object_set_new(document, "shard",
-                        json_pack("{si sI sI so}", "format", SHARD_FORMAT, "index",
-                                  (json_int_t)shard->index, "count", (json_int_t)shard->count,
-                                  "run", json_text(shard->run)));
+    json_object_set_new(document, "shard", shard_label_json(shard));
     return document;
 }
 
@@ -133,25 +135,34 @@ static bool read_problem(json_t *object, run_result *run) {
     return ok;
 }
 
-bool shard_from_json(json_t *document, const char *name, run_result *run, shard_label *shard,
-                     failure *error) {
+bool shard_label_read(const json_t *document, const char *name, const char *command,
+                      shard_label *shard, failure *error) {
     const json_t *mark = json_object_get(document, "shard");
     uint64_t format = 0;
     if (!read_count(mark, "format", &format)) {
-        return FAIL(error, STATUS_USAGE, "%s is not the output of verify --shard I/N --json", name);
+        return FAIL(error, STATUS_USAGE, "%s is not the output of %s --shard I/N --json", name,
+                    command);
     }
     if (format > SHARD_FORMAT) {
         return FAIL(error, STATUS_USAGE, "%s is from a newer spar; merge with that one", name);
     }
+    shard->run = json_string_value(json_object_get(mark, "run"));
+    return (shard->run && read_count(mark, "index", &shard->index) &&
+            read_count(mark, "count", &shard->count) && shard->index >= 1 &&
+            shard->index <= shard->count) ||
+           FAIL(error, STATUS_USAGE, "%s is a damaged shard; run that shard again", name);
+}
+
+bool shard_from_json(json_t *document, const char *name, run_result *run, shard_label *shard,
+                     failure *error) {
+    if (!shard_label_read(document, name, "verify", shard, error)) {
+        return false;
+    }
     const char *seed = json_string_value(json_object_get(document, "seed"));
     const json_t *problems = json_object_get(document, "problems");
-    shard->run = json_string_value(json_object_get(mark, "run"));
     run->seconds = json_number_value(json_object_get(document, "seconds"));
     run->interrupted = json_is_true(json_object_get(document, "interrupted"));
-    bool ok = shard->run && read_count(mark, "index", &shard->index) &&
-              read_count(mark, "count", &shard->count) && shard->index >= 1 &&
-              shard->index <= shard->count && seed && parse_unsigned(seed, &run->seed) &&
-              json_is_array(problems);
+    bool ok = seed && parse_unsigned(seed, &run->seed) && json_is_array(problems);
     for (size_t i = 0; ok && i < json_array_size(problems); i++) {
         ok = read_problem(json_array_get(problems, i), run);
     }

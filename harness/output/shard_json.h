@@ -12,6 +12,12 @@ typedef struct shard_label {
     const char *run;       /* the same for all the shards of one run, and readable */
 } shard_label;
 
+/* A document's "shard". `shard->run` points into the document; `name` and `command` are for the
+ * error. */
+json_t *shard_label_json(const shard_label *shard);
+bool shard_label_read(const json_t *document, const char *name, const char *command,
+                      shard_label *shard, failure *error);
+
 json_t *shard_to_json(const run_result *run, const shard_label *shard, finding_style style);
 
 /* `shard->run` points into the document. `name` is for the error. */

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    LONGEST_WARNING = 4096 /* as long as an error may be */
+};
+
 bool is_terminal(FILE *stream) {
     const char *kind = getenv("TERM");
     return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
@@ -35,6 +39,18 @@ void print_warning(const char *format, ...) {
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+}
+
+void print_printable_warning(const char *format, ...) {
+    char message[LONGEST_WARNING];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    spar_text line = {0};
+    text_add_printable(&line, message, strlen(message));
+    print_warning("%s", text_string(&line));
+    text_free(&line);
 }
 
 void print_failure(const failure *error) {

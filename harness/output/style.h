@@ -23,4 +23,7 @@ void text_add_styled(spar_text *text, style look, const char *string);
 /* "spar: warning: ..." on standard error. */
 void print_warning(const char *format, ...) SPAR_PRINTF(1, 2);
 
+/* The same for a message that quotes another program, or a name from a user's file. */
+void print_printable_warning(const char *format, ...) SPAR_PRINTF(1, 2);
+
 void print_failure(const failure *error);

@@ -12,7 +12,8 @@ json_t *regressed_metrics(const json_t *benchmark) {
     for (metric each = 0; each < METRICS; each++) {
         json_t *entry = json_object_get(json_object_get(benchmark, "metrics"), metric_name(each));
         if (member_is(entry, "verdict", "regression") && metric_raises_alarms(each, false) &&
-            !member_is(benchmark, "metric", metric_name(each))) {
+            !member_is(benchmark, "metric", metric_name(each)) &&
+            !json_object_get(entry, "repeats_lead")) {
             json_array_append(entries, entry);
         }
     }

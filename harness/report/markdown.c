@@ -60,16 +60,21 @@ static void print_cell(const char *value) {
     fputs(" |", stdout);
 }
 
+/* The commit itself once it is known, and until then the first slow run's. */
+static const char *since_of(const json_t *step) {
+    return member_or_empty(step, member_text(step, "commit") ? "commit" : "since");
+}
+
 /* Each step of a regression that came in several has its own commit. */
 static void print_since(const json_t *entry) {
     json_t *steps = open_steps(entry);
     spar_text cell = {0};
     for (size_t i = 0; json_array_size(steps) > 1 && i < json_array_size(steps); i++) {
         const json_t *step = json_array_get(steps, i);
-        spar_printf(&cell, "%s%s (%s)", i ? ", " : "", member_or_empty(step, "since"),
+        spar_printf(&cell, "%s%s (%s)", i ? ", " : "", since_of(step),
                     format_change(member_number(step, "ratio")).text);
     }
-    text_add(&cell, cell.length ? "" : member_or_empty(entry, "since"));
+    text_add(&cell, cell.length ? "" : since_of(entry));
     if (json_array_size(steps) > 0 && json_is_true(json_object_get(entry, "missing"))) {
         text_add(&cell, "; no longer run");
     }
@@ -126,10 +131,47 @@ static void print_benchmarks(const json_t *summary, const json_t *benchmarks) {
     json_decref(entries);
 }
 
+/* The function's name becomes a code span, in which nothing is special but a backtick. */
+static void print_sentence(const json_t *step) {
+    const char *sentence = member_or_empty(step, "sentence");
+    const char *name = member_text(json_array_get(json_object_get(step, "functions"), 0), "name");
+    char *quoted = heap_format("; `%s` ", name ? name : "");
+    const char *place = name && !strpbrk(name, "`\n") ? strstr(sentence, quoted) : NULL;
+    char *start =
+        heap_format("%.*s", (int)(place ? (size_t)(place - sentence) : strlen(sentence)), sentence);
+    spar_text span = {0};
+    text_add_printable(&span, quoted, place ? strlen(quoted) : 0);
+    fputs("- ", stdout);
+    print_plain(start);
+    fputs(text_string(&span), stdout);
+    print_plain(place ? place + strlen(quoted) : "");
+    putchar('\n');
+    text_free(&span);
+    free(start);
+    free(quoted);
+}
+
+static void print_sentences(const json_t *benchmarks) {
+    json_t *entries = ranked_entries(benchmarks);
+    size_t printed = 0;
+    for (size_t i = 0; i < json_array_size(entries) && printed < MOST_ROWS; i++) {
+        json_t *steps = open_steps(json_array_get(entries, i));
+        for (size_t at = 0; at < json_array_size(steps); at++) {
+            if (member_text(json_array_get(steps, at), "sentence")) {
+                print_sentence(json_array_get(steps, at));
+                printed++;
+            }
+        }
+        json_decref(steps);
+    }
+    fputs(printed ? "\n" : "", stdout);
+    json_decref(entries);
+}
+
 static void print_first_bisect(const json_t *benchmarks) {
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
         const char *line = member_text(json_array_get(benchmarks, i), "bisect");
-        if (line) {
+        if (line && !member_text(json_array_get(benchmarks, i), "commit")) {
             puts("To find the commit behind a regression:\n");
             print_block(line);
             return;
@@ -144,6 +186,11 @@ static void print_finding(const json_t *found) {
     print_member(", machine ", found, "machine");
     if (member_is(found, "status", "fixed")) {
         puts(" (fixed)\n");
+        return;
+    }
+    if (member_is(found, "status", "ignored")) {
+        print_member(" (ignored: ", found, "ignored");
+        puts(")\n");
         return;
     }
     puts("\n");
@@ -180,6 +227,7 @@ void report_print_markdown(const json_t *summary) {
     if (json_array_size(benchmarks) > 0) {
         printf("Benchmarks: %s (threshold %g%%).\n\n", member_or_empty(summary, "totals"),
                member_number(summary, "threshold"));
+        print_sentences(benchmarks);
         print_benchmarks(summary, benchmarks);
         print_first_bisect(benchmarks);
     }

@@ -42,18 +42,19 @@ static json_t *stages_json(database *store) {
 /* Every open finding, and the latest of the fixed ones. */
 static json_t *findings_json(database *store) {
     return database_json(
-        store,
-        database_query(
-            store,
-            "SELECT iif(fixed_run IS NULL, 'open', 'fixed') AS status, problem, solver, stage,"
-            " verdict, input, expected, actual, detail, drawing, file, replay, machine,"
-            " coalesce(found.commit_id, found.date) AS since, found.date AS since_date,"
-            " coalesce(fixed.commit_id, fixed.date) AS fixed_in, fixed.date AS fixed_date"
-            " FROM findings JOIN runs AS found ON found.id = first_run"
-            " LEFT JOIN runs AS fixed ON fixed.id = fixed_run WHERE fixed_run IS NULL"
-            " OR findings.id IN (SELECT id FROM findings ORDER BY fixed_run DESC LIMIT 20)"
-            " ORDER BY fixed_run IS NOT NULL, fixed_run DESC, findings.id",
-            ""));
+        store, database_query(
+                   store,
+                   "SELECT iif(fixed_run NOT NULL, 'fixed', iif(ignored IS NULL, 'open', "
+                   "'ignored')) AS status,"
+                   " ignored, problem, solver, stage,"
+                   " verdict, input, expected, actual, detail, drawing, file, replay, machine,"
+                   " coalesce(found.commit_id, found.date) AS since, found.date AS since_date,"
+                   " coalesce(fixed.commit_id, fixed.date) AS fixed_in, fixed.date AS fixed_date"
+                   " FROM findings JOIN runs AS found ON found.id = first_run"
+                   " LEFT JOIN runs AS fixed ON fixed.id = fixed_run WHERE fixed_run IS NULL"
+                   " OR findings.id IN (SELECT id FROM findings ORDER BY fixed_run DESC LIMIT 20)"
+                   " ORDER BY fixed_run IS NOT NULL, fixed_run DESC, ignored NOT NULL, findings.id",
+                   ""));
 }
 
 /* A failing benchmark is a finding without an input, whose problem is its suite. */
@@ -111,6 +112,31 @@ static json_t *fuzzing_json(database *store) {
             " FROM searches JOIN runs ON runs.id = run_id JOIN machines ON machines.id = machine_id"
             " WHERE stage = 'fuzz' AND edges > 0 ORDER BY date, runs.id",
             ""));
+}
+
+/* For each fuzz target on each machine, the files of the last night that counted its lines. */
+static json_t *coverage_json(database *store) {
+    json_t *targets = database_json(
+        store,
+        database_query(store,
+                       "SELECT problem, name AS machine, machine_id, date, commit_id AS 'commit', "
+                       "run_id AS run,"
+                       " sum(lines) AS lines, sum(covered) AS covered FROM coverage"
+                       " JOIN runs ON runs.id = run_id JOIN machines ON machines.id = machine_id"
+                       " WHERE (problem, run_id) IN (SELECT problem, max(run_id) FROM coverage"
+                       "  JOIN runs ON runs.id = run_id GROUP BY problem, machine_id)"
+                       " GROUP BY problem, run_id ORDER BY problem, machine_id",
+                       ""));
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        json_t *target = json_array_get(targets, i);
+        sqlite3_stmt *files = database_query(store,
+                                             "SELECT file, lines, covered FROM coverage WHERE "
+                                             "run_id = ? AND problem = ? ORDER BY file",
+                                             "is", (int64_t)member_number(target, "run"),
+                                             member_or_empty(target, "problem"));
+        json_object_set_new(target, "files", database_json(store, files));
+    }
+    return targets;
 }
 
 static size_t count_with(const json_t *summary, const char *list, const char *key,
@@ -174,6 +200,7 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
     json_object_set_new(summary, "findings", all_findings_json(store, reviewed));
     json_object_set_new(summary, "benchmarks", benchmarks);
     json_object_set_new(summary, "fuzzing", fuzzing_json(store));
+    json_object_set_new(summary, "coverage", coverage_json(store));
     json_object_set_new(summary, "vanished", json_integer((json_int_t)vanished));
     conclude(summary, totals, vanished);
     return summary;

@@ -64,8 +64,34 @@ static void add_title(spar_text *text, style look, const char *kind, const char 
     text_add_styled(text, STYLE_PLAIN, subject);
 }
 
+static void add_ignored(spar_text *text, const json_t *found) {
+    char *subject =
+        heap_format("%s on %s (%s)\n\n", member_or_empty(found, "verdict"),
+                    member_or_empty(found, "problem"), member_or_empty(found, "ignored"));
+    add_title(text, STYLE_FAINT, "ignored", subject);
+    free(subject);
+}
+
+static void add_functions(spar_text *text, const json_t *step) {
+    const size_t most = 5;
+    const json_t *functions = json_object_get(step, "functions");
+    for (size_t i = 0; i < json_array_size(functions) && i < most; i++) {
+        const json_t *function = json_array_get(functions, i);
+        char *line =
+            heap_format("%s: %s to %s instructions", member_or_empty(function, "name"),
+                        format_metric(METRIC_INSTRUCTIONS, member_number(function, "old")).text,
+                        format_metric(METRIC_INSTRUCTIONS, member_number(function, "new")).text);
+        add_field(text, i ? "" : "grew", line);
+        free(line);
+    }
+}
+
 static void add_finding(spar_text *text, const json_t *found, const char *tonight) {
     bool is_open = member_is(found, "status", "open");
+    if (member_is(found, "status", "ignored")) {
+        add_ignored(text, found);
+        return;
+    }
     if (!is_open && !member_is(found, "fixed_date", tonight)) {
         return;
     }
@@ -96,9 +122,15 @@ static void add_steps(spar_text *text, const json_t *entry) {
         if (json_array_size(steps) > 1) {
             add_field(text, "step", format_change(member_number(step, "ratio")).text);
         }
-        add_field(text, "since", member_text(step, "since"));
-        add_field(text, "last good", member_text(step, "last_good"));
-        add_field(text, "bisect", member_text(step, "bisect"));
+        add_field(text, "confirmed", member_text(step, "sentence"));
+        add_functions(text, step);
+        if (member_text(step, "commit")) {
+            add_field(text, "commit", member_text(step, "commit"));
+        } else {
+            add_field(text, "since", member_text(step, "since"));
+            add_field(text, "last good", member_text(step, "last_good"));
+            add_field(text, "bisect", member_text(step, "bisect"));
+        }
     }
     json_decref(steps);
 }

@@ -2,6 +2,11 @@
 
 #include "base/locate.h"
 #include "base/text.h"
+#include "history/overrule.h"
+#include "history/review.h"
+#include "project/project.h"
+#include "report/cause_json.h"
+#include "timings/timings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,41 +22,78 @@ static bool is_revision(const char *commit) {
     return commit && commit[0] != '-';
 }
 
-/* NULL unless the runs name two different commits. */
-static json_t *bisect_json(const stored_run *good, const stored_run *bad, const char *name,
-                           double threshold_percent) {
-    if (!is_revision(good->commit) || !is_revision(bad->commit) ||
-        strcmp(good->commit, bad->commit) == 0) {
-        return NULL;
+static void add_threshold(spar_text *line, const review *reviewed) {
+    if (reviewed->threshold_percent != DEFAULT_THRESHOLD) {
+        spar_printf(line, " --threshold %g", reviewed->threshold_percent);
     }
-    char *script = locate_data("bisect");
+}
+
+static void add_name(spar_text *line, const char *name) {
+    text_add(line, name[0] == '-' ? " --" : "");
+    text_add_shell_words(line, (const char *const[]){name, NULL});
+}
+
+/* A project, and a spar program, know how to build themselves. */
+static json_t *own_bisect_json(const review *reviewed, const char *program, const series *slow,
+                               const char *good, const stored_run *bad) {
+    spar_text line = {0};
+    text_add_shell_words(&line, (const char *const[]){program, "bisect", "--good", good, "--bad",
+                                                      bad->commit, NULL});
+    if (bad->project && strcmp(bad->project, PROJECT_FILE_NAME) != 0) {
+        text_add_shell_words(&line, (const char *const[]){"--project", bad->project, NULL});
+    }
+    text_add(&line, slow->metric == METRIC_INSTRUCTIONS ? " --metric instructions" : "");
+    add_threshold(&line, reviewed);
+    add_name(&line, slow->name);
+    return command_json(&line);
+}
+
+/* For imported results, the script finds out what it can from the executable's name. */
+static json_t *script_bisect_json(const review *reviewed, const char *script, const series *slow,
+                                  const char *good, const stored_run *bad) {
     spar_text line = {0};
     text_add(&line, "git bisect start");
-    text_add_shell_words(&line, (const char *const[]){bad->commit, good->commit, NULL});
+    text_add_shell_words(&line, (const char *const[]){bad->commit, good, NULL});
     text_add(&line, " &&");
-    if (threshold_percent != DEFAULT_THRESHOLD) {
-        spar_printf(&line, " SPAR_THRESHOLD=%g", threshold_percent);
+    if (reviewed->threshold_percent != DEFAULT_THRESHOLD) {
+        spar_printf(&line, " SPAR_THRESHOLD=%g", reviewed->threshold_percent);
     }
     text_add(&line, " git bisect run");
-    text_add_shell_words(
-        &line, (const char *const[]){script ? script : "scripts/nightly-bisect", good->commit,
-                                     bad->program ? bad->program : "spar", name, NULL});
-    free(script);
+    text_add_shell_words(&line,
+                         (const char *const[]){script, good, bad->program ? bad->program : "spar",
+                                               slow->command ? slow->command : slow->name, NULL});
     return command_json(&line);
+}
+
+/* NULL unless there are two different commits, and a way to build and measure them. */
+static json_t *bisect_json(const review *reviewed, const char *program, const series *slow,
+                           const char *good, const stored_run *bad) {
+    if (!is_revision(good) || !is_revision(bad->commit) || strcmp(good, bad->commit) == 0) {
+        return NULL;
+    }
+    bool is_time = slow->metric == METRIC_WALL_TIME;
+    bool is_project = strcmp(bad->suite, PROJECT_FILE_NAME) == 0;
+    char *script = is_project ? NULL : locate_data("bisect");
+    json_t *line = NULL;
+    if (script && is_time) {
+        line = script_bisect_json(reviewed, script, slow, good, bad);
+    } else if ((is_project || workload_is_digest(slow->workload)) &&
+               (is_time || slow->metric == METRIC_INSTRUCTIONS)) {
+        line = own_bisect_json(reviewed, program, slow, good, bad);
+    }
+    free(script);
+    return line;
 }
 
 static json_t *accept_json(const database *store, const review *reviewed, const char *program,
                            const series *accepted) {
-    const char *name = accepted->name;
     spar_text line = {0};
     text_add_shell_word(&line, program);
     text_add(&line, " accept");
     if (strcmp(database_path(store), "spar-out/history.db") != 0) {
         text_add_shell_words(&line, (const char *const[]){"--db", database_path(store), NULL});
     }
-    if (reviewed->threshold_percent != DEFAULT_THRESHOLD) {
-        spar_printf(&line, " --threshold %g", reviewed->threshold_percent);
-    }
+    add_threshold(&line, reviewed);
     if (reviewed->past.machine_count > 1) {
         text_add_shell_words(&line,
                              (const char *const[]){"--machine", accepted->machine->label, NULL});
@@ -59,8 +101,7 @@ static json_t *accept_json(const database *store, const review *reviewed, const 
     if (accepted->suite[0]) {
         text_add_shell_words(&line, (const char *const[]){"--suite", accepted->suite, NULL});
     }
-    text_add(&line, name[0] == '-' ? " --" : "");
-    text_add_shell_words(&line, (const char *const[]){name, NULL});
+    add_name(&line, accepted->name);
     return command_json(&line);
 }
 
@@ -68,25 +109,36 @@ static json_t *run_name(const stored_run *run) {
     return json_text(run->commit ? run->commit : run->date);
 }
 
-static json_t *place_json(const review *reviewed, const series *line, const change *step) {
+static json_t *place_json(const review *reviewed, const char *program, const series *line,
+                          const change *step) {
     const stored_run *good = &reviewed->past.runs[line->points[step->after->first - 1].run];
     const stored_run *bad = &reviewed->past.runs[line->points[step->after->first].run];
-    bool can_bisect = step->kind == CHANGE_REGRESSION && line->metric == METRIC_WALL_TIME;
-    json_t *bisect =
-        can_bisect ? bisect_json(good, bad, line->name, reviewed->threshold_percent) : NULL;
-    return json_pack("{so so so sb so*}", "since", run_name(bad), "since_date",
-                     json_text(bad->date), "last_good", run_name(good), "build_changed",
-                     strcmp(good->build, bad->build) != 0, "bisect", bisect);
+    const check *made = step->confirmation;
+    const stored_run *surely_bad =
+        made
+            ? &reviewed->past.runs[line->points[place_of_run(&reviewed->past, line, made->run)].run]
+            : bad;
+    json_t *bisect = step->kind == CHANGE_REGRESSION
+                         ? bisect_json(reviewed, program, line,
+                                       made ? made->good_commit : good->commit, surely_bad)
+                         : NULL;
+    json_t *place = json_pack("{so so so sb so*}", "since", run_name(bad), "since_date",
+                              json_text(bad->date), "last_good", run_name(good), "build_changed",
+                              strcmp(good->build, bad->build) != 0, "bisect", bisect);
+    if (made) {
+        json_object_update_new(place, cause_json(line, step));
+    }
+    return place;
 }
 
-static json_t *changes_json(const review *reviewed, const trend *benchmark) {
+static json_t *changes_json(const review *reviewed, const char *program, const trend *benchmark) {
     json_t *changes = json_array();
     for (size_t i = 0; i < benchmark->change_count; i++) {
         const change *step = &benchmark->changes[i];
         json_t *object =
             json_pack("{ss so}", "kind", change_kind_name(step->kind), "ratio",
                       json_figure(metric_value(benchmark->line->metric, step->size.value)));
-        json_object_update_new(object, place_json(reviewed, benchmark->line, step));
+        json_object_update_new(object, place_json(reviewed, program, benchmark->line, step));
         json_array_append_new(changes, object);
     }
     return changes;
@@ -115,7 +167,7 @@ static json_t *metric_json(const database *store, const review *reviewed, const 
                   (json_int_t)line->machine->id, "seconds", json_figure(is_wall ? last : NAN),
                   "speedup", json_figure(speedup(benchmark)), "noise",
                   json_figure(benchmark->levels.noise), "runs", (json_int_t)line->count, "changes",
-                  changes_json(reviewed, benchmark)));
+                  changes_json(reviewed, program, benchmark)));
     json_object_update_new(object, json_pack("{so so sb}", "suite", json_text(line->suite),
                                              "machine_label", json_text(line->machine->label),
                                              "missing", benchmark->is_missing));
@@ -123,9 +175,12 @@ static json_t *metric_json(const database *store, const review *reviewed, const 
         json_object_set_new(object, "value", json_figure(last));
     }
     if (benchmark->cause) {
-        json_object_update_new(object, place_json(reviewed, line, benchmark->cause));
+        json_object_update_new(object, place_json(reviewed, program, line, benchmark->cause));
     }
     if (benchmark->judged.verdict == SPEED_REGRESSION) {
+        if (trend_repeats_lead(benchmark)) {
+            json_object_set_new(object, "repeats_lead", json_true());
+        }
         json_object_set_new(object, "new", json_boolean(benchmark->unreported));
         json_object_set_new(object, "accept", accept_json(store, reviewed, program, line));
     }

@@ -29,6 +29,9 @@ static timing *add_value(reading *from, const google_row *row, metric measured) 
 
 /* Rates are by the CPU's time, unless the name says that the benchmark goes by another. */
 static double work_of(const google_row *row) {
+    if (row->knows_work) {
+        return row->work;
+    }
     bool by_cpu = row->values[METRIC_CPU_TIME] > 0 && !strstr(row->name, "/real_time") &&
                   !strstr(row->name, "/manual_time");
     return row->values[METRIC_RATE] * row->values[by_cpu ? METRIC_CPU_TIME : METRIC_WALL_TIME];

@@ -9,6 +9,8 @@ typedef struct google_row {
     const char *workload;   /* optional */
     double values[METRICS]; /* 0 or NAN for what it lacks */
     double repetitions;     /* that an aggregate stands for */
+    bool knows_work;        /* so it is not to be worked out from a rate */
+    double work;
 } google_row;
 
 void google_add_row(reading *from, const google_row *row);

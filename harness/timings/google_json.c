@@ -81,6 +81,9 @@ static const char *read_row(reading *from, const json_t *row, const json_t *cont
         leave_out(from, name, message ? message : "skipped");
     } else {
         google_row read = {name, aggregate, workload_of(row, context, name)};
+        /* In spar's own sweeps an iteration is always one case, and rates go by the wall time. */
+        read.knows_work = member_text(context, "spar_version") || json_object_get(row, "spar_work");
+        read.work = member_number(row, "spar_work");
         read_figures(from, row, &read, scale);
     }
     free(name);

@@ -130,6 +130,14 @@ static char *name_of(reading *from, const json_t *row, size_t place, bool is_sha
     return distinct;
 }
 
+/* Version 1 writes a --command-name in place of the command. Version 2 gives both. */
+static void keep_command(reading *from, const json_t *row, const char *name) {
+    if (member_text(row, "name") && timings_find(from->sweep, name, METRIC_WALL_TIME)) {
+        keep_text(&timings_enter(from->sweep, name, METRIC_WALL_TIME)->command,
+                  member_text(row, "command"));
+    }
+}
+
 bool read_hyperfine(reading *from, const json_t *document) {
     const json_t *rows = json_object_get(document, "results");
     keep_program(from->sweep, "hyperfine");
@@ -148,6 +156,7 @@ bool read_hyperfine(reading *from, const json_t *document) {
         const json_t *row = json_array_get(rows, i);
         char *name = name_of(from, row, i, json_is_true(json_object_get(is_shared, title_of(row))));
         read_row(from, row, name);
+        keep_command(from, row, name);
         free(name);
     }
     json_decref(is_shared);

@@ -38,6 +38,7 @@ static json_t *row_json(const timings *sweep, const timing *wall, size_t family,
                 json_real(measured->repetitions[index].value * columns[each].scale));
         }
     }
+    json_object_set_new(row, "spar_work", json_real(wall->work));
     if (wall->workload) {
         json_object_set_new(row, "spar_workload", json_text(wall->workload));
     }

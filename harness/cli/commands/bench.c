@@ -1,23 +1,23 @@
 #include "cli/history_options.h"
 
-#include "base/files.h"
 #include "base/interrupt.h"
-#include "base/locate.h"
 #include "base/machine.h"
-#include "bench/against.h"
 #include "bench/budget.h"
 #include "bench/sweep.h"
 #include "bench/sweep_table.h"
+#include "cli/bench_against.h"
+#include "cli/bench_builds.h"
+#include "cli/bench_shards.h"
+#include "cli/bench_survey.h"
+#include "cli/measure_options.h"
+#include "cli/project_operands.h"
 #include "output/finding_text.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MOST_REPETITIONS = 10000,
     MOST_INPUTS = 1000000,
-    USUAL_PROCESSES = 30,
-    QUICK_PROCESSES = 8,
 };
 
 static const double USUAL_ROW_SECONDS = 0.8;
@@ -43,7 +43,8 @@ static bool read_settings(const invocation *call, timing_settings *settings, fai
         .memory = option_integer(call, "memory", machine_memory() / 2),
         .deadline = clock_seconds() + option_real(call, "time", INFINITY),
     };
-    return options_exclusive(call, (const char *[]){"quick", "each", NULL}, error);
+    return options_exclusive(call, (const char *[]){"quick", "each", NULL}, error) &&
+           options_exclusive(call, (const char *[]){"against", "shard", NULL}, error);
 }
 
 static exit_status refuse_empty_plan(const invocation *call, failure *error) {
@@ -57,26 +58,6 @@ static exit_status refuse_empty_plan(const invocation *call, failure *error) {
     return error->status;
 }
 
-static exit_status list_names(const invocation *call, const sweep_plan *plan) {
-    json_t *names = json_array();
-    for (const workload *work = plan->workloads; work < plan->workloads + plan->count; work++) {
-        for (const plan_row *row = work->rows; row < work->rows + work->row_count; row++) {
-            if (!row->left_out && option_given(call, "json")) {
-                json_array_append_new(names, json_text(row->name));
-            } else if (!row->left_out) {
-                puts(row->name);
-            }
-        }
-    }
-    if (option_given(call, "json")) {
-        json_t *document = json_document();
-        json_object_set(document, "names", names);
-        json_print(document);
-    }
-    json_decref(names);
-    return STATUS_OK;
-}
-
 static void print_for_people(const sweep_plan *plan, const sweep_result *result) {
     sweep_print_table(plan, result->document);
     for (size_t i = 0; i < result->findings.problem_count; i++) {
@@ -87,21 +68,19 @@ static void print_for_people(const sweep_plan *plan, const sweep_result *result)
         }
     }
     json_t *context = json_object_get(result->document, "context");
-    size_t left_out = json_array_size(json_object_get(context, "spar_left_out"));
-    if (left_out > 0) {
-        printf("\nLeft out: %zu benchmark%s, which --json names.\n", left_out,
-               left_out == 1 ? "" : "s");
-    }
+    print_left_out(json_array_size(json_object_get(context, "spar_left_out")));
 }
 
-static exit_status sweep_status(const sweep_result *result, failure *error) {
+static exit_status sweep_status(const sweep_plan *plan, const sweep_result *result,
+                                failure *error) {
     json_t *left_out =
         json_object_get(json_object_get(result->document, "context"), "spar_left_out");
     *error = result->first_error;
     if (interrupted() || result_status(&result->findings) != STATUS_OK) {
         return interrupted() ? STATUS_INTERRUPTED : STATUS_FINDING;
     }
-    if (error->status == STATUS_OK &&
+    /* A shard may have no workload at all. */
+    if (error->status == STATUS_OK && plan->count > 0 &&
         json_array_size(json_object_get(result->document, "benchmarks")) == 0) {
         failure_set(error, STATUS_USAGE, "nothing was timed: %s",
                     json_array_size(left_out) ? "--time is too short for even one benchmark"
@@ -110,94 +89,99 @@ static exit_status sweep_status(const sweep_result *result, failure *error) {
     return error->status;
 }
 
+/* Workloads are dealt out from the most important down, so every shard has its share of each size.
+ * A workload's rows stay together, and so each solver with its reference. */
+static void keep_shard(sweep_plan *plan, const shard_label *shard) {
+    size_t *order = plan_order(plan);
+    bool *wanted = heap_zeroed(plan->count, sizeof *wanted);
+    for (size_t i = 0; i < plan->count; i++) {
+        wanted[order[i]] = shard_takes(shard, i);
+    }
+    plan_keep(plan, wanted);
+    free(wanted);
+    free(order);
+}
+
 static exit_status run_sweep(const invocation *call, sweep_plan *plan, timing_settings settings,
+                             const shard_label *shard, const string_list *all_names,
                              failure *error) {
     bool whole =
         !option_given(call, "filter") && !option_given(call, "each") && !option_given(call, "time");
     sweep_options options = {settings, whole, call->program, option_out(call)};
     sweep_result result;
+    interrupt_catch();
     if (!sweep_run(plan, &options, &result, error)) {
         return error->status;
     }
     if (option_given(call, "json")) {
+        bench_mark_shard(result.document, shard, all_names, result.first_error.status == STATUS_OK);
         json_print(json_incref(result.document));
     } else {
         print_for_people(plan, &result);
     }
-    exit_status status = sweep_status(&result, error);
+    exit_status status = sweep_status(plan, &result, error);
     sweep_free(&result);
     return status;
 }
 
-/* Repetitions of a millisecond or two are seldom pre-empted, so their median bears a busy machine.
- */
-static string_list options_for_both_sides(const invocation *call) {
-    static const char *const defaults[][2] = {
-        {"each", "24ms"}, {"repetitions"}, {"time-limit"}, {"memory"}, {"out"}};
-    string_list arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
-        const char *value = option_text(call, defaults[i][0], defaults[i][1]);
-        if (value) {
-            string_list_take(&arguments, heap_format("--%s=%s", defaults[i][0], value));
-        }
-    }
-    return arguments;
+static exit_status list_names(const invocation *call, const sweep_plan *plan) {
+    string_list names = plan_names(plan);
+    print_benchmark_names(call, &names);
+    string_list_free(&names);
+    return STATUS_OK;
 }
 
-/* As a shell would, except that a file in this folder needs no "./". */
-static char *find_other(const char *name, failure *error) {
-    char *path = is_file(name)       ? realpath(name, NULL)
-                 : strchr(name, '/') ? NULL
-                                     : locate_program(name);
-    if (!path) {
-        failure_set(error, STATUS_USAGE, "--against: there is no program '%s'", name);
+static exit_status run_in_one_sweep(const invocation *call, sweep_plan *plan,
+                                    timing_settings settings, failure *error) {
+    shard_label shard = {0};
+    if (!option_shard(call, &shard, error)) {
+        return error->status;
     }
-    return path;
+    string_list all_names = plan_names(plan);
+    keep_shard(plan, &shard);
+    plan_fit(plan, option_real(call, "time", INFINITY));
+    exit_status status = option_given(call, "list")
+                             ? list_names(call, plan)
+                             : run_sweep(call, plan, settings, &shard, &all_names, error);
+    string_list_free(&all_names);
+    return status;
 }
 
-static exit_status run_against(const invocation *call, const sweep_plan *plan,
-                               timing_settings settings, failure *error) {
-    char *other = find_other(option_text(call, "against", NULL), error);
-    string_list passed_on = options_for_both_sides(call);
-    uint64_t rounds = option_given(call, "quick") ? QUICK_PROCESSES : USUAL_PROCESSES;
-    against_options options = {other, &passed_on, settings.inputs,
-                               option_integer(call, "processes", rounds), settings.deadline};
-    timings theirs = {0};
-    timings ours = {0};
-    bool ran = other && against_run(plan, &options, &theirs, &ours, error);
-    exit_status status = ran ? comparison_report(call, &theirs, &ours, error) : error->status;
-    timings_free(&theirs);
-    timings_free(&ours);
-    string_list_free(&passed_on);
-    free(other);
-    return interrupted() ? STATUS_INTERRUPTED : status;
+/* Each of these takes many processes, so without a filter only the headlines are taken. */
+static exit_status run_one_by_one(const invocation *call, sweep_plan *plan, failure *error) {
+    if (!option_given(call, "filter")) {
+        plan_keep_headlines(plan);
+    }
+    string_list names = plan_names(plan);
+    exit_status status = bench_own_build(call, &names, error);
+    string_list_free(&names);
+    return status;
 }
 
 static exit_status run_plan(const invocation *call, sweep_plan *plan, timing_settings settings,
                             failure *error) {
+    bool counts = false;
     if (plan->count == 0) {
         return refuse_empty_plan(call, error);
     }
-    bool against = option_given(call, "against");
-    if (!against) {
-        plan_fit(plan, option_real(call, "time", INFINITY));
-    } else if (!option_given(call, "filter")) {
-        against_choose_default(plan);
+    if (!option_metric(call, &counts, error)) {
+        return error->status;
     }
-    if (option_given(call, "list")) {
-        return list_names(call, plan);
-    }
-    interrupt_catch();
-    return against ? run_against(call, plan, settings, error)
-                   : run_sweep(call, plan, settings, error);
+    return counts || option_given(call, "against") ? run_one_by_one(call, plan, error)
+                                                   : run_in_one_sweep(call, plan, settings, error);
 }
 
 static exit_status run_bench(const invocation *call, failure *error) {
-    const spar_problem **problems = operand_problems(call, error);
     timing_settings settings;
+    if (!read_settings(call, &settings, error)) {
+        return error->status;
+    }
+    if (works_on_project(call) && !against_names_spar_program(call)) {
+        return bench_project(call, error);
+    }
+    const spar_problem **problems = operand_problems(call, error);
     sweep_plan plan = {0};
-    bool ready = problems && read_settings(call, &settings, error) &&
-                 plan_make(&plan, problems, option_text(call, "filter", NULL), error);
+    bool ready = problems && plan_make(&plan, problems, option_text(call, "filter", NULL), error);
     exit_status status = ready ? run_plan(call, &plan, settings, error) : error->status;
     plan_free(&plan);
     free(problems);
@@ -206,7 +190,7 @@ static exit_status run_bench(const invocation *call, failure *error) {
 
 const command bench_command = {
     .name = "bench",
-    .summary = "time the solvers, references and parsers",
+    .summary = "time the solvers, references and parsers, or a project's benchmarks",
     .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "bench --quick --filter '/(best|reference)/'",
@@ -224,9 +208,15 @@ const command bench_command = {
             {"time-limit", OPTION_DURATION, "T",
              "a case that takes longer is a finding (default: 2m)"},
             {"memory", OPTION_SIZE, "SIZE", "for one solver (default: half of what is available)"},
-            {"against", OPTION_PATH, "OTHER_SPAR", "judge this build against an older one"},
-            {"processes", OPTION_COUNT, "N", "with --against, for each side (default: 30)"},
+            {"against", OPTION_PATH, "REVISION",
+             "judge this build against a git revision, or another spar program"},
+            METRIC_OPTION,
+            {"processes", OPTION_COUNT, "N",
+             "for each benchmark and side (default: 10, and more while in doubt)"},
+            {"shard", OPTION_TEXT, "I/N", "time part I of N; merge joins the parts' JSON"},
             THRESHOLD_OPTION,
+            JOBS_OPTION,
+            PROJECT_OPTION,
             SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,

@@ -18,7 +18,10 @@ static void warn_of_other_machine(const timings *before, const timings *after) {
 static exit_status compare(const invocation *call, const timings *before, const timings *after,
                            failure *error) {
     warn_of_other_machine(before, after);
-    return comparison_report(call, before, after, error);
+    comparison compared = compare_timings(before, after, option_threshold(call));
+    exit_status status = comparison_publish(call, &compared, error);
+    comparison_free(&compared);
+    return status;
 }
 
 static exit_status run_compare(const invocation *call, failure *error) {

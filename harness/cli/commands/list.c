@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
 #include "base/machine.h"
+#include "cli/list_project.h"
+#include "cli/project_operands.h"
 #include "output/table.h"
 #include "problem/problem.h"
 #include "json/json.h"
@@ -68,6 +70,9 @@ static void print_json(const spar_problem *const *problems) {
 }
 
 static exit_status run_list(const invocation *call, failure *error) {
+    if (works_on_project(call)) {
+        return list_project(call, error);
+    }
     const spar_problem **problems = operand_problems(call, error);
     if (!problems) {
         return error->status;
@@ -90,6 +95,6 @@ const command list_command = {
     .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "list --json",
-    .options = (const option[]){SOURCE_OPTIONS, JSON_OPTION, {0}},
+    .options = (const option[]){PROJECT_OPTION, SOURCE_OPTIONS, JSON_OPTION, {0}},
     .run = run_list,
 };

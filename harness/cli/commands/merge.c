@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/bench_shards.h"
 #include "cli/verify_output.h"
 #include "json/lenient_json.h"
 
@@ -102,13 +103,18 @@ static bool check_complete(const shard_file *sorted, size_t count, failure *erro
     return ok;
 }
 
+static bool read_shard(shard_file *file, failure *error) {
+    return is_bench_shard(file->document)
+               ? bench_shard_read(file->document, file->path, &file->label, error)
+               : shard_from_json(file->document, file->path, &file->run, &file->label, error);
+}
+
 static bool load_shards(const string_list *paths, shard_file *files, failure *error) {
     for (size_t i = 0; i < paths->count; i++) {
         shard_file *file = &files[i];
         file->path = paths->items[i];
         file->document = json_read(file->path, error);
-        if (!file->document ||
-            !shard_from_json(file->document, file->path, &file->run, &file->label, error)) {
+        if (!file->document || !read_shard(file, error)) {
             return false;
         }
     }
@@ -119,27 +125,50 @@ static bool load_shards(const string_list *paths, shard_file *files, failure *er
     return check_complete(files, paths->count, error);
 }
 
+static exit_status merge_verify(const invocation *call, shard_file *files, size_t count,
+                                failure *error) {
+    run_result whole = {.seed = files[0].run.seed};
+    for (size_t i = 0; i < count; i++) {
+        result_merge(&whole, &files[i].run);
+    }
+    exit_status status = verify_conclude(call, &whole, NULL, error);
+    result_free(&whole);
+    return status;
+}
+
+static exit_status merge_bench(const invocation *call, shard_file *files, size_t count,
+                               failure *error) {
+    json_t *documents = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append(documents, files[i].document);
+    }
+    exit_status status = bench_shards_merge(call, documents, error);
+    json_decref(documents);
+    return status;
+}
+
 static exit_status run_merge(const invocation *call, failure *error) {
     size_t count = call->operands.count;
     shard_file *files = heap_zeroed(count, sizeof *files);
-    bool ok = load_shards(&call->operands, files, error);
-    run_result whole = {.seed = files[0].run.seed};
+    exit_status status = STATUS_OK;
+    if (!load_shards(&call->operands, files, error)) {
+        status = error->status;
+    } else if (is_bench_shard(files[0].document)) {
+        status = merge_bench(call, files, count, error);
+    } else {
+        status = merge_verify(call, files, count, error);
+    }
     for (size_t i = 0; i < count; i++) {
-        if (ok) {
-            result_merge(&whole, &files[i].run);
-        }
         result_free(&files[i].run);
         json_decref(files[i].document);
     }
-    exit_status status = ok ? verify_conclude(call, &whole, NULL, error) : error->status;
-    result_free(&whole);
     free(files);
     return status;
 }
 
 const command merge_command = {
     .name = "merge",
-    .summary = "join the JSON of verify's shards into the whole run's result",
+    .summary = "join the JSON of verify's or bench's shards into the whole run's result",
     .operands = "SHARD.json...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,

@@ -1,14 +1,14 @@
 #include "cli/history_options.h"
 
 #include "base/interrupt.h"
+#include "cli/measure_options.h"
+#include "cli/project_operands.h"
 #include "nightly/night.h"
 #include "output/style.h"
 #include "report/report.h"
 
-#include <limits.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define DEFAULT_SECONDS 600.0
 
@@ -109,13 +109,53 @@ static exit_status conclude(const invocation *call, const night *tonight, failur
     return status;
 }
 
-static exit_status run_nightly(const invocation *call, failure *error) {
+static exit_status run_night(const invocation *call, night_plan *plan, failure *error) {
+    if (!read_skips(call, plan, error) || !check_history(plan->db, error)) {
+        return error->status;
+    }
+    interrupt_catch();
+    night tonight = night_run(plan);
+    exit_status status =
+        did_anything(&tonight, error) ? conclude(call, &tonight, error) : error->status;
+    night_free(&tonight);
+    return status;
+}
+
+static exit_status run_on_problems(const invocation *call, night_plan *plan, failure *error) {
     const spar_problem **problems = operand_problems(call, error);
+    plan->problems = problems;
+    exit_status status = problems ? run_night(call, plan, error) : error->status;
+    free(problems);
+    return status;
+}
+
+/* Outside a git checkout the night runs all the same, and only the history judges it. */
+static exit_status run_on_project(const invocation *call, night_plan *plan, failure *error) {
+    codebase base = {0};
+    exit_status status = STATUS_OK;
+    if (open_codebase(call, true, &base, error) &&
+        check_any_project_operands(call, &base.present, error) &&
+        option_filter(call, &plan->filter, error)) {
+        codebase_open_git(&base, &(failure){0});
+        string_list spar_options = spar_options_for(call, &base, NULL);
+        plan->base = &base;
+        plan->keys = &call->operands;
+        plan->spar_options = &spar_options;
+        plan->each_seconds = option_real(call, "each", 0);
+        plan->job_count = option_jobs(call);
+        status = run_night(call, plan, error);
+        string_list_free(&spar_options);
+    } else {
+        status = error->status;
+    }
+    codebase_free(&base);
+    return status;
+}
+
+static exit_status run_nightly(const invocation *call, failure *error) {
     char *db = option_db(call);
-    char host[HOST_NAME_MAX + 1] = UNNAMED_MACHINE;
-    gethostname(host, sizeof host - 1);
-    night_plan plan = {.problems = problems,
-                       .seconds = option_real(call, "time", DEFAULT_SECONDS),
+    char *machine = option_machine(call);
+    night_plan plan = {.seconds = option_real(call, "time", DEFAULT_SECONDS),
                        .threshold_percent = option_threshold(call),
                        .out = option_out(call),
                        .db = db,
@@ -124,20 +164,13 @@ static exit_status run_nightly(const invocation *call, failure *error) {
                        .seed = option_text(call, "seed", NULL),
                        .jobs = option_text(call, "jobs", NULL),
                        .origin = {.source = "nightly",
-                                  .machine = option_text(call, "machine", host),
+                                  .machine = machine,
                                   .commit = option_text(call, "commit", NULL),
                                   .date = time(NULL)}};
-    exit_status status = STATUS_OK;
-    if (problems && read_skips(call, &plan, error) && check_history(db, error)) {
-        interrupt_catch();
-        night tonight = night_run(&plan);
-        status = did_anything(&tonight, error) ? conclude(call, &tonight, error) : error->status;
-        night_free(&tonight);
-    } else {
-        status = error->status;
-    }
+    exit_status status = works_on_project(call) ? run_on_project(call, &plan, error)
+                                                : run_on_problems(call, &plan, error);
+    free(machine);
     free(db);
-    free(problems);
     return status;
 }
 
@@ -160,7 +193,9 @@ const command nightly_command = {
             COMMIT_OPTION,
             SEED_OPTION,
             JOBS_OPTION,
-            SOURCE_OPTIONS, OUT_OPTION,
+            PROJECT_OPTION,
+            SOURCE_OPTIONS,
+            OUT_OPTION,
             JSON_OPTION,
             {0}},
     .run = run_nightly,

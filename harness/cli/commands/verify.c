@@ -3,8 +3,10 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "cli/mix_options.h"
+#include "cli/project_operands.h"
 #include "cli/verify_options.h"
 #include "cli/verify_output.h"
+#include "cli/verify_project.h"
 #include "cli/verify_ranks.h"
 #include "output/progress.h"
 
@@ -111,6 +113,9 @@ static exit_status conclude(const invocation *call, const verify_request *reques
 }
 
 static exit_status run_verify(const invocation *call, failure *error) {
+    if (works_on_project(call)) {
+        return verify_project(call, error);
+    }
     const cluster *ranks = call->ranks;
     double started = clock_seconds();
     run_result run = {.seed =
@@ -152,6 +157,7 @@ const command verify_command = {
             {"shard", OPTION_TEXT, "I/N", "check part I of N; merge joins the parts' JSON"},
             {"solver", OPTION_TEXT, "NAME", "check only this solver"},
             {"time-limit", OPTION_DURATION, "T", "for one solver on one case (default: 10s)"},
+            PROJECT_OPTION,
             SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,

@@ -27,9 +27,13 @@ function showVerdict(summary) {
   ]);
 }
 
+// What stands between backticks is a function's name.
+const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
+
 // Only a benchmark's leading metric has a chart.
 const regressionCard = (entry) =>
   card(entry.name, badge("regression", `${percent(entry.ratio)}${entry.new ? ", new" : ""}${entry.missing ? ", no longer run" : ""}`),
+    openSteps(entry).map((step) => step.sentence && html("p", { class: "sentence" }, withCode(step.sentence))),
     html("div", { class: "split" }, entry.history && historyChart(entry, 170), html("div", {}, historyFacts(entry))));
 
 const findingLink = (finding, i) =>
@@ -38,7 +42,7 @@ const findingLink = (finding, i) =>
 
 // As metric_raises_alarms has it.
 const alarmingEntries = (benchmark) =>
-  [benchmark, ...otherMetrics(benchmark).filter((each) => ["instructions", "peak_memory"].includes(each.metric))];
+  [benchmark, ...otherMetrics(benchmark).filter((each) => ["instructions", "peak_memory"].includes(each.metric) && !each.repeats_lead)];
 
 function showAttention({ benchmarks, findings, stages, vanished }) {
   const regressions = benchmarks.flatMap(alarmingEntries).filter((each) => each.verdict === "regression")

@@ -3,6 +3,8 @@
 const VERDICTS = ["failed", "regression", "improvement", "inconclusive", "new", "unchanged", "missing"];
 const FIRST_ROWS = 250;
 
+const peakMemory = (benchmark) => benchmark.metrics?.peak_memory?.value;
+
 // `key` gives the order; `descending` says which way the first click sorts.
 function tableColumns(benchmarks) {
   const several = (value) => new Set(benchmarks.map(value)).size > 1;
@@ -16,6 +18,8 @@ function tableColumns(benchmarks) {
     { title: "Verdict", look: "verdict", key: (each) => VERDICTS.indexOf(each.verdict), cell: (each) => badge(each.verdict) },
     { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => amount(each, each.seconds ?? each.value) },
     some("ratio") && { title: "Change", descending: true, key: (each) => each.ratio, cell: (each) => percent(each.ratio) },
+    benchmarks.some(peakMemory) && { title: "Peak memory", look: "wide", descending: true, key: peakMemory,
+      cell: (each) => peakMemory(each) && amount({ metric: "peak_memory" }, peakMemory(each)) },
     some("speedup") && { title: "Speed-up", look: "wide", descending: true, key: (each) => each.speedup, cell: (each) => factor(each.speedup) },
     benchmarks.some((each) => each.runs > 1) && { title: "History", look: "wide", descending: true, key: (each) => each.changes.length, cell: sparkline },
   ].filter(Boolean);

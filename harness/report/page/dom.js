@@ -28,7 +28,7 @@ const hint = (text) => html("span", { class: "hint" }, text);
 
 const SIGNS = {
   regression: "▲", improvement: "▼", inconclusive: "?", unchanged: "=", new: "+", missing: "−",
-  done: "✓", fixed: "✓", failed: "✕", open: "✕", skipped: "−", interrupted: "!",
+  done: "✓", fixed: "✓", failed: "✕", open: "✕", skipped: "−", interrupted: "!", ignored: "−",
 };
 
 const badge = (kind, text = kind) =>
@@ -37,6 +37,11 @@ const badge = (kind, text = kind) =>
 // Pairs without a value are left out.
 const facts = (pairs) =>
   html("dl", {}, pairs.filter(([, value]) => value).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+
+// A name and its figures in each row.
+const figuresTable = (headings, rows) => html("table", { class: "figures" },
+  html("thead", {}, html("tr", {}, headings.map((heading) => html("th", {}, heading)))),
+  html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))));
 
 function command(line) {
   if (!line) return null;

@@ -20,9 +20,22 @@ function coverageCard(nights, machines) {
   }));
 }
 
-function showFuzzing({ fuzzing, machines }) {
+const share = ({ covered, lines }) => (lines ? `${Math.floor((100 * covered) / lines)}%` : "");
+
+// The files with the most lines left to reach come first.
+function linesCard(target, machines) {
+  const machine = machines.find(({ id }) => id === target.machine_id).label;
+  const files = [...target.files].sort((a, b) => b.lines - b.covered - (a.lines - a.covered));
+  const gauge = (file) => html("meter", { max: file.lines, value: file.covered, "aria-hidden": true });
+  return card(`${target.problem}: lines`, hint(`${share(target)} of ${count(target.lines)} on ${machine}, ${day(target.date)}`),
+    html("div", { class: "files", tabindex: 0 }, figuresTable(["file", "covered", "lines", "share"],
+      files.map((file) => [file.file, count(file.covered), count(file.lines), [gauge(file), ` ${share(file)}`]]))));
+}
+
+function showFuzzing({ fuzzing, coverage, machines }) {
   const series = groupBy(fuzzing, (night) => `${night.machine_id} ${night.problem}`);
-  showSection("fuzzing", "panels narrow", [...series.values()].map((nights) => coverageCard(nights, machines)));
+  showSection("fuzzing", "panels narrow", [...[...series.values()].map((nights) => coverageCard(nights, machines)),
+    ...coverage.map((target) => linesCard(target, machines))]);
 }
 
 const LARGEST_GRID = 64;
@@ -90,7 +103,7 @@ function findingCard(finding, i) {
       picture("why", finding.drawing)),
     html("div", {}, facts([
       ["expected", answer(finding.expected)], ["actual", answer(finding.actual)], ["detail", textBlock(finding.detail)],
-      ["machine", finding.machine], [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
+      ["ignored", finding.ignored], ["machine", finding.machine], [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
       ["fixed in", when(finding.fixed_in, finding.fixed_date)], ["replay", command(finding.replay)],
     ])));
   return fill(card(`${finding.verdict}: ${findingSubject(finding)}`, badge(finding.status), body), { id: `finding-${i}` }, []);

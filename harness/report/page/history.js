@@ -97,17 +97,28 @@ function machinesChart(peers) {
   return html("div", { class: "machines" }, drawn, legend(labels, labels));
 }
 
+function functionsTable(functions) {
+  if (!functions?.length) return null;
+  return figuresTable(["function", "before", "after", "change"],
+    functions.map((each) => [html("code", {}, each.name), count(each.old), count(each.new), each.old ? percent(each.new / each.old) : "new"]));
+}
+
 function placeFacts(step, isRegression) {
   return [
+    ["confirmed", step.confirmed && "measured side by side with the last good commit"],
+    ["commit", step.commit && [html("code", {}, revision(step.commit)), ` ${step.subject}`]],
+    ["instructions", functionsTable(step.functions) ?? step.explanation],
     ["first seen", [html("code", {}, revision(step.since)), step.since !== step.since_date && ` on ${day(step.since_date)}`]],
     [isRegression ? "last good" : "before it", html("code", {}, revision(step.last_good))],
-    ["bisect", command(step.bisect)],
+    ["bisect", !step.commit && command(step.bisect)],
   ];
 }
 
+const openSteps = (entry) => entry.changes.filter((change) => change.kind === "regression");
+
 // A regression that came in several steps shows each with its own commits.
 function stepFacts(entry) {
-  const steps = entry.changes.filter((change) => change.kind === "regression");
+  const steps = openSteps(entry);
   if (steps.length > 1) return steps.flatMap((step) => [["step", percent(step.ratio)], ...placeFacts(step, true)]);
   return entry.since ? placeFacts(entry, entry.verdict === "regression") : [];
 }

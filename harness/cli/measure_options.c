@@ -1,0 +1,61 @@
+#include "cli/measure_options.h"
+
+#include "base/pattern.h"
+#include "cli/history_options.h"
+#include "cli/project_operands.h"
+
+#include <string.h>
+
+#define INSTRUCTIONS_THRESHOLD 1.0 /* percent; counts have no noise to allow for */
+
+bool option_metric(const invocation *call, bool *by_instructions, failure *error) {
+    const char *name = option_text(call, "metric", "time");
+    *by_instructions = strcmp(name, "instructions") == 0;
+    return *by_instructions ? counting_check(error)
+                            : strcmp(name, "time") == 0 ||
+                                  FAIL(error, STATUS_USAGE,
+                                       "--metric: expected time or instructions, found '%s'", name);
+}
+
+bool read_contest_rules(const invocation *call, contest_rules *rules, failure *error) {
+    *rules = contest_usual_rules(option_threshold(call), option_jobs(call));
+    bool ok = option_metric(call, &rules->by_instructions, error);
+    if (rules->by_instructions) {
+        rules->least.instructions = option_real(call, "threshold", INSTRUCTIONS_THRESHOLD);
+    }
+    return ok;
+}
+
+bool option_filter(const invocation *call, const char **filter, failure *error) {
+    *filter = option_text(call, "filter", NULL);
+    regex_t compiled;
+    failure malformed;
+    if (!pattern_compile(&compiled, *filter ? *filter : ".", &malformed)) {
+        return FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
+    }
+    regfree(&compiled);
+    return true;
+}
+
+bool open_codebase(const invocation *call, bool is_project, codebase *opened, failure *error) {
+    if (!is_project) {
+        return codebase_of_self(opened, option_out(call), error);
+    }
+    project loaded;
+    bool ok = invocation_project(call, &loaded, error);
+    codebase_of_project(opened, &loaded, option_out(call));
+    return ok;
+}
+
+string_list spar_options_for(const invocation *call, const codebase *base,
+                             const char *const *passed_on) {
+    string_list options = {0};
+    string_list_take(&options, heap_format("--out=%s", base->out));
+    for (; passed_on && *passed_on; passed_on++) {
+        if (option_given(call, *passed_on)) {
+            string_list_take(&options,
+                             heap_format("--%s=%s", *passed_on, option_text(call, *passed_on, "")));
+        }
+    }
+    return options;
+}

@@ -1,0 +1,45 @@
+/* What nights have learnt by measuring a suspect side by side with an earlier commit.
+ *
+ * A series of nights shows the code and the machine together, and a check shows the code alone. So
+ * for the runs that it spans, a check overrules whatever the series seems to say. */
+#pragma once
+
+#include "history/database.h"
+#include "timings/stats.h"
+
+/* Start from {0}. It owns all that it points to. */
+typedef struct check {
+    int64_t series;
+    int64_t after_run, run; /* it spans the runs after the one, up to and with the other */
+    char *good_commit;      /* what that night's tree was measured against */
+    estimate change;        /* in cost, over that span */
+    bool is_step;           /* the change stood out from the noise, and reached the threshold */
+
+    /* If the night's own commit cannot be the next check's good one: the commit to use instead, and
+     * how much worse than that the steps so far have made the series. Otherwise NULL and 0. */
+    char *anchor;
+    double offset;
+
+    /* What is left of the search for a regression's commit. With only `search_good`, the cause was
+     * not committed yet, and the search waits for a later commit. */
+    char *search_good, *search_bad;
+    json_t *cause; /* as bisection_json or profile_explain makes it; or NULL */
+} check;
+
+typedef struct check_list {
+    check *items; /* from checks_load: by series, and then in the order in which they were made */
+    size_t count;
+} check_list;
+
+check_list checks_load(database *store);
+
+/* The checks of one series, which stay the whole list's. */
+check_list checks_of(const check_list *all, int64_t series);
+
+/* Adds a copy. The pointer is good until the next addition. */
+check *checks_add(check_list *list, const check *original);
+
+/* Adds or replaces each. One whose `run` is 0 belongs to `new_run`. */
+void checks_store(database *store, const check_list *list, int64_t new_run);
+
+void checks_free(check_list *list);

@@ -1,0 +1,154 @@
+#include "nightly/suspects.h"
+
+#include "base/heap.h"
+#include "history/overrule.h"
+
+#include <math.h>
+
+enum {
+    RECENT_RUNS =
+        5 /* that tonight's is held to, and the furthest back that a good commit is sought */
+};
+
+/* More instructions than this are a reason to look at the time, whatever that seems to do. */
+#define TELLING_GROWTH 0.01
+
+static double cost_at(const series *line, size_t place) {
+    return metric_cost(line->metric, line->points[place].value);
+}
+
+/* How much worse the last point is than the one before it, or than the recent ones' median. */
+static double rise_of(const series *line) {
+    double costs[RECENT_RUNS];
+    size_t last = line->count - 1;
+    size_t count = 0;
+    for (; count < RECENT_RUNS && count < last; count++) {
+        costs[count] = cost_at(line, last - 1 - count);
+    }
+    return count ? cost_at(line, last) - fmin(cost_at(line, last - 1), median(costs, count)) : 0;
+}
+
+/* Noise may hide half of a slowdown. CPU time and instructions show through it. */
+static bool looks_worse(const trend *benchmark, double threshold) {
+    if (benchmark->lead != benchmark) {
+        return rise_of(benchmark->line) >= threshold;
+    }
+    bool any = false;
+    for (const trend *each = benchmark; each; each = each->next_metric) {
+        const series *line = each->line;
+        bool is_count = line->metric == METRIC_INSTRUCTIONS;
+        bool tells = each == benchmark || is_count || line->metric == METRIC_CPU_TIME;
+        any |= tells && series_last(line)->run == series_last(benchmark->line)->run &&
+               rise_of(line) >= (is_count ? fmin(TELLING_GROWTH, threshold) : threshold / 2);
+    }
+    return any;
+}
+
+/* A step that the values show and no check has explained: a regression that would raise an alarm,
+ * or what may be only the end of the machine's slow spell. NULL if there is none. */
+static const change *unexplained_step(const trend *benchmark) {
+    if (benchmark->unreported && !benchmark->unreported->confirmation) {
+        return benchmark->unreported;
+    }
+    const change *last =
+        benchmark->change_count > 1 ? &benchmark->changes[benchmark->change_count - 1] : NULL;
+    bool ends_spell = last && last->kind == CHANGE_IMPROVEMENT && !last->confirmation &&
+                      last[-1].kind == CHANGE_MACHINE;
+    return ends_spell ? last : NULL;
+}
+
+/* Its repair may be as hard to see in the values as it was itself. */
+static bool has_confirmed_regression(const trend *benchmark) {
+    bool any = false;
+    for (size_t i = 0; i < benchmark->change_count; i++) {
+        any |=
+            benchmark->changes[i].kind == CHANGE_REGRESSION && benchmark->changes[i].confirmation;
+    }
+    return any;
+}
+
+/* No check may reach back over the place of the last step that one found. */
+static size_t last_checked(const review *reviewed, const trend *benchmark, bool steps_only) {
+    for (size_t i = benchmark->checks.count; i-- > 0;) {
+        const check *made = &benchmark->checks.items[i];
+        size_t place = place_of_run(&reviewed->past, benchmark->line, made->run);
+        if (place + 1 < benchmark->line->count && (made->is_step || !steps_only)) {
+            return place;
+        }
+    }
+    return 0;
+}
+
+static size_t later(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* The night before, if the recent ones agree. Otherwise noise may have hidden the slowdown on one
+ * of them, and it is the oldest that no check and no step has settled. */
+static size_t last_good_place(const review *reviewed, const trend *benchmark, double threshold) {
+    const series *line = benchmark->line;
+    size_t last = line->count - 1;
+    size_t first = later(last > RECENT_RUNS ? last - RECENT_RUNS : 0,
+                         last_checked(reviewed, benchmark, false));
+    for (size_t i = 0; i < benchmark->change_count; i++) {
+        size_t start = benchmark->changes[i].after->first;
+        first = start < last ? later(first, start) : first;
+    }
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (size_t at = first; at < last; at++) {
+        lowest = fmin(lowest, cost_at(line, at));
+        highest = fmax(highest, cost_at(line, at));
+    }
+    return highest - lowest < threshold ? last - 1 : first;
+}
+
+static const check *anchored_check(const trend *benchmark) {
+    const check_list *checks = &benchmark->checks;
+    return checks->count > 0 && checks->items[checks->count - 1].anchor
+               ? &checks->items[checks->count - 1]
+               : NULL;
+}
+
+static suspect describe(const review *reviewed, const trend *benchmark, double threshold) {
+    const change *step = unexplained_step(benchmark);
+    const check *anchored = anchored_check(benchmark);
+    size_t place = last_good_place(reviewed, benchmark, threshold);
+    if (anchored) {
+        place = last_checked(reviewed, benchmark, false);
+    }
+    if (step && step->after->first <= place) {
+        place = later(step->after->first - 1, last_checked(reviewed, benchmark, true));
+    }
+    const stored_run *good = &reviewed->past.runs[benchmark->line->points[place].run];
+    return (suspect){benchmark->line, anchored ? anchored->anchor : good->commit,
+                     anchored ? anchored->offset : 0, good->id};
+}
+
+static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t run) {
+    const series *line = benchmark->line;
+    bool can_be = line->count > 1 && reviewed->past.runs[series_last(line)->run].id == run &&
+                  metric_raises_alarms(line->metric, benchmark->lead == benchmark);
+    return can_be && (unexplained_step(benchmark) || anchored_check(benchmark) ||
+                      has_confirmed_regression(benchmark) ||
+                      looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
+}
+
+static void add_suspects(suspect_list *list, const review *reviewed, int64_t run, bool alarming) {
+    for (size_t i = 0; i < reviewed->past.series_count; i++) {
+        const trend *benchmark = &reviewed->trends[i];
+        if ((benchmark->unreported != NULL) == alarming && is_suspect(reviewed, benchmark, run)) {
+            suspect found =
+                describe(reviewed, benchmark, log_threshold(reviewed->threshold_percent));
+            list->items[list->count] = found;
+            list->count += found.good_commit != NULL;
+        }
+    }
+}
+
+suspect_list choose_suspects(const review *reviewed, int64_t run) {
+    suspect_list list = {heap_zeroed(reviewed->past.series_count, sizeof *list.items)};
+    add_suspects(&list, reviewed, run, true);
+    add_suspects(&list, reviewed, run, false);
+    return list;
+}

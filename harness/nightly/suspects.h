@@ -1,0 +1,22 @@
+/* Which of tonight's benchmarks deserve a second look, and against which commit. The bar is low: a
+ * look costs seconds and cannot raise a false alarm. */
+#pragma once
+
+#include "history/trend.h"
+
+/* It borrows from the review. */
+typedef struct suspect {
+    const series *line;
+    const char *good_commit;
+    double offset;     /* how much worse than that commit the series is known to be already */
+    int64_t after_run; /* the check will span the runs after this one */
+    bool is_checked;
+} suspect;
+
+typedef struct suspect_list {
+    suspect *items; /* for the caller to free; those that would raise an alarm come first */
+    size_t count;
+} suspect_list;
+
+/* `run` is tonight's, which the review includes. */
+suspect_list choose_suspects(const review *reviewed, int64_t run);
