@@ -72,6 +72,7 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     rules.chosen = (selection){.names = &names};
     rules.by_instructions = asked.measured == METRIC_INSTRUCTIONS;
     rules.explains = asked.is_kept;
+    rules.counts_once = !asked.is_kept;
     rules.least.instructions = rules.least.others = 100 * expm1(asked.cutoff);
 
     revision built[SIDES] = {0};

@@ -82,7 +82,7 @@ static bool has_count_changed(const rivals *pair, double threshold_percent) {
 static void count_into_results(contest *match) {
     bool *wanted = heap_zeroed(match->count, sizeof *wanted);
     memset(wanted, true, match->count * sizeof *wanted);
-    for (int pass = 0; pass <= RECOUNTS; pass++) {
+    for (int pass = 0; pass <= (match->rules.counts_once ? 0 : RECOUNTS); pass++) {
         count_pairs(match, wanted);
         for (size_t i = 0; i < match->count; i++) {
             rivals *pair = &match->pairs[i];

@@ -13,6 +13,7 @@ typedef struct contest_rules {
     double last_round; /* on clock_seconds; after it, only the first three rounds are still run */
     int jobs;          /* for counting */
     bool explains;     /* count a regression's functions, even if it was found by time */
+    bool counts_once;  /* even a change, where something else will bear it out */
     bool is_strict;    /* a process that fails ends the contest */
 } contest_rules;
 
