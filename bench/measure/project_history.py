@@ -2,7 +2,7 @@
 """How often spar is right about examples/project, given a git history with planted slowdowns.
 
 A slowdown is planted by having the parser take the checksum of part of its text twice. The part
-that gives the wanted percentage is worked out from a long measurement of the whole."""
+that gives the wanted percentage is worked out from two long measurements."""
 import argparse
 import json
 import os
@@ -63,10 +63,13 @@ class Project:
         return self.spar("bench", "codec", "cli", "--against", self.start, *words)
 
     def part_for(self, percent: float, *words: str) -> float:
-        self.plant(1)
-        _, result = self.against("--filter", BENCHMARK, *words)
-        self.reset()
-        return percent / 100 / (float(parse_row(result)["ratio"]) - 1)
+        part = percent / 100
+        for _ in range(2):
+            self.plant(part)
+            _, result = self.against("--filter", BENCHMARK, *words)
+            self.reset()
+            part *= percent / 100 / (float(parse_row(result)["ratio"]) - 1)
+        return part
 
 
 def parse_row(result: Any) -> Any:
@@ -97,7 +100,7 @@ def by_instructions(project: Project, runs: int) -> None:
 
 
 def by_time(project: Project, runs: int) -> None:
-    gate(project, runs or 20, 5, project.part_for(5, "--processes", "100"), "--threshold", "2")
+    gate(project, runs or 20, 5, project.part_for(5, "--processes", "200"), "--threshold", "2")
 
 
 def quiet_nights(project: Project, runs: int) -> None:
@@ -125,7 +128,7 @@ def slow_night(project: Project, part: float) -> bool:
 
 
 def slow_nights(project: Project, runs: int) -> None:
-    part = project.part_for(10, "--processes", "100")
+    part = project.part_for(10, "--processes", "200")
     named = sum(slow_night(project, part) for _ in range(runs or 10))
     print(f"{named} of {runs or 10} nights name the commit and the function")
 

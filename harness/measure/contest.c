@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    FEWEST_ROUNDS = 10,
-    MOST_ROUNDS = 60,
+    FEWEST_ROUNDS = 16,
+    MOST_ROUNDS = 120,
     RECOUNTS = 2, /* with the first count, enough to see a program's own scatter */
 };
 

@@ -11,7 +11,7 @@
 #define USUAL_TIMEOUT 600.0
 
 /* Short, since many short processes say more than a few long ones. */
-#define USUAL_PROCESS_SECONDS 0.024
+#define USUAL_PROCESS_SECONDS 0.012
 
 enum {
     LONGEST_QUOTE = 300,

@@ -11,7 +11,7 @@
 
 /* A repetition well within a time slice is seldom pre-empted, so the median of several bears a busy
  * machine. Google Benchmark aims 40% past the time that it is asked for. */
-#define SHORT_REPETITION 0.001
+#define SHORT_REPETITION 0.0007
 #define OVERSHOOT 1.4
 
 /* A first run that costs more has a long set-up or a MinTime, which each repetition would repeat.

@@ -7,6 +7,8 @@ enum {
     ENOUGH_PROCESSES = 3, /* to measure the noise between runs directly */
     ASSUMED_FREEDOM = 3,  /* of a variance that is only assumed */
     LEAST_NOISE_FREEDOM = 100,
+    ENOUGH_BLOCKS = 8, /* of turns, for a trimmed mean and its variance */
+    LONGEST_BLOCK = 6, /* if half the processes are slow, all six are in one block of 64 */
 };
 
 /* The deviation that is allowed an exact count, as a fraction: paths and the environment, which
@@ -58,22 +60,41 @@ static bool log_time_of_processes(const timing *measured, estimate *time) {
     return processes >= ENOUGH_PROCESSES;
 }
 
+static double least_cost(metric measured, const double *values, size_t first, size_t end) {
+    double least = INFINITY;
+    for (size_t i = first; i < end; i++) {
+        least = fmin(least, metric_cost(measured, values[i]));
+    }
+    return least;
+}
+
 /* A machine is slow for seconds at a time, which two neighbouring processes share and their ratio
- * cancels. False if there are too few, or they do not pair off. */
+ * cancels. But a process may also be slow by itself, from start to end: on a virtual machine, up to
+ * half of them take 1.5 or 2 times as long. Such luck never makes one faster, so where there are
+ * enough turns, each side is taken at its best in a block of them. False if there are too few, or
+ * they do not pair off. */
 static bool log_ratio_of_turns(const timing *before, const timing *after, estimate *change) {
     size_t old_count = 0;
     size_t turns = 0;
-    double *old_times = timing_by_process(before, &old_count);
-    double *ratios = timing_by_process(after, &turns);
+    double *old_values = timing_by_process(before, &old_count);
+    double *new_values = timing_by_process(after, &turns);
     bool paired = turns == old_count && turns >= ENOUGH_PROCESSES;
-    for (size_t i = 0; paired && i < turns; i++) {
-        ratios[i] = log(ratios[i] / old_times[i]);
+    size_t length = (size_t)fmax(1, fmin((double)turns / ENOUGH_BLOCKS, LONGEST_BLOCK));
+    size_t blocks = turns / length;
+    double *ratios = heap_zeroed(blocks, sizeof *ratios);
+    for (size_t i = 0; paired && i < blocks; i++) {
+        size_t first = i * turns / blocks;
+        size_t end = (i + 1) * turns / blocks;
+        double cost = least_cost(after->metric, new_values, first, end) -
+                      least_cost(after->metric, old_values, first, end);
+        ratios[i] = log(metric_value(after->metric, cost));
     }
     if (paired) {
-        *change = trimmed_mean(ratios, turns);
+        *change = trimmed_mean(ratios, blocks);
     }
-    free(old_times);
     free(ratios);
+    free(old_values);
+    free(new_values);
     return paired;
 }
 

@@ -212,7 +212,7 @@ const command bench_command = {
              "judge this build against a git revision, or another spar program"},
             METRIC_OPTION,
             {"processes", OPTION_COUNT, "N",
-             "for each benchmark and side (default: 10, and more while in doubt)"},
+             "for each benchmark and side (default: 16, and more while in doubt)"},
             {"shard", OPTION_TEXT, "I/N", "time part I of N; merge joins the parts' JSON"},
             THRESHOLD_OPTION,
             JOBS_OPTION,
