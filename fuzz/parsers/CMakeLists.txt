@@ -9,7 +9,7 @@ set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/reading
             timings/hyperfine.c timings/go.c timings/cargo.c timings/criterion.c timings/pytest.c
             timings/catch2_console.c timings/catch2_xml.c timings/action_data.c
             judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
-            judge/yaml_map.c project/project_file.c project/yaml_fields.c
+            judge/yaml_map.c project/project_file.c project/yaml_fields.c measure/callgrind.c
             shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
             ../fuzz/driver/afl_output.c)
 file(GLOB format_sources RELATIVE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_SOURCE_DIR}/harness/format/*.c)

@@ -15,7 +15,7 @@ extern const spar_problem outputs_problem, commands_problem, sources_problem, se
 extern const spar_problem console_problem, hyperfine_problem, go_problem, cargo_problem,
     criterion_problem, catch2_problem, pytest_problem, action_problem;
 
-extern const spar_problem project_problem;
+extern const spar_problem project_problem, callgrind_problem;
 
 /* Reads the text as a file of benchmark results. */
 void check_results(const char *text, size_t length);

@@ -1,6 +1,7 @@
 #include "fuzz/parsers/parsers.h"
 
 #include "base/text.h"
+#include "measure/callgrind.h"
 #include "project/project.h"
 
 #include <string.h>
@@ -53,3 +54,28 @@ PARSER_PROBLEM(project,
                "  c: {command: d e}\n  f: {run: \"g {results}\"}\n",
                "kernels:\n  a: {sources: &s [a.c, src/*.c], flags: -Ib}\nfuzz:\n"
                "  c: {sources: d.c, flags: [-DE], seeds: f, dictionary: g}\n  h: {script: i.sh}\n");
+
+/* Dumps, with a bar between one and the next. */
+static void check_callgrind(const char *text, size_t length) {
+    (void)length;
+    callgrind_reader reader = {0};
+    while (*text) {
+        size_t width = strcspn(text, "|");
+        char *dump = heap_format("%.*s", (int)width, text);
+        callgrind_read(&reader, dump);
+        free(dump);
+        text += width + (text[width] == '|');
+    }
+    REQUIRE(json_object_size(reader.last_loop.functions) <=
+            json_object_size(reader.whole.functions));
+    if (reader.last_loop.total > 0) {
+        json_t *cause = profile_explain(&reader.last_loop, &reader.whole);
+        REQUIRE(json_is_string(json_object_get(cause, "explanation")));
+        json_decref(cause);
+    }
+    callgrind_reader_free(&reader);
+}
+PARSER_PROBLEM(callgrind,
+               "\ndesc: Trigger: --dump-after=benchmark::State::StartKeepRunning()\nfn=a\n0 9\n|"
+               "\ndesc: Trigger: --dump-before=benchmark::State::FinishKeepRunning()\nob=/b\n"
+               "fn=c.part.0\n1 5\ncfn=0x1\ncalls=1 0\n1 7\nfn=0x1\n0 7\n");

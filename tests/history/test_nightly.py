@@ -52,7 +52,7 @@ class Nightly(SweepTest):
         self.sql("UPDATE results SET seconds = seconds / 1e6")
         found = self.spar(*BENCH_ONLY, "--commit", "bad", status=1).stdout
         self.assertIn(f"new regression: {name}", found)
-        self.assertIn("git bisect start bad good", found)
+        self.assertIn("nightly-planted bisect --good good --bad bad", found)
         self.assertEqual(self.sql("SELECT max(process) FROM repetitions"), [(2,)])
         later = self.judged(*BENCH_ONLY, "--commit", "later")[name]
         self.assertEqual((later["verdict"], later["since"], later["new"]),

@@ -1,5 +1,7 @@
 """The scripts and the files that schedule them, on small repositories made for the purpose."""
 import fcntl
+import json
+import os
 import shutil
 import subprocess
 
@@ -35,7 +37,7 @@ class Scripts(SweepTest):
         self.run_tool("shellcheck", *SOURCE.glob("scripts/nightly*"))
 
     def test_actionlint(self):
-        self.run_tool("actionlint", EXAMPLES / "github-workflow.yml")
+        self.run_tool("actionlint", *EXAMPLES.glob("github-*.yml"))
 
     def test_systemd_units(self):
         (self.folder / "spar").symlink_to(SOURCE)
@@ -80,3 +82,42 @@ class Scripts(SweepTest):
         line = self.judged()[name]["bisect"]
         said = subprocess.run(line, shell=True, cwd=self.folder, capture_output=True, text=True)
         self.assertIn(f"{commits[3]} is the first bad commit", said.stdout, said.stderr)
+
+    def bisect(self, name, **environment):
+        return subprocess.run(self.judged()[name]["bisect"], shell=True, cwd=self.folder, text=True,
+                              capture_output=True, env={**os.environ, **environment})
+
+    def test_a_name_with_brackets_is_given_as_google_benchmark_takes_it(self):
+        name = "BM_t<int[4]>"
+        commits = []
+        for night, time in enumerate([100, 100, 200, 200]):
+            sweep = self.save(f"sweeps/{night}.json", self.sweep({name: time}))
+            script = f"[ \"${{1#*=}}\" = '^BM_t<int\\[4]>$' ] && cp '{sweep}' \"${{3#*=}}\""
+            commits.append(self.commit_program(".", "timer", script))
+        for night, time in ((0, 100), (3, 200)):
+            self.import_nights([night], lambda _: {name: time}, spar_commit=commits[night],
+                               executable="timer")
+        self.assertIn(f"{commits[2]} is the first bad commit", self.bisect(name).stdout)
+
+    def import_labelled(self, row):
+        """Two nights of hyperfine's, and a stand-in for it that runs the command for its time."""
+        self.write("bin/hyperfine", '#!/bin/sh\nsh -c "$6" > "$4"\n').chmod(0o755)
+        commits = []
+        for night, time in enumerate([1, 1, 3, 3]):
+            result = {"command": "x", "times": [time] * 9}
+            printed = json.dumps({"results": [result]})
+            commits.append(self.commit_program(".", "tool", f"echo '{printed}'"))
+            if night in (0, 3):
+                self.spar("import", self.save("night.json", {"results": [{**result, **row}]}),
+                          "--commit", commits[-1])
+        return commits, f"{self.folder}/bin:{os.environ['PATH']}"
+
+    def test_a_label_of_hyperfine_2_bisects_its_command(self):
+        commits, path = self.import_labelled({"name": "label", "command": "build/tool"})
+        self.assertIn(f"{commits[2]} is the first bad", self.bisect("label", PATH=path).stdout)
+
+    def test_a_label_of_hyperfine_1_is_not_run(self):
+        commits, path = self.import_labelled({"command": "label"})
+        self.assertIn("export SPAR_COMMAND", self.bisect("label", PATH=path).stderr)
+        said = self.bisect("label", PATH=path, SPAR_COMMAND="build/tool").stdout
+        self.assertIn(f"{commits[2]} is the first bad", said)

@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 from repository import RepositoryTest, by_name
-from spartest import SOURCE
+from spartest import BUILD, SOURCE
 
 PARSE = "codec/BM_parse/1024"
 COUNTED = ("--metric", "instructions")
@@ -21,6 +21,12 @@ BENCHMARK(BM_t<int[4]>)->Iterations(3);
 BENCHMARK(BM_crash);
 BENCHMARK(BM_error);
 BENCHMARK_MAIN();
+"""
+OWN_PROGRAM = f"""cmake_minimum_required(VERSION 3.21)
+project(own C)
+add_executable(own edit_distance.c)
+target_include_directories(own PRIVATE "{SOURCE}/harness/include")
+target_link_libraries(own "{BUILD}/libspar.a" ${{LIBRARIES}})
 """
 
 
@@ -99,3 +105,22 @@ class Counting(RepositoryTest):
         self.start_project()
         run = self.spar("bench", *COUNTED, env={"PATH": str(self.folder)}, status=3)
         self.assertIn("install valgrind", run.stderr)
+
+
+class OwnProgram(RepositoryTest):
+    def test_a_cmake_program_builds_another_revision_as_it_was_configured(self):
+        source = (SOURCE / "examples/own-kernel/edit_distance.c").read_text()
+        self.write("edit_distance.c", source)
+        self.write("CMakeLists.txt", OWN_PROGRAM)
+        self.write(".gitignore", "/out\n")
+        self.commit()
+        self.spar("-B", "out", "-DLIBRARIES=gomp;m;dl;pthread", "-DCMAKE_C_FLAGS=-O1",
+                  program="cmake")
+        self.spar("--build", "out", program="cmake")
+        own = self.folder / "out/own"
+        name = next(each for each in self.spar_json("bench", "--list", program=own)["names"]
+                    if "/reference/" in each)
+        self.write("edit_distance.c", '#pragma GCC optimize("O0")\n' + source)
+        row, = self.spar_json("bench", "--against", "HEAD", "--filter", f"^{name}$", *COUNTED,
+                              program=own, status=1)["benchmarks"]
+        self.assertGreater(row["ratio"], 1.2)

@@ -1,3 +1,4 @@
+import json
 import unittest
 
 from browser import CHROMIUM, TROUBLE, Browser
@@ -39,6 +40,24 @@ class ReportPage(SweepTest):
         self.sql("INSERT INTO findings (problem, solver, digest, stage, verdict, input, replay,"
                  " first_run, last_run) VALUES ('grid', ?, '', 'verify', 'crash', ?, ?, 1, 1)",
                  HOSTILE, "2 3\n0 1 0\n0 0 1\n1 1 1\n", "spar verify grid --input x.in")
+
+    def test_a_confirmed_regression_and_the_lines_covered(self):
+        self.import_nights(range(20), times_on)
+        cause = {"commit": "3f2a91c" * 5, "subject": HOSTILE, "commit_ratio": 1.3,
+                 "functions": [{"name": "skip_space", "old": 100, "new": 210}],
+                 "explanation": "`skip_space` runs 2.1 times the instructions"}
+        self.sql("INSERT INTO checks SELECT id, 13, 12, 'c0011', 0.26, 0, 9, 1, NULL, 0, NULL,"
+                 " NULL, ? FROM series WHERE name = 'grid/best/maze/100' AND metric = 'wall_time'",
+                 json.dumps(cause))
+        self.sql("INSERT INTO coverage VALUES (19, 'read', 'old.c', 9, 1), (20, 'read', ?, 200, 50)",
+                 HOSTILE)
+        self.open(width=375)
+        shown = self.browser.evaluate("document.querySelector('main').textContent")
+        self.assertIn(f"grid/best/maze/100 is 30% slower since 3f2a91c ({HOSTILE}); skip_space"
+                      " runs 2.1 times the instructions", shown)
+        self.assertIn(f"{HOSTILE}50200 25%", shown)
+        self.assertNotIn("old.c", shown)
+        self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 375)
 
     def test_every_part_is_drawn(self):
         self.import_nights(range(20), times_on)
