@@ -102,7 +102,7 @@ static void collect_captures(process *child) {
 }
 
 bool process_start(process *child, const process_spec *spec, failure *error) {
-    *child = (process){.captures = {-1, -1}};
+    *child = (process){.interrupts_all = spec->interrupts_all, .captures = {-1, -1}};
     int output = capture(child, 0, spec->output);
     int errors = spec->errors == spec->output ? output : capture(child, 1, spec->errors);
     int cause = launch(child, spec, output, errors);
@@ -163,7 +163,7 @@ bool process_wait(process *child, double seconds) {
 
 void process_stop(process *child, double grace) {
     if (child->running) {
-        kill(child->pid, SIGINT);
+        kill(child->interrupts_all ? -child->pid : child->pid, SIGINT);
         await_exit(child, grace, false);
         reap(child);
     }

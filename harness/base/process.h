@@ -19,14 +19,15 @@ typedef struct process_spec {
     /* Where standard output and error go, once it has ended. They may be the same text; where one
      * is NULL, that stream goes to our standard error. Standard input is empty. */
     spar_text *output, *errors;
-    const char *scratch;  /* a folder to remove if we are killed during process_run; optional */
-    bool drops_output;    /* standard output goes nowhere, whatever `output` is */
+    const char *scratch; /* a folder to remove if we are killed during process_run; optional */
+    bool drops_output;   /* standard output goes nowhere, whatever `output` is */
+    bool interrupts_all; /* SIGINT goes to all that it started, as make needs in order to tidy up */
     process_usage *usage; /* filled in by process_run; optional */
 } process_spec;
 
 typedef struct process {
     pid_t pid;
-    bool running;
+    bool running, interrupts_all;
     int wait_status; /* as waitpid gives it */
     double started;
     process_usage usage; /* once it has ended */

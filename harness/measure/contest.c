@@ -159,8 +159,10 @@ static void annotate(contest *match) {
 bool contest_run(contest *match, const project *before, const project *after,
                  const contest_rules *rules, failure *error) {
     *match = (contest){*rules, .results = {{.took_turns = true}, {.took_turns = true}}};
-    bouts_find(&match->bouts[OLD_SIDE], before, &rules->chosen, rules->how.deadline);
-    bouts_find(&match->bouts[NEW_SIDE], after, &rules->chosen, rules->how.deadline);
+    bouts_find(&match->bouts[OLD_SIDE], before, &rules->chosen,
+               rules->how.deadline - clock_seconds());
+    bouts_find(&match->bouts[NEW_SIDE], after, &rules->chosen,
+               rules->how.deadline - clock_seconds());
     pair_bouts(match);
     if (rules->by_instructions) {
         count_into_results(match);

@@ -1,6 +1,7 @@
 /* What a contest is asked, and what it has measured so far. */
 #pragma once
 
+#include "measure/bouts.h"
 #include "measure/counting.h"
 #include "timings/comparison.h"
 

@@ -1,7 +1,7 @@
 /* One build's benchmarks, measured by themselves: a sweep for `bench`, a night or `backfill`. */
 #pragma once
 
-#include "measure/bout.h"
+#include "measure/bouts.h"
 
 typedef struct survey_rules {
     selection chosen;

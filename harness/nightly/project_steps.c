@@ -7,8 +7,7 @@
 
 #include <math.h>
 
-/* A build that takes longer than the whole night, by as much as a stage may overrun, has hung. */
-#define BUILD_OVERRUN(budget) (1.25 * (budget) + 60)
+#define LEAST_LISTING_SECONDS 30.0 /* to list kernel tests is also to compile them */
 
 static bool is_chosen(const night_plan *plan, const char *key) {
     return plan->keys->count == 0 || string_list_has(plan->keys, key);
@@ -73,7 +72,7 @@ void step_survey(night *tonight, double seconds) {
     const night_plan *plan = &tonight->plan;
     double started = clock_seconds();
     failure cause = {0};
-    if (codebase_build(plan->base, started + BUILD_OVERRUN(plan->seconds), &cause)) {
+    if (codebase_build(plan->base, started + stage_limit(plan->seconds), &cause)) {
         /* The build's time comes out of the whole night's, and not out of this stage's alone. */
         double now = clock_seconds();
         double share =
@@ -82,7 +81,8 @@ void step_survey(night *tonight, double seconds) {
         rules.chosen = (selection){plan->keys, plan->filter};
         rules.how.spar_options = plan->spar_options;
         survey sweep = {0};
-        bouts_find(&sweep.bouts, &plan->base->present, &rules.chosen, INFINITY);
+        bouts_find(&sweep.bouts, &plan->base->present, &rules.chosen,
+                   fmax(share, LEAST_LISTING_SECONDS));
         rules.how.deadline = clock_seconds() + share;
         survey_run(&sweep, &rules);
         take_survey(tonight, &sweep);

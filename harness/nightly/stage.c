@@ -84,6 +84,10 @@ static void conclude(stage *part, const process *child, bool ended, const spar_t
     }
 }
 
+double stage_limit(double expected) {
+    return 1.25 * expected + 60;
+}
+
 void stage_run(stage *part, const string_list *arguments, double expected) {
     string_list argv = {0};
     string_list_take(&argv, locate_self());
@@ -102,7 +106,7 @@ void stage_run(stage *part, const string_list *arguments, double expected) {
                       &(process_spec){.argv = argv.items, .output = &output, .errors = &errors},
                       &error)) {
         /* Shrinking a finding comes on top of a stage's time, so only a hang is cut short. */
-        bool ended = await(part, &child, expected, 1.25 * expected + 60);
+        bool ended = await(part, &child, expected, stage_limit(expected));
         conclude(part, &child, ended, &output, text_string(&errors));
     } else {
         stage_summarize(part, "%s", error.message);

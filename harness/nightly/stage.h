@@ -25,6 +25,9 @@ typedef struct stage {
     string_list notes; /* what it left out */
 } stage;
 
+/* After how long work that should take `expected` seconds is taken to have hung. */
+double stage_limit(double expected);
+
 /* Runs `arguments`, a command and its options, which should take about `expected` seconds. */
 void stage_run(stage *part, const string_list *arguments, double expected);
 

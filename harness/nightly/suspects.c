@@ -103,16 +103,18 @@ static size_t last_good_place(const review *reviewed, const trend *benchmark, do
     return highest - lowest < threshold ? last - 1 : first;
 }
 
-static const check *anchored_check(const trend *benchmark) {
+/* An anchor that last night could not use may never build again. It is dropped, unless it stands
+ * for a step that was not committed. */
+static const check *anchored_check(const review *reviewed, const trend *benchmark) {
     const check_list *checks = &benchmark->checks;
-    return checks->count > 0 && checks->items[checks->count - 1].anchor
-               ? &checks->items[checks->count - 1]
-               : NULL;
+    const check *last = checks->count > 0 ? &checks->items[checks->count - 1] : NULL;
+    bool is_fresh = last_checked(reviewed, benchmark, false) + 2 == benchmark->line->count;
+    return last && last->anchor && (is_fresh || last->offset != 0) ? last : NULL;
 }
 
 static suspect describe(const review *reviewed, const trend *benchmark, double threshold) {
     const change *step = unexplained_step(benchmark);
-    const check *anchored = anchored_check(benchmark);
+    const check *anchored = anchored_check(reviewed, benchmark);
     size_t place = last_good_place(reviewed, benchmark, threshold);
     if (anchored) {
         place = last_checked(reviewed, benchmark, false);
@@ -129,7 +131,7 @@ static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t r
     const series *line = benchmark->line;
     bool can_be = line->count > 1 && reviewed->past.runs[series_last(line)->run].id == run &&
                   metric_raises_alarms(line->metric, benchmark->lead == benchmark);
-    return can_be && (unexplained_step(benchmark) || anchored_check(benchmark) ||
+    return can_be && (unexplained_step(benchmark) || anchored_check(reviewed, benchmark) ||
                       has_confirmed_regression(benchmark) ||
                       looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
 }

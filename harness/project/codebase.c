@@ -88,7 +88,7 @@ static bool run_build(const project *plan, double deadline, spar_text *log, fail
         return true;
     }
     process_spec spec = {(char *[]){"sh", "-ec", plan->build, NULL}, .folder = plan->folder,
-                         .output = log, .errors = log};
+                         .output = log, .errors = log, .interrupts_all = true};
     int code = 0;
     if (!process_run(&spec, deadline - clock_seconds(), &code, error)) {
         bool is_late = error->status != STATUS_INTERRUPTED && clock_seconds() >= deadline;

@@ -1,5 +1,6 @@
-#include "measure/bout.h"
+#include "measure/bouts.h"
 
+#include "base/machine.h"
 #include "base/pattern.h"
 #include "measure/driver.h"
 
@@ -85,14 +86,14 @@ static void add_listed(bout_list *found, bout whole, const selection *chosen, do
     string_list_free(&listed);
 }
 
-void bouts_find(bout_list *found, const project *built, const selection *chosen, double deadline) {
+void bouts_find(bout_list *found, const project *built, const selection *chosen, double seconds) {
     for (size_t i = 0; i < built->suite_count; i++) {
         bout whole = {.owner = built, .suite = &built->suites[i]};
         if (!may_have_chosen(chosen, whole.suite)) {
             continue;
         }
         if (driver_for(&whole)->list) {
-            add_listed(found, whole, chosen, deadline);
+            add_listed(found, whole, chosen, clock_seconds() + seconds);
         } else {
             add_bout(found, whole, NULL, chosen);
         }
