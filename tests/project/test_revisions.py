@@ -70,7 +70,8 @@ class Against(RepositoryTest):
         self.git("clone", "--depth=2", self.folder.as_uri(), "../shallow")
         self.folder = self.root / "shallow"
         self.assertEqual(verdicts(self.against("HEAD~", status=1))[PARSE], "regression")
-        self.assertIn("git fetch --unshallow", self.spar("bench", "--against", first, status=2).stderr)
+        refused = self.spar("bench", "--against", first, status=2)
+        self.assertIn("git fetch --unshallow", refused.stderr)
 
     def test_what_cannot_be_compared_is_never_a_pass(self):
         self.start_project()

@@ -49,8 +49,8 @@ class ReportPage(SweepTest):
         self.sql("INSERT INTO checks SELECT id, 13, 12, 'c0011', 0.26, 0, 9, 1, NULL, 0, NULL,"
                  " NULL, ? FROM series WHERE name = 'grid/best/maze/100' AND metric = 'wall_time'",
                  json.dumps(cause))
-        self.sql("INSERT INTO coverage VALUES (19, 'read', 'old.c', 9, 1), (20, 'read', ?, 200, 50)",
-                 HOSTILE)
+        self.sql("INSERT INTO coverage VALUES (19, 'read', 'old.c', 9, 1),"
+                 " (20, 'read', ?, 200, 50)", HOSTILE)
         self.open(width=375)
         shown = self.browser.evaluate("document.querySelector('main').textContent")
         self.assertIn(f"grid/best/maze/100 is 30% slower since 3f2a91c ({HOSTILE}); skip_space"
