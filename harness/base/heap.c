@@ -85,6 +85,12 @@ static int compare_strings(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+void string_list_add_once(string_list *list, const char *string) {
+    if (!string_list_has(list, string)) {
+        string_list_add(list, string);
+    }
+}
+
 void string_list_sort(string_list *list) {
     if (list->count > 1) {
         qsort(list->items, list->count, sizeof *list->items, compare_strings);

@@ -39,6 +39,7 @@ typedef struct string_list {
 
 void string_list_add(string_list *list, const char *string);
 void string_list_take(string_list *list, char *string);
+void string_list_add_once(string_list *list, const char *string);
 bool string_list_has(const string_list *list, const char *string);
 void string_list_sort(string_list *list);
 void string_list_free(string_list *list);

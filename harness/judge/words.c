@@ -74,6 +74,14 @@ void split_on_space(const char *string, string_list *words) {
     }
 }
 
+void split_into_lines(const char *string, string_list *lines) {
+    while (*string) {
+        size_t length = strcspn(string, "\n");
+        string_list_take(lines, heap_checked(strndup(string, length)));
+        string += length + (string[length] == '\n');
+    }
+}
+
 void words_append(string_list *list, const string_list *more) {
     for (size_t i = 0; i < more->count; i++) {
         string_list_add(list, more->items[i]);

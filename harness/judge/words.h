@@ -17,6 +17,9 @@ command_shape split_command(const char *bytes, size_t length, string_list *words
 /* Adds the words between white space; quotes are not special. */
 void split_on_space(const char *string, string_list *words);
 
+/* Adds the lines, without their ends. */
+void split_into_lines(const char *string, string_list *lines);
+
 void words_append(string_list *list, const string_list *more);
 
 /* The last part of a path. */

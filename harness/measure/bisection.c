@@ -17,6 +17,12 @@ typedef enum trial_outcome {
     TRIAL_CUT,
 } trial_outcome;
 
+/* For a trial that ends the search. */
+static const bisection_outcome ENDINGS[] = {[TRIAL_WORSE] = BISECTION_FOUND,
+                                            [TRIAL_NO_WORSE] = BISECTION_ALIKE,
+                                            [TRIAL_UNMEASURED] = BISECTION_FAILED,
+                                            [TRIAL_CUT] = BISECTION_UNFINISHED};
+
 /* What one comparison of two commits asks. */
 typedef struct question {
     metric measured;
@@ -162,9 +168,7 @@ static bisection_outcome search_path(bisection *search, const string_list *path,
                                     ? try_commits(search, search->good, search->bad, proof, error)
                                     : TRIAL_CUT;
         if (outcome != TRIAL_NO_WORSE) {
-            return outcome == TRIAL_WORSE ? BISECTION_FOUND
-                   : outcome == TRIAL_CUT ? BISECTION_UNFINISHED
-                                          : BISECTION_FAILED;
+            return ENDINGS[outcome];
         }
     }
     return path->count > 2 ? BISECTION_DIFFUSE : BISECTION_FOUND;
@@ -212,16 +216,13 @@ static bisection_outcome look_behind_merge(bisection *search) {
 }
 
 bisection_outcome bisection_run(bisection *search, failure *error) {
-    static const bisection_outcome without_search[] = {[TRIAL_NO_WORSE] = BISECTION_ALIKE,
-                                                       [TRIAL_UNMEASURED] = BISECTION_FAILED,
-                                                       [TRIAL_CUT] = BISECTION_UNFINISHED};
     string_list path = {0};
     question ends = {search->measured, threshold_of(search), .is_kept = true};
     trial_outcome first = commit_path(&search->base->repo, search->good, search->bad, &path, error)
                               ? try_commits(search, search->good, search->bad, ends, error)
                               : TRIAL_UNMEASURED;
     bisection_outcome outcome =
-        first == TRIAL_WORSE ? search_path(search, &path, error) : without_search[first];
+        first == TRIAL_WORSE ? search_path(search, &path, error) : ENDINGS[first];
     string_list_free(&path);
     return outcome == BISECTION_FOUND ? look_behind_merge(search) : outcome;
 }

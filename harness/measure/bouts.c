@@ -77,7 +77,7 @@ static void add_listed(bout_list *found, bout whole, const selection *chosen, do
     const string_list *names = is_given ? chosen->names : &listed;
     json_t *seen = json_object();
     for (size_t i = 0; i < names->count; i++) {
-        if (!json_object_get(seen, names->items[i])) {
+        if (names->items[i][0] && !json_object_get(seen, names->items[i])) {
             json_object_set_new_nocheck(seen, names->items[i], json_true());
             add_bout(found, whole, names->items[i], chosen);
         }

@@ -85,15 +85,12 @@ static void read_line(dump_place *place, const char *line, profile *counts) {
 
 static void read_costs(const char *dump, profile *counts) {
     dump_place place = {0};
-    spar_text line = {0};
-    while (*dump) {
-        size_t length = strcspn(dump, "\n");
-        text_truncate(&line, 0);
-        spar_write(&line, dump, length);
-        read_line(&place, text_string(&line), counts);
-        dump += length + (dump[length] == '\n');
+    string_list lines = {0};
+    split_into_lines(dump, &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        read_line(&place, lines.items[i], counts);
     }
-    text_free(&line);
+    string_list_free(&lines);
     free(place.object);
     free(place.function);
 }

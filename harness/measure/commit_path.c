@@ -49,7 +49,8 @@ bool commit_path(const repository *within, const char *good, const char *bad, st
     }
     string_list backwards = {0};
     string_list_add(&backwards, bad);
-    while (step_back(&backwards, graph, good)) {
+    for (bool goes_on = true; goes_on;) {
+        goes_on = step_back(&backwards, graph, good);
     }
     for (size_t i = backwards.count; i-- > 0;) {
         string_list_add(path, backwards.items[i]);

@@ -47,16 +47,6 @@ static bool start_command(const bout *match, string_list *argv, failure *error) 
     return exists;
 }
 
-static void add_lines(const char *text, string_list *lines) {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        if (length > 0) {
-            string_list_take(lines, heap_format("%.*s", (int)length, text));
-        }
-        text += length + (text[length] == '\n');
-    }
-}
-
 static bool list_names(const bout *whole, double deadline, string_list *names, failure *error) {
     string_list argv = {0};
     suite_output output = {0};
@@ -65,7 +55,7 @@ static bool list_names(const bout *whole, double deadline, string_list *names, f
     ok = ok && suite_run(whole, &argv, deadline, &output, error) == BOUT_DONE &&
          (output.exit_code == 0 || suite_refuse_ending(&output, error) == BOUT_DONE);
     if (ok) {
-        add_lines(text_string(&output.printed), names);
+        split_into_lines(text_string(&output.printed), names);
     }
     suite_output_free(&output);
     string_list_free(&argv);

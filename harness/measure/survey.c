@@ -125,9 +125,7 @@ static void note_uncounted(survey *sweep, const count_job *job) {
     char *note = heap_format("%s%sinstructions were not counted: %s", job->match->suite->name,
                              job->match->suite->name[0] ? ": " : "",
                              job->refusal ? job->refusal : "no time was left for some");
-    if (!string_list_has(&sweep->notes, note)) {
-        string_list_add(&sweep->notes, note);
-    }
+    string_list_add_once(&sweep->notes, note);
     free(note);
 }
 

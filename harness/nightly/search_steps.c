@@ -195,7 +195,7 @@ static void note_replay(night *tonight, const json_t *fresh, const json_t *earli
             : NULL;
     if (successor) {
         json_array_append_new(tonight->superseded, json_pack("{sO sO}", "id", id, "by", successor));
-    } else {
+    } else if (again->exit_code == STATUS_OK || !member_text(earlier, "ignored")) {
         json_array_append(again->exit_code == STATUS_OK ? tonight->fixed : tonight->still_failing,
                           id);
     }
@@ -234,11 +234,10 @@ static json_t *open_findings(const night *tonight) {
     }
     json_t *open = database_json(
         store,
-        database_query(
-            store,
-            "SELECT id, problem, solver, digest, stage, file FROM findings WHERE fixed_run IS NULL"
-            " AND machine IN (?, '" UNNAMED_MACHINE "')",
-            "s", tonight->plan.origin.machine));
+        database_query(store,
+                       "SELECT id, problem, solver, digest, stage, file, ignored FROM findings"
+                       " WHERE fixed_run IS NULL AND machine IN (?, '" UNNAMED_MACHINE "')",
+                       "s", tonight->plan.origin.machine));
     database_end(store, &ignored);
     return open;
 }

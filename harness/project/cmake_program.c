@@ -45,15 +45,14 @@ static bool is_setting(const char *line, const char *build) {
 }
 
 static void add_settings(spar_text *command, const char *cache, const char *build) {
-    for (const char *at = cache; *at;) {
-        size_t length = strcspn(at, "\n");
-        char *definition = heap_format("-D%.*s", (int)length, at);
-        if (is_setting(definition + strlen("-D"), build)) {
-            text_add_shell_words(command, (const char *const[]){definition, NULL});
+    string_list lines = {0};
+    split_into_lines(cache, &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (is_setting(lines.items[i], build)) {
+            text_add_shell_words(command, (const char *const[]){"-D", lines.items[i], NULL});
         }
-        free(definition);
-        at += length + (at[length] == '\n');
     }
+    string_list_free(&lines);
 }
 
 /* A target is nearly always named as its file is. Otherwise everything is built. */

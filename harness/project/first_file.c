@@ -127,13 +127,6 @@ static char *library_pattern(const inventory *found, const char *source) {
     return pattern;
 }
 
-static void add_once(string_list *list, char *item) {
-    if (!string_list_has(list, item)) {
-        string_list_add(list, item);
-    }
-    free(item);
-}
-
 static void add_include_flags(draft *file) {
     string_list flags = {0};
     if (is_folder("include")) {
@@ -142,7 +135,9 @@ static void add_include_flags(draft *file) {
     for (size_t i = 0; i < file->found.library.count; i++) {
         const char *source = file->found.library.items[i];
         size_t top = strchr(source, '/') ? strcspn(source, "/") : 0;
-        add_once(&flags, top ? heap_format("-I%.*s", (int)top, source) : heap_copy("-I."));
+        char *flag = top ? heap_format("-I%.*s", (int)top, source) : heap_copy("-I.");
+        string_list_add_once(&flags, flag);
+        free(flag);
     }
     char *line = flags.count ? shell_line((const char *const *)flags.items) : NULL;
     add_field(file->text, "flags", line);
@@ -154,7 +149,9 @@ static void add_sources(draft *file, const char *own) {
     string_list sources = {0};
     string_list_add(&sources, own);
     for (size_t i = 0; i < file->found.library.count; i++) {
-        add_once(&sources, library_pattern(&file->found, file->found.library.items[i]));
+        char *pattern = library_pattern(&file->found, file->found.library.items[i]);
+        string_list_add_once(&sources, pattern);
+        free(pattern);
     }
     start_entry(file, own);
     for (size_t i = 0; i < sources.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/locate.h"
 #include "base/process.h"
+#include "judge/words.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,11 +50,7 @@ bool git_run(const char *folder, const char *const *words, spar_text *output, fa
 bool git_lines(const char *folder, const char *const *words, string_list *lines, failure *error) {
     spar_text output = {0};
     bool ok = git_run(folder, words, &output, error);
-    for (const char *line = text_string(&output); ok && *line;) {
-        size_t length = strcspn(line, "\n");
-        string_list_take(lines, heap_format("%.*s", (int)length, line));
-        line += length + (line[length] == '\n');
-    }
+    split_into_lines(ok ? text_string(&output) : "", lines);
     text_free(&output);
     return ok;
 }

@@ -96,43 +96,41 @@ void inventory_free(inventory *found) {
     string_list_free(&found->library);
 }
 
-/* The first word within the nearest add_executable( or target_sources( before the source's name. */
+/* The first argument of the CMake call that names the source, if that makes or extends a target. */
 static char *cmake_target(const char *text, const char *source_name) {
-    static const char *const calls[] = {"add_executable(", "target_sources("};
     const char *mention = strstr(text, source_name);
-    for (const char *at = mention; at && at >= text && (at == mention || *at != ')'); at--) {
-        for (size_t i = 0; i < COUNT_OF(calls); i++) {
-            if (starts_with(at, calls[i])) {
-                const char *target = at + strlen(calls[i]);
-                target += strspn(target, " \t\r\n\"");
-                return *target == '$'
-                           ? NULL
-                           : heap_format("%.*s", (int)strcspn(target, " \t\r\n\")"), target);
-            }
-        }
-        if (at == text) {
-            break;
-        }
+    const char *opening = mention ? memrchr(text, '(', (size_t)(mention - text)) : NULL;
+    if (!opening) {
+        return NULL;
     }
-    return NULL;
+    char *before = heap_format("%.*s", (int)(opening - text), text);
+    bool names_target = ends_with(before, "add_executable") || ends_with(before, "target_sources");
+    free(before);
+    const char *target = opening + 1 + strspn(opening + 1, " \t\r\n\"");
+    int length = (int)strcspn(target, " \t\r\n\")");
+    return names_target && target[0] != '$' ? heap_format("%.*s", length, target) : NULL;
 }
 
-/* The target of the first rule that has the source, or its object, on its line, and is neither. */
+/* The target of a line that is a Makefile's rule, and needs the source or its object; or NULL. */
+static char *rule_target(const char *line, const char *source, const char *object) {
+    size_t length = strcspn(line, ": \t=$%#");
+    const char *needs = line + length + strspn(line + length, " ");
+    bool is_rule = length > 0 && needs[0] == ':' && needs[1] != '=';
+    bool makes_object = length > strlen(".o") && starts_with(line + length - strlen(".o"), ".o");
+    bool is_wanted = is_rule && !makes_object && (strstr(needs, source) || strstr(needs, object));
+    return is_wanted ? heap_format("%.*s", (int)length, line) : NULL;
+}
+
 static char *make_target(const char *text, const char *source) {
     char *stem = stem_part(source);
     char *object = heap_format("%s.o", stem);
+    string_list lines = {0};
+    split_into_lines(text, &lines);
     char *target = NULL;
-    for (const char *at = text; *at && !target; at += *at == '\n') {
-        char *line = heap_format("%.*s", (int)strcspn(at, "\n"), at);
-        size_t length = strcspn(line, ": \t=$%#");
-        const char *needs = line + length + strspn(line + length, " ");
-        bool is_rule = length > 0 && needs[0] == ':' && needs[1] != '=' &&
-                       (strstr(needs, path_name(source)) || strstr(needs, object));
-        at += strlen(line);
-        line[length] = '\0';
-        target = is_rule && !ends_with(line, ".o") ? heap_copy(line) : NULL;
-        free(line);
+    for (size_t i = 0; !target && i < lines.count; i++) {
+        target = rule_target(lines.items[i], path_name(source), object);
     }
+    string_list_free(&lines);
     free(object);
     free(stem);
     return target;

@@ -17,6 +17,6 @@ void inventory_free(inventory *found);
 /* The executable that a Google Benchmark source most likely ends up in, for the caller to free. */
 char *guess_executable(const inventory *found, const char *source);
 
-/* "src/" for "src/a.c", and "a" for it too; for the caller to free. */
+/* Of "src/a.c", these are "src/" and "a". The caller frees them. */
 char *folder_part(const char *path);
 char *stem_part(const char *path);

@@ -26,12 +26,6 @@ bool path_exists(const char *folder, const char *path) {
     return exists;
 }
 
-static void add_once(string_list *paths, const char *path) {
-    if (!string_list_has(paths, path)) {
-        string_list_add(paths, path);
-    }
-}
-
 /* The folder's own name may hold a wildcard, which must not act as one. */
 static char *pattern_from(const char *folder, const char *pattern) {
     spar_text escaped = {0};
@@ -45,7 +39,7 @@ static char *pattern_from(const char *folder, const char *pattern) {
 
 bool paths_expand(const char *folder, const char *pattern, string_list *paths) {
     if (path_exists(folder, pattern)) {
-        add_once(paths, pattern);
+        string_list_add_once(paths, pattern);
         return true;
     }
     char *whole = pattern_from(folder, pattern);
@@ -56,7 +50,7 @@ bool paths_expand(const char *folder, const char *pattern, string_list *paths) {
         out_of_memory("no memory to expand %s", pattern);
     }
     for (size_t i = 0; outcome == 0 && i < matches.gl_pathc; i++) {
-        add_once(paths, matches.gl_pathv[i] + prefix);
+        string_list_add_once(paths, matches.gl_pathv[i] + prefix);
     }
     globfree(&matches);
     free(whole);

@@ -121,29 +121,29 @@ static exit_status run_night(const invocation *call, night_plan *plan, failure *
     return status;
 }
 
-static exit_status run_on_problems(const invocation *call, night_plan *plan, failure *error) {
+static exit_status run_on_problems(const invocation *call, night_plan plan, failure *error) {
     const spar_problem **problems = operand_problems(call, error);
-    plan->problems = problems;
-    exit_status status = problems ? run_night(call, plan, error) : error->status;
+    plan.problems = problems;
+    exit_status status = problems ? run_night(call, &plan, error) : error->status;
     free(problems);
     return status;
 }
 
 /* Outside a git checkout the night runs all the same, and only the history judges it. */
-static exit_status run_on_project(const invocation *call, night_plan *plan, failure *error) {
+static exit_status run_on_project(const invocation *call, night_plan plan, failure *error) {
     codebase base = {0};
     exit_status status = STATUS_OK;
     if (open_codebase(call, true, &base, error) &&
         check_any_project_operands(call, &base.present, error) &&
-        option_filter(call, &plan->filter, error)) {
+        option_filter(call, &plan.filter, error)) {
         codebase_open_git(&base, &(failure){0});
         string_list spar_options = spar_options_for(call, &base, NULL);
-        plan->base = &base;
-        plan->keys = &call->operands;
-        plan->spar_options = &spar_options;
-        plan->each_seconds = option_real(call, "each", 0);
-        plan->job_count = option_jobs(call);
-        status = run_night(call, plan, error);
+        plan.base = &base;
+        plan.keys = &call->operands;
+        plan.spar_options = &spar_options;
+        plan.each_seconds = option_real(call, "each", 0);
+        plan.job_count = option_jobs(call);
+        status = run_night(call, &plan, error);
         string_list_free(&spar_options);
     } else {
         status = error->status;
@@ -167,8 +167,8 @@ static exit_status run_nightly(const invocation *call, failure *error) {
                                   .machine = machine,
                                   .commit = option_text(call, "commit", NULL),
                                   .date = time(NULL)}};
-    exit_status status = works_on_project(call) ? run_on_project(call, &plan, error)
-                                                : run_on_problems(call, &plan, error);
+    exit_status status = works_on_project(call) ? run_on_project(call, plan, error)
+                                                : run_on_problems(call, plan, error);
     free(machine);
     free(db);
     return status;
