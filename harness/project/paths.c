@@ -12,17 +12,18 @@ char *path_from(const char *folder, const char *path) {
     return path[0] == '/' ? heap_copy(path) : heap_format("%s/%s", folder, path);
 }
 
+char *path_from_here(const char *path) {
+    char *here = realpath(".", NULL);
+    char *whole = here ? path_from(here, path) : heap_copy(path);
+    free(here);
+    return whole;
+}
+
 bool path_exists(const char *folder, const char *path) {
     char *whole = path_from(folder, path);
     bool exists = access(whole, F_OK) == 0;
     free(whole);
     return exists;
-}
-
-static void add_once(string_list *paths, const char *path) {
-    if (!string_list_has(paths, path)) {
-        string_list_add(paths, path);
-    }
 }
 
 /* The folder's own name may hold a wildcard, which must not act as one. */
@@ -38,7 +39,7 @@ static char *pattern_from(const char *folder, const char *pattern) {
 
 bool paths_expand(const char *folder, const char *pattern, string_list *paths) {
     if (path_exists(folder, pattern)) {
-        add_once(paths, pattern);
+        string_list_add_once(paths, pattern);
         return true;
     }
     char *whole = pattern_from(folder, pattern);
@@ -49,17 +50,16 @@ bool paths_expand(const char *folder, const char *pattern, string_list *paths) {
         out_of_memory("no memory to expand %s", pattern);
     }
     for (size_t i = 0; outcome == 0 && i < matches.gl_pathc; i++) {
-        add_once(paths, matches.gl_pathv[i] + prefix);
+        string_list_add_once(paths, matches.gl_pathv[i] + prefix);
     }
     globfree(&matches);
     free(whole);
     return outcome == 0;
 }
 
-static string_list names_in(const char *folder, const char *subfolder) {
+string_list names_in_folder(const char *folder) {
     string_list names = {0};
-    char *whole = path_from(folder, subfolder);
-    DIR *listing = opendir(whole);
+    DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         if (entry->d_name[0] != '.') {
             string_list_add(&names, entry->d_name);
@@ -68,7 +68,6 @@ static string_list names_in(const char *folder, const char *subfolder) {
     if (listing) {
         closedir(listing);
     }
-    free(whole);
     string_list_sort(&names);
     return names;
 }
@@ -91,7 +90,8 @@ char *describe_missing_path(const char *folder, const char *path) {
     size_t length = strcspn(path + start, "/");
     char *parent = heap_format("%.*s", (int)start, path);
     char *wrong = heap_format("%.*s", (int)length, path + start);
-    string_list siblings = names_in(folder, parent);
+    char *whole_parent = path_from(folder, parent);
+    string_list siblings = names_in_folder(whole_parent);
     const char *guess = strpbrk(wrong, "*?[") ? NULL : nearest_name(wrong, &siblings);
 
     spar_text message = {0};
@@ -101,6 +101,7 @@ char *describe_missing_path(const char *folder, const char *path) {
         spar_printf(&message, "; did you mean '%s%s%s'?", parent, guess, path + start + length);
     }
     string_list_free(&siblings);
+    free(whole_parent);
     free(wrong);
     free(parent);
     return text_release(&message);
