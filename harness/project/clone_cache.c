@@ -12,7 +12,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -29,15 +28,9 @@ static const char LOCK_SUFFIX[] = ".lock";
 /* Since the file was last changed; INFINITY if it is not there. */
 static double age_of(const char *folder, const char *name) {
     char *path = path_from(folder, name);
-    struct stat status;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    double age = stat(path, &status) != 0
-                     ? INFINITY
-                     : (double)(now.tv_sec - status.st_mtim.tv_sec) +
-                           1e-9 * (double)(now.tv_nsec - status.st_mtim.tv_nsec);
+    double changed = file_time(path);
     free(path);
-    return age;
+    return changed > 0 ? calendar_seconds() - changed : INFINITY;
 }
 
 static void remove_unless_in_use(const char *cache, const char *lock_name) {

@@ -79,6 +79,22 @@ class Example(RepositoryTest):
                                   status=1)["problems"]
         self.spar("-c", problem["findings"][0]["replay"], program="sh", status=1)
 
+    def test_a_night_fuzzes_what_builds_and_lists_what_is_ignored(self):
+        self.edit("spar.yaml", "fuzz:\n", "fuzz:\n  gone: {sources: absent.c}\n")
+        self.edit("src/parse.c", "at < length && (text[at] == ' '", "(text[at] == ' '")
+        night = ("nightly", "--skip", "bench,verify", "--time", "3s", "--jobs", 1)
+        report = self.spar_json(*night, status=1)
+        self.assertIn("there is no 'absent.c'", report["stages"][1]["notes"])
+        files = {each["file"]: each for each in report["coverage"][0]["files"]}
+        self.assertGreater(files["src/checksum.c"]["covered"], 0)
+        self.assertEqual(files["src/lines.c"]["covered"], 0)
+        for finding in report["findings"]:
+            self.spar("ignore", finding["file"], "--why", "known")
+        report = self.spar_json(*night, "read")
+        self.assertEqual({(each["status"], each["ignored"]) for each in report["findings"]},
+                         {("ignored", "known")})
+        self.assertIn("(ignored: known)", self.spar("report", "--format", "markdown").stdout)
+
 
 class Counting(RepositoryTest):
     def test_only_the_timed_loop_counts_and_a_crash_costs_one_benchmark(self):
