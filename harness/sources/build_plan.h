@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sources/build_step.h"
-#include "sources/sources.h"
+#include "sources/source_set.h"
 #include "sources/toolchain.h"
 
 typedef struct build_plan {

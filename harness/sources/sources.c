@@ -15,8 +15,3 @@ char *sources_build(const source_set *sources, program_kind kind, failure *error
     plan_close(&plan);
     return program;
 }
-
-void source_set_free(source_set *sources) {
-    string_list_free(&sources->files);
-    string_list_free(&sources->flags);
-}

@@ -3,21 +3,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "base/heap.h"
-
-typedef struct source_set {
-    string_list files, flags;
-    bool sanitize;
-} source_set;
-
-typedef enum program_kind {
-    PROGRAM_PLAIN,
-    /* Its instrumented twins. */
-    PROGRAM_FOR_FUZZING,
-    PROGRAM_FOR_COVERAGE,
-} program_kind;
+#include "sources/source_set.h"
 
 /* The program's path, for the caller to free; or NULL. */
 char *sources_build(const source_set *sources, program_kind kind, failure *error);
-
-void source_set_free(source_set *sources);

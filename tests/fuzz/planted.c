@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef SPAR_FUZZ_TARGET
 /* The fuzz runtime has a function of this name, which must neither clash nor be replaced. */
 const int check_parser = 0;
+#endif
 
 static uint32_t word_at(const char *text) {
     uint32_t word;

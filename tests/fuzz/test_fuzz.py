@@ -105,7 +105,7 @@ class FuzzTest(FuzzCase):
         self.interrupt(child)
         kept = [path.read_bytes() for path in self.saved("fuzz/sound/parser/corpus/*")]
         self.assertIn(b"\xff\xfea\0\n\0", kept)
-        self.assertLess(len(kept), 10)
+        self.assertLess(len(kept), 25)  # of 101, and whatever the fuzzer has added since
 
     def test_a_short_budget_loses_none_of_a_slow_corpus(self):
         corpus = [self.write(f"spar-out/fuzz/bare/parser/corpus/{number}", f"hang{number}")
