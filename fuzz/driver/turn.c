@@ -177,7 +177,8 @@ void turn_note_waiting(const contender *self) {
     string_list paths = {0};
     if (corpus_list(&place.suspects, &paths, &(failure){0}) && paths.count > 0) {
         result_note(self->sorter->result,
-                    "there was no time to replay %zu of the inputs that may fail; they wait in %s for the next run",
+                    "there was no time to replay %zu of the inputs that may fail; they wait in %s "
+                    "for the next run",
                     paths.count, place.suspects.folder);
     }
     string_list_free(&paths);

@@ -18,6 +18,8 @@ for argument; do
     previous=$argument
     case $argument in
     */fuzz/target/*.c) watching=true ;;
+    # A library that is linked as it is may need the sanitizers, which a twin for coverage lacks.
+    -fsanitize=*) target_flags="$target_flags -fsanitize=address,undefined" && continue ;;
     -O* | -DNDEBUG | -Werror* | -s | -static* | -pie | --coverage) continue ;;
     -fopenmp* | -flto* | -fsanitize* | -fprofile* | -fvisibility*) continue ;;
     -f*) $compiler "$argument" -E -x c /dev/null >/dev/null 2>&1 || continue ;; # gcc's alone

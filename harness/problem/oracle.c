@@ -202,8 +202,7 @@ void oracle_settle(examiner *self, examined_case *item) {
         item->expected = answer_keep(item->expected, &self->held);
     }
     if (self->asked.is_replay) { /* it may yet die, and has to show what was due */
-        snprintf(status_shared->expected, sizeof status_shared->expected, "%s",
-                 answer_text(item->expected, &self->scratch));
+        status_note_expected(answer_text(item->expected, &self->scratch));
     }
     self->ran |= culprit_bit(trusted);
     if (item->stored_answer) {

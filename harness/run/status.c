@@ -31,6 +31,12 @@ static void complain(const char *message, bool is_starved) {
     }
 }
 
+void status_note_expected(const char *answer) {
+    if (status_own == status_shared->slots) {
+        snprintf(status_shared->expected, sizeof status_shared->expected, "%s", answer);
+    }
+}
+
 void status_note_shortage(const char *message) {
     complain(message, true);
 }

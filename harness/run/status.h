@@ -63,7 +63,7 @@ typedef struct status_page {
     atomic_int complainer; /* one more than the slot of a thread that has said why it gives up */
     bool is_starved;       /* that was for lack of memory */
     char complaint[LONGEST_COMPLAINT];
-    char expected[LONGEST_SHOWN_ANSWER]; /* for a lone case: the answer that is due */
+    char expected[LONGEST_SHOWN_ANSWER]; /* the answer that is due on the first thread */
     status_slot slots[];
 } status_page;
 
@@ -74,6 +74,8 @@ extern _Thread_local status_slot *status_own;
 /* Gives the process its page, and the calling thread the first slot. */
 void status_attach(status_page *page);
 void status_take_slot(int thread);
+/* Only a probe reads this, and it has one thread, so any other thread's is dropped. */
+void status_note_expected(const char *answer);
 void status_note_shortage(const char *message);
 /* Ends the process, as a crash of the callback that is marked, with this for its cause. */
 _Noreturn void status_give_up(const char *cause);

@@ -23,14 +23,18 @@ uint16_t batch_size_for(uint64_t hash) {
     return batch_sizes[hash % batch_size_count];
 }
 
+static uint64_t weight_of(uint16_t batch_size) {
+    return (uint64_t)WEIGHT_OF_ONE / batch_size;
+}
+
 uint16_t cheap_batch_size_for(uint64_t hash) {
     uint64_t total = 0;
     for (size_t i = 0; i < batch_size_count; i++) {
-        total += WEIGHT_OF_ONE / batch_sizes[i];
+        total += weight_of(batch_sizes[i]);
     }
     const uint16_t *size = batch_sizes;
-    for (uint64_t left = hash % total; left >= WEIGHT_OF_ONE / *size; size++) {
-        left -= WEIGHT_OF_ONE / *size;
+    for (uint64_t left = hash % total; left >= weight_of(*size); size++) {
+        left -= weight_of(*size);
     }
     return *size;
 }

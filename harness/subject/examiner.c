@@ -180,7 +180,7 @@ admission examiner_add(examiner *self, uint64_t number, const test_case *added,
     bool is_lone = self->asked.how != EXAMINE_STREAM;
     if (is_lone) { /* so that no earlier case has a part in what happens */
         context_forget_states(&self->scratch);
-        status_shared->expected[0] = '\0';
+        status_note_expected("");
     }
     status_own->at = (work_in_hand){number, number + 1};
     examined_case *item = &self->cases[self->count];

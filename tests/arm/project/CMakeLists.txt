@@ -20,7 +20,7 @@ foreach(folder harness/base harness/run harness/read harness/subject harness/pro
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()
 
-set(round case_source.c round.c round_work.c)
+set(round case_source.c evidence.c limit_plan.c round.c round_work.c)
 list(TRANSFORM round PREPEND ${root}/harness/verify/)
 add_library(runner OBJECT digests.c ${round})
 target_link_libraries(runner PUBLIC spar_problems spar_kernel OpenMP::OpenMP_C)
