@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """fuzz_speed.py SPAR [SECONDS [ROUNDS]]
 
-Fuzzes the sound JSON example in turns under spar, under afl-fuzz set up by hand and under libFuzzer,
-all with AddressSanitizer and UndefinedBehaviorSanitizer, and prints the median rates."""
+Fuzzes the sound JSON example in turns under spar, under afl-fuzz set up by hand and under
+libFuzzer, all with AddressSanitizer and UndefinedBehaviorSanitizer, and prints the median rates."""
 import json
 import os
 import pathlib
@@ -71,7 +71,8 @@ def main(spar: str, seconds: int = 10, rounds: int = 3) -> None:
                     rates[name].append(way(folder))
     by_hand = statistics.median(rates["afl-fuzz by hand"])
     for name, each in rates.items():
-        print(f"| {name} | {statistics.median(each):,.0f} | {statistics.median(each) / by_hand:.2f} |")
+        rate = statistics.median(each)
+        print(f"| {name} | {rate:,.0f} | {rate / by_hand:.2f} |")
 
 
 if __name__ == "__main__":

@@ -91,15 +91,19 @@ static void remember_unexplained(triage *sorter, const finding *seen) {
     heap_replace(&site->line, NULL);
 }
 
+static void tell_fuzzers(const triage *sorter, bool knows_hang) {
+    if (sorter->listener) {
+        sorter->listener->knows_hang = knows_hang;
+    }
+}
+
 /* The pipeline may yet find that the fault is a known one, at another address. */
 static bool follow(retesting *self, const finding *seen, const test_case *input, text_edits edits,
                    failure *error) {
     triage *sorter = self->sorter;
     remember_unexplained(sorter, seen);
     sorter->knows_hang |= seen->verdict == VERDICT_TIMEOUT;
-    if (sorter->listener) {
-        sorter->listener->knows_hang = sorter->knows_hang;
-    }
+    tell_fuzzers(sorter, sorter->knows_hang);
     finding found = {0};
     finding_copy_failure(&found, seen);
     case_assign(&found.input, input);
@@ -131,7 +135,9 @@ static bool examine(retesting *self, const test_case *input, fault_list *faults,
         return ok;
     }
     *is_settled = true;
+    tell_fuzzers(sorter, sorter->knows_hang || hangs); /* or they would wait just as long */
     ok = probe_examine(&self->retest, input, PROBE_FULL, faults, error);
+    tell_fuzzers(sorter, sorter->knows_hang);
     sorter->slow_references += faults->is_slow;
     return ok;
 }

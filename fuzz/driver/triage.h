@@ -18,7 +18,7 @@ typedef struct triage {
     int slow_references;    /* how often one has used up the time limit */
     size_t unrepeated;      /* crashes under AFL++ that a fresh process does not have */
     bool knows_hang;
-    fuzz_counters *listener; /* is told of that before the hang is shrunk; optional */
+    fuzz_counters *listener; /* is told of that at the first sign; optional */
 } triage;
 
 /* Looks at each of the files that it has not seen before. */

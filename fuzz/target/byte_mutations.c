@@ -43,7 +43,8 @@ static void add_token(const char *line) {
     for (const char *at = open + 1; at < close; at++) {
         bool is_hex = close - at > 3 && starts_with(at, "\\x");
         at += is_hex ? 3 : *at == '\\';
-        *text_extend(&token, 1) = is_hex ? (char)strtol((char[]){at[-1], at[0], 0}, NULL, 16) : *at;
+        *text_extend(&token, 1) =
+            (char)(is_hex ? strtol((char[]){at[-1], at[0], 0}, NULL, 16) : *at);
     }
     tokens = heap_grow(tokens, token_count, sizeof *tokens);
     tokens[token_count++] = token;

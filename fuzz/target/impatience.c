@@ -66,11 +66,12 @@ void impatience_start(void (*give_up)(void)) {
 }
 
 void impatience_begin(void) {
-    if (!is_ticking && settings()->counters->knows_hang) {
+    bool knows_hang = settings()->counters->knows_hang;
+    if (knows_hang && !is_ticking) {
         start_ticking();
     }
     is_spared = false;
-    ticks = 0;
+    ticks = knows_hang ? 0 : NOT_EXECUTING;
 }
 
 void impatience_end(void) {

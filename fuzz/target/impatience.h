@@ -1,7 +1,7 @@
 /* Cutting short the executions that run into a hang that is known already.
  *
  * Most mutants of an input that comes near a hang do hang, and AFL++ would wait a quarter of a
- * second for each. So once `spar fuzz` has confirmed one, an execution may take only about twice as
+ * second for each. So once `spar fuzz` has met one, an execution may take only about twice as
  * long as the slowest that came to an end. Now and then one gets all the time, so that slow code
  * that is sound raises that limit. */
 #pragma once

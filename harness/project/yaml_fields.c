@@ -99,7 +99,7 @@ bool map_pick(const yaml_source *from, const yaml_node_t *map, const char *what,
     for (size_t i = 0; i < count; i++) {
         yaml_field field = map_field(from, map, i);
         size_t slot = 0;
-        while (keys[slot] && strcmp(keys[slot], field.key) != 0) {
+        while (keys[slot] && !(field.key && strcmp(keys[slot], field.key) == 0)) {
             slot++;
         }
         if (!keys[slot]) {

@@ -20,7 +20,9 @@
 static void add_harness(harness_list *built, const char *file, size_t length, const char *program) {
     char *stem = heap_format("%.*s", (int)length, file);
     for (char *at = stem; *at; at++) {
-        *at = is_space(*at) || (at == stem && strchr(".-", *at)) ? '_' : *at;
+        if (is_space(*at) || (at == stem && strchr(".-", *at))) {
+            *at = '_';
+        }
     }
     char *name = heap_copy(stem);
     for (int twin = 2; string_list_has(&built->names, name); twin++) {

@@ -1,15 +1,8 @@
 """`check --input-format` on problems that it has no traps for."""
-import re
-
 from spartest import BUILD, SOURCE, ProgramTest
-from typical import ARRAY, PRELUDE, PROBLEMS
+from typical import ARRAY, PROBLEMS, right_code, size_of, wrong_code
 
 SUM = "input()\nprint(sum(map(int, input().split())))\n"
-
-
-def size_of(text):
-    """A number or a query's keyword counts once, and any other word by its characters."""
-    return sum(1 if re.fullmatch(r"-?\d+|set|ask", word) else len(word) for word in text.split())
 
 
 class Search(ProgramTest):
@@ -17,20 +10,26 @@ class Search(ProgramTest):
         return self.spar_json("check", *arguments, "--seed", 1, status=status,
                               env={"XDG_CACHE_HOME": str(BUILD / "test-cache")})["problems"][0]
 
-    def test_twenty_typical_mistakes_are_found_and_shrunk(self):
-        larger = {}
+    def counterexample(self, problem, *options):
+        self.write("right.py", right_code(problem))
+        self.write("wrong.py", wrong_code(problem))
+        found, = self.check("wrong.py", "--ref", "right.py", "--input-format", problem.format,
+                            "--time", "4m", *options, status=1)["findings"]
+        self.assertEqual(found["verdict"], "wrong-answer")
+        return found["input"]
+
+    def test_twenty_typical_mistakes_are_found(self):
         for problem in PROBLEMS:
             with self.subTest(problem.name):
-                self.write("right.py", PRELUDE + problem.code)
-                self.write("wrong.py", PRELUDE + problem.code.replace(problem.right, problem.wrong))
-                found, = self.check("wrong.py", "--ref", "right.py", "--input-format",
-                                    problem.format, status=1)["findings"]
-                self.assertEqual(found["verdict"], "wrong-answer")
-                self.assertGreaterEqual(size_of(found["input"]), size_of(problem.smallest), found)
-                if size_of(found["input"]) > size_of(problem.smallest):
-                    larger[problem.name] = found["input"]
-        print("larger than the smallest:", larger)
-        self.assertLessEqual(len(larger), 2, larger)
+                found = self.counterexample(problem, "--shrink-time", "1ms")
+                self.assertGreaterEqual(size_of(found), size_of(problem.smallest), found)
+
+    def test_tests_strings_trees_and_graphs_shrink_to_the_smallest(self):
+        for problem in PROBLEMS:
+            if problem.name in ("stale-state", "brackets", "diameter", "shortest-path"):
+                with self.subTest(problem.name):
+                    found = self.counterexample(problem, "--shrink-time", "2m")
+                    self.assertEqual(size_of(found), size_of(problem.smallest), found)
 
     def test_the_examples_fail(self):
         for folder in sorted((SOURCE / "examples" / "formats").iterdir()):

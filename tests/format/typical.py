@@ -3,6 +3,7 @@
 The wrong solution is the right one with `right` replaced by `wrong`. `smallest` is a failing input
 with the fewest tokens and characters that one can have, worked out from the mistake.
 """
+import re
 from collections import namedtuple
 
 Problem = namedtuple("Problem", "name format code right wrong smallest")
@@ -156,3 +157,16 @@ for l, r in sorted(rows(one(), 2)):
     end = max(end, r)
 print(total)""", "max(end, r)", "r", "3 1 3 2 2 3 3"),
 ]
+
+
+def right_code(problem):
+    return PRELUDE + problem.code
+
+
+def wrong_code(problem):
+    return PRELUDE + problem.code.replace(problem.right, problem.wrong)
+
+
+def size_of(text):
+    """A number or a query's keyword counts once, and any other word by its characters."""
+    return sum(1 if re.fullmatch(r"-?\d+|set|ask", word) else len(word) for word in text.split())

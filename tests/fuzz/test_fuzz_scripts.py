@@ -20,7 +20,8 @@ class Scripts(FuzzCase):
 
     def assert_over_read_is_seen(self, script):
         before = self.snapshot()
-        found = self.spar_json("fuzz", "--script", script, "read", "--replay", "over-read", status=1)
+        found = self.spar_json("fuzz", "--script", script, "read", "--replay", "over-read",
+                               status=1)
         self.assertIn(f" at {self.folder.resolve()}/src/json.c:",
                       found["problems"][0]["findings"][0]["cause"])
         self.assertEqual(self.snapshot(), before)
@@ -37,7 +38,8 @@ class Scripts(FuzzCase):
             . fuzz/ossfuzz.sh""")
         self.write("spar-out/file", "")
         (self.folder / "empty").mkdir()
-        subprocess.run("git init -q && git add . && git -c user.name=a -c user.email=a commit -qm a",
+        subprocess.run("git init -q && git add . && "
+                       "git -c user.name=a -c user.email=a commit -qm a",
                        shell=True, cwd=self.folder, check=True)
         self.assert_over_read_is_seen("build.sh")
 
@@ -52,7 +54,8 @@ class Scripts(FuzzCase):
         self.assert_over_read_is_seen("build.sh")
 
     def test_autotools(self):
-        self.write("configure.ac", "AC_INIT([json], [1])\nAM_INIT_AUTOMAKE([foreign subdir-objects])\n"
+        self.write("configure.ac", "AC_INIT([json], [1])\n"
+                   "AM_INIT_AUTOMAKE([foreign subdir-objects])\n"
                                    "AC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
         self.write("Makefile.am", "bin_PROGRAMS = read\nread_SOURCES = fuzz/read.c src/json.c\n"
                                   "read_LDFLAGS = -fsanitize=fuzzer\n")
@@ -60,7 +63,8 @@ class Scripts(FuzzCase):
         self.assert_over_read_is_seen("build.sh")
 
     def test_the_files_beside_a_harness_are_used(self):
-        with zipfile.ZipFile(self.folder / "read_seed_corpus.zip", "w", zipfile.ZIP_DEFLATED) as seeds:
+        archive = self.folder / "read_seed_corpus.zip"
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as seeds:
             seeds.writestr("folder/", "")
             seeds.writestr("../over-read", OVER_READ)
             seeds.writestr("leak", '{"a" 1}')
@@ -84,7 +88,8 @@ class Scripts(FuzzCase):
 
     def test_what_goes_wrong_is_said(self):
         for script, message in [
-                ("seq 5000; echo 'int x = y;' >a.c; $CC -c a.c || { seq 5000; exit 1; }", "a.c:1.*'y'"),
+                ("seq 5000; echo 'int x = y;' >a.c; $CC -c a.c || { seq 5000; exit 1; }",
+                 "a.c:1.*'y'"),
                 ("no-such-tool", "no-such-tool"),
                 ("true", "left no harness"),
                 ("echo 'int LLVMFuzzerTestOneInput; int main() {}' | cc -x c - -o $OUT/a",

@@ -35,7 +35,8 @@ class Faults(FuzzCase):
 
     def test_memory_that_is_kept_or_lost_at_the_start_is_no_leak(self):
         self.write("seeds/a", "cache")
-        result = self.fuzz(FAULTS, "--seeds", "seeds", seconds=2, env={"FAULTS": "cache slow-start"})
+        result = self.fuzz(FAULTS, "--seeds", "seeds", seconds=2,
+                           env={"FAULTS": "cache slow-start"})
         self.assertEqual((result[0]["name"], result[0]["findings"]), ("faults", []))
         self.assertGreater(result[0]["cases"], 0)
 
@@ -115,7 +116,8 @@ class Kinds(FuzzCase):
     def test_the_instrumentation_causes_no_crash_of_its_own(self):
         self.write("after.c", '__attribute__((section("after_guards"))) int no_edge = -1e9;')
         for text in ("a", "z"):
-            self.spar("fuzz", HARNESSES / "chooser.c", "after.c", "--replay", self.write("input", text))
+            self.spar("fuzz", HARNESSES / "chooser.c", "after.c", "--replay",
+                      self.write("input", text))
 
     def test_a_build_that_fails_shows_why(self):
         self.write("broken.c", "int LLVMFuzzerTestOneInput(char *data, long size) { return x; }")
@@ -129,7 +131,9 @@ class Example(FuzzCase):
     fixed = [*sources, "--compile-flags=-DJSON_FIXED"]
 
     def test_its_faults_are_found_and_travel_to_another_folder(self):
-        self.write("seeds/a", '/* */ {"a": ["\\u0041", 1e9]}')
+        for name, text in enumerate(['[1] /* open', '["a", "\\u0', '{"key" 1}', "[1e99999999999]",
+                                     '/* */ {"a": ["\\u0041", 1e9, true, null]}']):
+            self.write(f"seeds/{name}", text)
         before = self.snapshot()
         found = self.search(4, *self.sources, "--seeds", "seeds", "--time-limit", "300ms")
         self.assertEqual(sorted(each["verdict"] for each in found),

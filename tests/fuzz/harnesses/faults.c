@@ -19,7 +19,9 @@ static void *volatile cache;
 
 /* What is lost before any input is no input's fault. */
 int LLVMFuzzerInitialize(const int *argc, char **const *argv) {
-    assert(*argc > 0 && (*argv)[0]);
+    if (*argc < 1 || !(*argv)[0]) {
+        abort();
+    }
     enabled = strdup(getenv("FAULTS") ? getenv("FAULTS") : "");
     sink = malloc(100) != NULL;
     usleep(strstr(enabled, "slow-start") ? 300000 : 0);

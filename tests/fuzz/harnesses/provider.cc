@@ -3,6 +3,8 @@
 
 #include <string>
 
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FuzzedDataProvider provider(data, size);
     const auto position = provider.ConsumeIntegral<uint8_t>();
