@@ -21,6 +21,9 @@ function(spar_program_test source)
                   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARGN}" TIMEOUT 600
                        SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+  if("release-only" IN_LIST ARGN) # these are the slow ones, so they start first
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 endfunction()
 
 spar_add_folders(*)

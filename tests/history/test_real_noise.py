@@ -2,7 +2,7 @@
 import json
 import unittest
 
-from spartest import BUILD, SANITIZED
+from spartest import BUILD
 from sweeps import SweepTest, commit
 
 
@@ -52,7 +52,6 @@ class RealNoise(SweepTest):
         self.assertNotIn("regression", self.suite(factor_on, range(32)))
         self.assertEqual(self.suite(factor_on, range(32, 44)), {"regression"})
 
-    @unittest.skipIf(SANITIZED, "too slow")
     def test_simulated_hosted_runners(self):
         for noise, step, threshold, most_alarms in (1.5, 5, 2, 0.5), (4, 10, 5, 1), (11, 20, 5, 2):
             rates = json.loads(self.spar(noise, step, threshold, 4, 300, program=BUILD / (

@@ -3,7 +3,7 @@ import platform
 import re
 import shlex
 
-from spartest import BUILD, ProgramTest
+from spartest import BUILD, SANITIZED, ProgramTest
 
 REGISTER = "r13" if platform.machine() == "x86_64" else "d9"
 PLACE = r" \(planted\.c:\d+\)"
@@ -46,7 +46,8 @@ class Planted(ProgramTest):
     program = BUILD / "tests/kernel/planted-kernels"
 
     def test_each_mistake(self):
-        for kernel, (verdict, length, words) in MISTAKES.items():
+        step = 7 if SANITIZED else 1  # the plain build has tried them all
+        for kernel, (verdict, length, words) in list(MISTAKES.items())[::step]:
             with self.subTest(kernel):
                 result = self.spar_json("verify", kernel, "--cases", "100k", "--seed", 1, status=1)
                 [found] = result["problems"][0]["findings"]

@@ -18,7 +18,7 @@ set_target_properties(planted-far PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CU
 spar_program_test(test_verify.py)
 spar_program_test(test_to_the_limits.py release-only)
 spar_program_test(test_threads.py threads)
-spar_program_test(test_planted.py)
+spar_program_test(test_planted.py release-only)
 spar_program_test(test_shards.py)
 spar_program_test(test_exhaustive.py release-only)
 spar_program_test(test_mpi.py release-only)
