@@ -1,6 +1,5 @@
 """Verdicts on histories with spikes, spells, shared moves and noise that changes."""
 import json
-import unittest
 
 from spartest import BUILD
 from sweeps import SweepTest, commit
