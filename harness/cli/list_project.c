@@ -84,6 +84,8 @@ exit_status list_project(const invocation *call, failure *error) {
                                 "fuzz", entries_json(call, plan.fuzz, plan.fuzz_count)));
         if (option_given(call, "json")) {
             json_print(json_incref(document));
+        } else if (plan.suite_count + plan.kernel_count + plan.fuzz_count == 0) {
+            printf("%s has no `benchmarks`, `kernels` or `fuzz`.\n", plan.file);
         } else {
             print_sections(document);
         }

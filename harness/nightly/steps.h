@@ -65,5 +65,7 @@ void step_coverage(night *tonight, double seconds);
  * and the "digest" of its saved file. */
 json_t *tonights_findings(const night *tonight);
 
+size_t count_unignored(const json_t *findings);
+
 /* Stores the sweep as a run, in its commit's place, and returns the run's id. */
 int64_t record_sweep(const night *tonight, database *store);

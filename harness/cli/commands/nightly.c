@@ -60,7 +60,8 @@ static exit_status status_of(const night *tonight, bool regressed, failure *erro
 static bool did_anything(const night *tonight, failure *error) {
     return tonight->bench.outcome != STAGE_SKIPPED || tonight->fuzz.outcome != STAGE_SKIPPED ||
            tonight->verify.outcome != STAGE_SKIPPED ||
-           FAIL(error, STATUS_USAGE, "no stage ran; give more --time, or --skip less");
+           FAIL(error, STATUS_USAGE, "no stage ran (bench: %s; fuzz: %s; verify: %s)",
+                tonight->bench.summary, tonight->fuzz.summary, tonight->verify.summary);
 }
 
 /* So that a full disk does not also hide how the night went. */
