@@ -87,7 +87,8 @@ static bool list_inputs(const measurement *self, const fuzz_target *target, stri
               corpus_list(&all, paths, error);
     if (found.count == 0) {
         result_note(self->result,
-                    "its %s target has not been fuzzed into %s, so only seeds were run",
+                    "its %s target has not been fuzzed into %s, so only the empty input and any "
+                    "seeds were run",
                     target_kind_name(target->kind), self->out);
     }
     string_list_add(paths, "/dev/null");

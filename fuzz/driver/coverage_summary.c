@@ -86,8 +86,8 @@ void coverage_print_text(const run_result *run, const line_coverage *coverages, 
         if (result->cases == 0) {
             continue;
         }
-        printf("%s: the lines that %s inputs reach\n", result->name,
-               format_count(result->cases).text);
+        printf("%s: the lines reached by %s input%s\n", result->name,
+               format_count(result->cases).text, result->cases == 1 ? "" : "s");
         print_files(&coverages[i]);
         print_unreached(&coverages[i]);
         for (size_t j = 0; j < result->notes.count; j++) {

@@ -70,6 +70,8 @@ static void publish(const invocation *call, const survey *sweep, const shard_lab
         json_t *document = survey_json(sweep);
         bench_mark_shard(document, shard, all_names, sweep->bouts.faults.count == 0);
         json_print(document);
+    } else if (sweep->bouts.count == 0 && all_names->count > 0) {
+        puts("This shard has no benchmarks, since there are more shards than workloads.");
     } else {
         timings_print(&sweep->results);
         print_left_out(sweep->left_out.count);

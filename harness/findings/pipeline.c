@@ -163,15 +163,17 @@ static bool drop_if_known(const pipeline *line, finding *found, bool is_shrunk) 
     return false;
 }
 
-/* Whether the marked input still fails as it did, and for the cause that `found` has. */
+/* Whether the marked input still fails as it did, and for the cause that `found` has. A wrong
+ * answer or a hang has no site, so nothing shows that another input has the same cause. */
 static bool is_covered(const pipeline *line, const ignore_mark *mark, const finding *found) {
-    if (!ignore_matches(mark, found) || text_equal(&mark->input.text, &found->input.text)) {
-        return ignore_matches(mark, found);
+    bool is_marked_input = text_equal(&mark->input.text, &found->input.text);
+    if (!ignore_matches(mark, found) || is_marked_input || !found->site.line) {
+        return ignore_matches(mark, found) && is_marked_input;
     }
     finding today = {0};
     finding_copy_failure(&today, found);
     bool covered = line->retest.confirm(line->retest.data, &mark->input, &today, false) &&
-                   (found->site.line ? sites_are_one(&found->site, &today.site) : !today.site.line);
+                   sites_are_one(&found->site, &today.site);
     finding_free(&today);
     return covered;
 }

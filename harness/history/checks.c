@@ -63,16 +63,38 @@ static char *copy_if_any(const char *text) {
     return text ? heap_copy(text) : NULL;
 }
 
-check *checks_add(check_list *list, const check *original) {
+static void check_free(check *made) {
+    free(made->good_commit);
+    free(made->anchor);
+    free(made->search_good);
+    free(made->search_bad);
+    json_decref(made->cause);
+}
+
+check *checks_find(const check_list *list, int64_t series, int64_t run) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].series == series && list->items[i].run == run) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+void checks_add(check_list *list, const check *original) {
     check copy = *original;
     copy.good_commit = copy_if_any(original->good_commit);
     copy.anchor = copy_if_any(original->anchor);
     copy.search_good = copy_if_any(original->search_good);
     copy.search_bad = copy_if_any(original->search_bad);
     json_incref(copy.cause);
-    list->items = heap_grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count] = copy;
-    return &list->items[list->count++];
+    check *place = checks_find(list, copy.series, copy.run);
+    if (place) {
+        check_free(place);
+    } else {
+        list->items = heap_grow(list->items, list->count, sizeof *list->items);
+        place = &list->items[list->count++];
+    }
+    *place = copy;
 }
 
 void checks_store(database *store, const check_list *list, int64_t new_run) {
@@ -91,11 +113,7 @@ void checks_store(database *store, const check_list *list, int64_t new_run) {
 
 void checks_free(check_list *list) {
     for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].good_commit);
-        free(list->items[i].anchor);
-        free(list->items[i].search_good);
-        free(list->items[i].search_bad);
-        json_decref(list->items[i].cause);
+        check_free(&list->items[i]);
     }
     free(list->items);
     *list = (check_list){0};

@@ -36,8 +36,11 @@ check_list checks_load(database *store);
 /* The checks of one series, which stay the whole list's. */
 check_list checks_of(const check_list *all, int64_t series);
 
-/* Adds a copy. The pointer is good until the next addition. */
-check *checks_add(check_list *list, const check *original);
+/* NULL if there is none. */
+check *checks_find(const check_list *list, int64_t series, int64_t run);
+
+/* Adds a copy, in place of any check of that series in that run. */
+void checks_add(check_list *list, const check *original);
 
 /* Adds or replaces each. One whose `run` is 0 belongs to `new_run`. */
 void checks_store(database *store, const check_list *list, int64_t new_run);

@@ -67,6 +67,10 @@ static void split_at(trend *benchmark, size_t place, estimate step) {
     while (levels->stretches[index].end <= place) {
         index++;
     }
+    if (levels->stretches[index].first == place) {
+        levels->stretches[index].step = step;
+        return;
+    }
     levels->stretches = heap_resize(levels->stretches, levels->count + 1, sizeof(stretch));
     stretch *before = &levels->stretches[index];
     memmove(before + 1, before, (levels->count++ - index) * sizeof *before);
@@ -76,13 +80,28 @@ static void split_at(trend *benchmark, size_t place, estimate step) {
     measure_level(benchmark->line, &before[1]);
 }
 
+/* Where in the span the values rise or fall most in the check's direction; the last of equals. */
+static size_t likeliest_place(const series *line, span range, const check *made) {
+    size_t best = range.last;
+    double largest = 0;
+    for (size_t at = range.last; at >= range.first; at--) {
+        double rise = metric_cost(line->metric, line->points[at].value) -
+                      metric_cost(line->metric, line->points[at - 1].value);
+        if (rise * made->change.value > largest) {
+            best = at;
+            largest = rise * made->change.value;
+        }
+    }
+    return best;
+}
+
 void cut_at_checks(const review *reviewed, trend *benchmark) {
     for (size_t i = 0; i < benchmark->checks.count; i++) {
         const check *made = &benchmark->checks.items[i];
         span range;
         if (found_step(reviewed, made) && find_span(reviewed, benchmark->line, made, &range) &&
             best_cut(&benchmark->levels, range, made) == 0) {
-            split_at(benchmark, range.last, made->change);
+            split_at(benchmark, likeliest_place(benchmark->line, range, made), made->change);
         }
     }
 }

@@ -140,11 +140,11 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
     label print = fingerprint(sweep);
     run.id = DATABASE_RUN(store,
                           "INSERT INTO runs (machine_id, date, source, program, commit_id,"
-                          " compiler, flags, fingerprint, suite, project)"
-                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                          "isssssssss", run.machine, date.text, origin->source, sweep->program,
+                          " compiler, flags, fingerprint, suite, project, is_dirty)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                          "isssssssssi", run.machine, date.text, origin->source, sweep->program,
                           or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags,
-                          print.text, run.suite, origin->project);
+                          print.text, run.suite, origin->project, (int64_t)origin->is_dirty);
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (has_begun_to_fail(store, &run, item)) {
             record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));

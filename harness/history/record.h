@@ -14,6 +14,7 @@ typedef struct run_origin {
     const char *project; /* the file that describes it, as it was named; or NULL */
     int64_t date;
     int64_t fallback_date; /* if neither has one */
+    bool is_dirty;         /* a project's tree had changes beyond the commit */
 } run_origin;
 
 /* The id of a stored run with these very timings, if nothing in `origin` says that it is another;

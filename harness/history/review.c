@@ -5,8 +5,10 @@
 #include "history/levels.h"
 #include "history/overrule.h"
 #include "history/standing.h"
+#include "project/project.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     /* For how many runs a suite that lost most of its benchmarks needs attention: a week of nights,
@@ -53,6 +55,16 @@ static void find_missing(const history *past, trend *trends, size_t count) {
     free(survivors);
 }
 
+/* A project's peak memory is resident memory. Other tools may count bytes exactly. */
+static void excuse_cached_pages(const series *line, change *step) {
+    double before = metric_value(line->metric, step->after[-1].level);
+    double after = metric_value(line->metric, step->after->level);
+    if (line->metric == METRIC_PEAK_MEMORY && strcmp(line->suite, PROJECT_FILE_NAME) == 0 &&
+        fabs(after - before) < LEAST_MEMORY_CHANGE) {
+        step->kind = CHANGE_MACHINE;
+    }
+}
+
 static void review_group(const review *reviewed, trend *trends, size_t count) {
     link_references(trends, count);
     find_missing(&reviewed->past, trends, count);
@@ -65,6 +77,7 @@ static void review_group(const review *reviewed, trend *trends, size_t count) {
         for (size_t i = 0; i < each->change_count; i++) {
             each->changes[i] =
                 assign_blame(reviewed, trends, count, each, &each->levels.stretches[i + 1]);
+            excuse_cached_pages(each->line, &each->changes[i]);
         }
         overrule_changes(reviewed, each);
         judge_standing(each, reviewed->threshold_percent);
@@ -158,10 +171,13 @@ bool trend_repeats_lead(const trend *benchmark) {
     }
     const change *latest = benchmark->unreported ? benchmark->unreported : benchmark->cause;
     bool repeats = false;
-    for (size_t i = 0; latest->confirmation && i < lead->change_count; i++) {
+    for (size_t i = 0; i < lead->change_count; i++) {
         const change *step = &lead->changes[i];
+        bool start_together = lead->line->points[step->after->first].run ==
+                              benchmark->line->points[latest->after->first].run;
         repeats |= step->kind == CHANGE_REGRESSION && step->confirmation &&
-                   step->confirmation->run == latest->confirmation->run;
+                   (start_together ||
+                    (latest->confirmation && step->confirmation->run == latest->confirmation->run));
     }
     return repeats;
 }

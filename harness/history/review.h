@@ -15,8 +15,8 @@ void review_judge(review *reviewed);
  * that raises alarms. */
 bool trend_counts(const trend *benchmark);
 
-/* Whether it is of instructions that were confirmed to have grown on the very night when their time
- * was. That is one regression, and it is reported as the time's. */
+/* Whether it is of instructions that grew along with a confirmed regression in their time. That is
+ * one regression, and it is reported as the time's. */
 bool trend_repeats_lead(const trend *benchmark);
 
 /* Its changes so far become its new normal. */

@@ -92,7 +92,7 @@ static judgement judge_last_run(const trend *benchmark, double threshold_percent
     if (made && !made->is_step) {
         judged = judge_change(line->name, line->metric, judged.old_value, made->change, false,
                               threshold_percent);
-        judged.note = "held to its last good commit, it is no worse";
+        judged.note = "it is no worse than its last good commit, side by side";
     }
     return judged;
 }

@@ -5,6 +5,7 @@ PRAGMA legacy_alter_table = ON; -- leaves a user's views of those tables alone
 ALTER TABLE runs ADD COLUMN suite TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN commit_depth INTEGER;
 ALTER TABLE runs ADD COLUMN project TEXT;
+ALTER TABLE runs ADD COLUMN is_dirty INTEGER NOT NULL DEFAULT 0;
 UPDATE runs SET suite = coalesce(program, '');
 
 CREATE TABLE series_2 (

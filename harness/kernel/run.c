@@ -61,6 +61,14 @@ void test_require_outside_call(const spar_test *test) {
     }
 }
 
+static bool has_output(const spar_test *test) {
+    bool any = false;
+    for (size_t i = 0; i < test->buffer_count; i++) {
+        any |= test->buffers[i].kind != ARGUMENT_INPUT;
+    }
+    return any;
+}
+
 static void run_body(spar_test *test) {
     const run_order *order = &test->order;
     spar_function version = order->kernel->versions[order->version].function;
@@ -73,6 +81,11 @@ static void run_body(spar_test *test) {
     if (!registers_guard_was_called()) {
         test_refuse(test, NULL, "the test never calls %s, which is the version under test",
                     order->kernel->name);
+    }
+    if (order->made && order->made->result_count == 0 && !has_output(test)) {
+        test_refuse(test, NULL,
+                    "the test compares nothing: it has no output buffer, and no call is marked "
+                    "with SPAR_RESULT");
     }
     outputs_conclude(test);
 }

@@ -36,15 +36,15 @@ static string_list command_words(const char *command) {
 }
 
 /* A child starts as a copy of this process, and the kernel counts that towards its peak. So a peak
- * is the command's own only if it is clearly above the memory that was copied. */
+ * is the command's own only if it is above what we hold. */
 static bool is_own_peak(uint64_t peak) {
     spar_text text = {0};
     const char *line = file_read("/proc/self/status", &text, &(failure){0})
-                           ? strstr(text_string(&text), "RssAnon:")
+                           ? strstr(text_string(&text), "VmRSS:")
                            : NULL;
-    uint64_t copied = line ? 1024 * strtoull(line + strlen("RssAnon:"), NULL, 10) : UINT64_MAX;
+    uint64_t ours = line ? 1024 * strtoull(line + strlen("VmRSS:"), NULL, 10) : UINT64_MAX;
     text_free(&text);
-    return peak / 2 > copied;
+    return peak > ours;
 }
 
 static void add_usage(timings *part, const process_usage *usage) {

@@ -1,6 +1,7 @@
 /* The search for the commits behind a project's confirmed regressions, tonight's and older ones. */
 #include "nightly/steps.h"
 
+#include "base/interrupt.h"
 #include "measure/bisection.h"
 #include "measure/commit_path.h"
 #include "json/lenient_json.h"
@@ -82,7 +83,9 @@ static void take_alike(const night *tonight, check *made) {
 
 static void take_outcome(const night *tonight, check *made, const bisection *search,
                          bisection_outcome outcome, const failure *cause) {
-    if (outcome == BISECTION_ALIKE) {
+    if (outcome == BISECTION_FAILED && interrupted()) {
+        set_state(made, "the next night goes on bisecting");
+    } else if (outcome == BISECTION_ALIKE) {
         take_alike(tonight, made);
     } else if (outcome == BISECTION_UNFINISHED) {
         set_range(made, search->good, search->bad);

@@ -54,7 +54,9 @@ static void add_check(night *tonight, const suspect *who, const judgement *judge
         made.search_good = made.good_commit;
         made.cause = cause;
     }
-    checks_add(&tonight->checks, &made);
+    if (!who->is_second_look || made.search_good) {
+        checks_add(&tonight->checks, &made);
+    }
 }
 
 static void note_unchecked(night *tonight, const char *name, const char *why) {
@@ -70,10 +72,11 @@ static void take_verdict(night *tonight, const suspect *who, const contest *matc
     if (judged && judged->name && !isnan(judged->ratio) &&
         (!match->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
         add_check(tonight, who, judged, found->cause);
-    } else {
-        note_unchecked(tonight, name,
-                       match->was_cut ? "no time was left"
-                                      : "the good commit gives no such figure");
+    } else if (!who->is_second_look) {
+        char *absence =
+            heap_format("the good commit gives no %s for it", metric_name(who->line->metric));
+        note_unchecked(tonight, name, match->was_cut ? "no time was left" : absence);
+        free(absence);
     }
 }
 
@@ -109,7 +112,7 @@ static void check_group(night *tonight, const suspect_list *group, double deadli
         }
     } else if (commit && revision_build(&good, base, commit, deadline, &cause)) {
         hold_contest(tonight, group, &good.plan, deadline);
-    } else {
+    } else if (!group->items[0].is_second_look) {
         note_unchecked(tonight, group->count == 1 ? group->items[0].line->name : "the suspects",
                        cause.message);
     }
@@ -129,14 +132,34 @@ static suspect_list take_group(suspect *first, const suspect *end) {
     return group;
 }
 
-void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline) {
-    suspect_list suspects = choose_suspects(reviewed, run);
-    for (size_t i = 0; i < suspects.count && !interrupted(); i++) {
-        if (!suspects.items[i].is_checked) {
-            suspect_list group = take_group(&suspects.items[i], suspects.items + suspects.count);
+static void check_all(night *tonight, suspect_list *suspects, double deadline) {
+    for (size_t i = 0; i < suspects->count && !interrupted(); i++) {
+        if (!suspects->items[i].is_checked) {
+            suspect_list group = take_group(&suspects->items[i], suspects->items + suspects->count);
             check_group(tonight, &group, deadline);
             free(group.items);
         }
     }
+}
+
+/* Keeps those that were cleared, but whose values show a step, for a look at an older commit. */
+static void keep_doubtful(const night *tonight, suspect_list *suspects) {
+    size_t kept = 0;
+    for (const suspect *who = suspects->items; who < suspects->items + suspects->count; who++) {
+        const check *made = checks_find(&tonight->checks, who->line->id, 0);
+        if (made && !made->is_step && who->older &&
+            strcmp(who->older->commit, who->good_commit) != 0) {
+            suspects->items[kept++] = (suspect){
+                who->line, who->older->commit, .after_run = who->older->id, .is_second_look = true};
+        }
+    }
+    suspects->count = kept;
+}
+
+void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline) {
+    suspect_list suspects = choose_suspects(reviewed, run);
+    check_all(tonight, &suspects, deadline);
+    keep_doubtful(tonight, &suspects);
+    check_all(tonight, &suspects, deadline);
     free(suspects.items);
 }

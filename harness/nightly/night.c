@@ -64,7 +64,7 @@ static bool has_solvable_problem(const night_plan *plan) {
 static bool may_start(stage *part, bool skipped, double seconds) {
     if (skipped) {
         stage_summarize(part, "left out by --skip");
-    } else if (interrupted()) {
+    } else if (interrupted() && !part->summary) {
         part->outcome = STAGE_INTERRUPTED;
         stage_summarize(part, "the night ended before it");
     } else if (seconds < SHORTEST_STAGE) {

@@ -81,6 +81,7 @@ int64_t record_sweep(const night *tonight, database *store) {
         origin.commit = origin.commit ? origin.commit : tonight->head;
         origin.suite = PROJECT_FILE_NAME;
         origin.project = base->present.file;
+        origin.is_dirty = tonight->is_dirty;
     }
     int64_t run = record_run(store, &tonight->sweep, &origin);
     record_commit_depth(store, run, base ? base->present.folder : NULL);

@@ -104,8 +104,8 @@ static void note_checks(night *tonight) {
     if (made > 0) {
         string_list_take(
             &tonight->bench.notes,
-            heap_format("held to their last good commit: %zu figure%s, of which %zu got worse",
-                        made, made == 1 ? "" : "s", worse));
+            heap_format("%zu time%s measured again beside the last good commit; %zu got worse",
+                        made, made == 1 ? " or count was" : "s or counts were", worse));
     }
 }
 

@@ -112,6 +112,19 @@ static const check *anchored_check(const review *reviewed, const trend *benchmar
     return last && last->anchor && (is_fresh || last->offset != 0) ? last : NULL;
 }
 
+/* For a step up in the values: a few runs before `place`, but in the stretch before the step. */
+static const stored_run *older_run(const review *reviewed, const trend *benchmark,
+                                   const change *step, size_t place) {
+    if (!step || step->kind != CHANGE_REGRESSION) {
+        return NULL;
+    }
+    size_t older =
+        later(later(place > RECENT_RUNS ? place - RECENT_RUNS : 0, step->after[-1].first),
+              last_checked(reviewed, benchmark, false));
+    const stored_run *run = &reviewed->past.runs[benchmark->line->points[older].run];
+    return older < place && run->commit ? run : NULL;
+}
+
 static suspect describe(const review *reviewed, const trend *benchmark, double threshold) {
     const change *step = unexplained_step(benchmark);
     const check *anchored = anchored_check(reviewed, benchmark);
@@ -124,7 +137,8 @@ static suspect describe(const review *reviewed, const trend *benchmark, double t
     }
     const stored_run *good = &reviewed->past.runs[benchmark->line->points[place].run];
     return (suspect){benchmark->line, anchored ? anchored->anchor : good->commit,
-                     anchored ? anchored->offset : 0, good->id};
+                     anchored ? anchored->offset : 0, good->id,
+                     anchored ? NULL : older_run(reviewed, benchmark, step, place)};
 }
 
 static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t run) {

@@ -10,7 +10,10 @@ typedef struct suspect {
     const char *good_commit;
     double offset;     /* how much worse than that commit the series is known to be already */
     int64_t after_run; /* the check will span the runs after this one */
-    bool is_checked;
+    /* Noise may have hidden a slowdown on its first nights, so that `good_commit` has it too. This
+     * is an older run to fall back on; or NULL. */
+    const stored_run *older;
+    bool is_checked, is_second_look;
 } suspect;
 
 typedef struct suspect_list {

@@ -1,5 +1,6 @@
 #include "project/git.h"
 
+#include "base/interrupt.h"
 #include "base/locate.h"
 #include "base/process.h"
 #include "judge/words.h"
@@ -121,6 +122,10 @@ char *repository_resolve(const repository *within, const char *revision, failure
         return commit;
     }
     free(commit);
+    if (interrupted()) {
+        failure_set(error, STATUS_INTERRUPTED, "interrupted");
+        return NULL;
+    }
     failure_set(error, STATUS_USAGE, "git knows no revision '%s' in %s%s", revision, within->top,
                 repository_depth_hint(within));
     return NULL;

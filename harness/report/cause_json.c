@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* A commit that accounts for less than this share of the change is said to. */
+/* A commit that accounts for this share of a change is given as the cause of it all. */
 #define MOST_OF_IT 0.6
 
 static void add_size(spar_text *sentence, metric measured, double ratio) {
@@ -24,16 +24,7 @@ static void add_size(spar_text *sentence, metric measured, double ratio) {
     }
 }
 
-static void add_commit(spar_text *sentence, const check *made, metric measured) {
-    const json_t *cause = made->cause;
-    if (!member_text(cause, "commit")) {
-        spar_printf(sentence, " than at %s", short_commit(made->good_commit).text);
-        return;
-    }
-    double own = member_number(cause, "commit_ratio");
-    if (metric_cost(measured, own) < MOST_OF_IT * made->change.value) {
-        spar_printf(sentence, ", %s of it", format_change(own).text);
-    }
+static void add_commit(spar_text *sentence, const json_t *cause) {
     spar_printf(sentence, " since %s (%s)", short_commit(member_text(cause, "commit")).text,
                 member_or_empty(cause, "subject"));
     size_t others = json_array_size(json_object_get(cause, "or_one_of"));
@@ -43,12 +34,28 @@ static void add_commit(spar_text *sentence, const check *made, metric measured) 
     }
 }
 
+/* The commit's own change is given apart from the whole where they differ much, which may be from
+ * noise or from a second cause. */
+static void add_change(spar_text *sentence, const check *made, metric measured) {
+    double own = member_number(made->cause, "commit_ratio");
+    bool has_commit = member_text(made->cause, "commit") != NULL;
+    bool is_whole = has_commit && metric_cost(measured, own) >= MOST_OF_IT * made->change.value;
+    if (has_commit) {
+        add_size(sentence, measured, is_whole ? exp(made->change.value) : own);
+        add_commit(sentence, made->cause);
+    }
+    if (!is_whole) {
+        text_add(sentence, has_commit ? ", and" : "");
+        add_size(sentence, measured, exp(made->change.value));
+        spar_printf(sentence, " compared with %s", short_commit(made->good_commit).text);
+    }
+}
+
 static json_t *sentence_json(const series *line, const check *made) {
     static const char *const clauses[] = {"explanation", "search"};
     spar_text sentence = {0};
     text_add(&sentence, line->name);
-    add_size(&sentence, line->metric, exp(made->change.value));
-    add_commit(&sentence, made, line->metric);
+    add_change(&sentence, made, line->metric);
     for (size_t i = 0; i < COUNT_OF(clauses); i++) {
         if (member_text(made->cause, clauses[i])) {
             spar_printf(&sentence, "; %s", member_text(made->cause, clauses[i]));

@@ -118,10 +118,14 @@ static json_t *place_json(const review *reviewed, const char *program, const ser
         made
             ? &reviewed->past.runs[line->points[place_of_run(&reviewed->past, line, made->run)].run]
             : bad;
-    json_t *bisect = step->kind == CHANGE_REGRESSION
-                         ? bisect_json(reviewed, program, line,
-                                       made ? made->good_commit : good->commit, surely_bad)
-                         : NULL;
+    stored_run end = *surely_bad;
+    const char *start = made ? made->good_commit : good->commit;
+    if (made && made->search_good && made->search_bad) { /* a night has narrowed it this far */
+        start = made->search_good;
+        end.commit = made->search_bad;
+    }
+    json_t *bisect =
+        step->kind == CHANGE_REGRESSION ? bisect_json(reviewed, program, line, start, &end) : NULL;
     json_t *place = json_pack("{so so so sb so*}", "since", run_name(bad), "since_date",
                               json_text(bad->date), "last_good", run_name(good), "build_changed",
                               strcmp(good->build, bad->build) != 0, "bisect", bisect);

@@ -49,8 +49,9 @@ static void add_row(table *rows, const judgement *judged) {
     table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->old_value).text);
     table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->new_value).text);
     table_add(rows, STYLE_PLAIN, "%s", format_change(judged->ratio).text);
-    table_add(rows, STYLE_FAINT, "%s%s%s", format_change(judged->low).text,
-              isnan(judged->ratio) ? "" : " to ", format_change(judged->high).text);
+    label low = judged->high >= 2 ? format_factor(judged->low) : format_change(judged->low);
+    table_add(rows, STYLE_FAINT, "%s%s%s", low.text, isnan(judged->ratio) ? "" : " to ",
+              format_change(judged->high).text);
     table_add(rows, looks[judged->verdict], "%s%s%s", speed_verdict_name(judged->verdict),
               judged->note ? ": " : "", judged->note ? judged->note : "");
 }

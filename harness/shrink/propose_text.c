@@ -118,3 +118,28 @@ static proposed propose_byte_edit(proposal *state, uint64_t *move) {
 }
 
 const proposer by_bytes = {propose_byte_edit};
+
+enum {
+    LONGEST_FOR_SPANS = 64 /* bytes, which have some two thousand spans */
+};
+
+/* Blocks miss a part that must go whole and lies at an odd place, such as one member of a list. So
+ * every span of a short text is cut, the widest first. */
+static proposed propose_span_cut(proposal *state, uint64_t *move) {
+    const spar_text *text = &state->best->text;
+    uint64_t rank = *move / LONGEST_FOR_SPANS;
+    if (text->length > LONGEST_FOR_SPANS || rank + 1 >= LONGEST_FOR_SPANS) {
+        return PROPOSALS_ENDED;
+    }
+    size_t width = LONGEST_FOR_SPANS - rank;
+    size_t at = *move % LONGEST_FOR_SPANS;
+    if (at + width > text->length) {
+        *move = (rank + 1) * LONGEST_FOR_SPANS - 1;
+        return PROPOSED_NOTHING;
+    }
+    spar_write(&state->made.text, text->data, at);
+    spar_write(&state->made.text, text->data + at + width, text->length - at - width);
+    return PROPOSED;
+}
+
+const proposer by_spans = {propose_span_cut};

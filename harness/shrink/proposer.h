@@ -38,4 +38,4 @@ typedef struct proposer {
 } proposer;
 
 extern const proposer by_own_moves, by_enumeration, by_fresh_inputs, by_stored_findings;
-extern const proposer by_draws, by_tokens, by_bytes;
+extern const proposer by_draws, by_tokens, by_bytes, by_spans;

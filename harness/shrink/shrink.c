@@ -9,7 +9,7 @@
 enum {
     FIRST_BATCH = 16, /* after a success, as the next is often near; then batches double */
     MOST_COUNTED = 300000,
-    PROPOSERS = 7,
+    PROPOSERS = 8,
     FRESH_MOVES_PER_OFFER = 32,
 };
 /* Shares of the time that is left. An enumeration is hopeless if it needs so many times that. */
@@ -150,7 +150,8 @@ static bool suits(const shrinker *state, const proposer *source) {
 
 /* Runs passes until none gains anything. True if it had a way to shrink, and time to finish. */
 static bool descend(shrinker *state) {
-    static const proposer *const local[] = {&by_own_moves, &by_draws, &by_tokens, &by_bytes};
+    static const proposer *const local[] = {&by_own_moves, &by_draws, &by_tokens, &by_bytes,
+                                            &by_spans};
     bool has_way = false;
     for (bool gained = true; gained;) {
         gained = has_way = false;

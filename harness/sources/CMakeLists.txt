@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-spar_harness_library(sources USES spar_judge Threads::Threads)
+spar_harness_library(sources USES spar_judge spar_output Threads::Threads)

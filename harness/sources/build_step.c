@@ -8,6 +8,7 @@
 #include "judge/cache.h"
 #include "judge/depfile.h"
 #include "judge/words.h"
+#include "output/progress.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -30,6 +31,7 @@ typedef struct step_queue {
     const char *cache;
     pthread_mutex_t lock;
     failure error; /* the first */
+    progress line;
 } step_queue;
 
 static uint64_t recipe_of(const build_step *step) {
@@ -141,6 +143,9 @@ static void *work(void *shared) {
         failure error;
         bool ok = run_step(step, queue->cache, &error);
         pthread_mutex_lock(&queue->lock);
+        if (queue->line.on_terminal) { /* elsewhere a parent may take the first line for an error */
+            progress_update(&queue->line, queue->next, (double)queue->next / (double)queue->count);
+        }
         if (!ok && queue->error.status == STATUS_OK) {
             queue->error = error;
         }
@@ -150,7 +155,12 @@ static void *work(void *shared) {
 }
 
 bool build_steps_run(build_step *steps, size_t count, const char *cache, failure *error) {
-    step_queue queue = {steps, count, 0, cache, PTHREAD_MUTEX_INITIALIZER};
+    step_queue queue = {steps,
+                        count,
+                        0,
+                        cache,
+                        PTHREAD_MUTEX_INITIALIZER,
+                        .line = progress_start("building", NULL)};
     size_t wanted = (size_t)machine_cpus() < count ? (size_t)machine_cpus() : count;
     pthread_t *threads = heap_zeroed(wanted, sizeof *threads);
     size_t started = 0;
@@ -161,6 +171,7 @@ bool build_steps_run(build_step *steps, size_t count, const char *cache, failure
     for (size_t i = 0; i < started; i++) {
         pthread_join(threads[i], NULL);
     }
+    progress_clear(&queue.line);
     free(threads);
     if (queue.error.status != STATUS_OK) {
         *error = queue.error;

@@ -27,6 +27,16 @@ static void read_figures(reading *from, const char *name, const char *text) {
     string_list_free(&words);
 }
 
+/* A panic under Criterion, or a signal, leaves no line for the benchmark. Only cargo tells of it.
+ */
+static void read_death(reading *from, const string_list *lines) {
+    for (size_t i = 0; i < lines->count && !from->sweep->failures; i++) {
+        if (starts_with(lines->items[i], "error: bench failed")) {
+            add_failure(from, "cargo bench", lines->items[i] + strlen("error: "));
+        }
+    }
+}
+
 void read_cargo(reading *from, const string_list *lines) {
     double executable = 0;
     for (size_t i = 0; i < lines->count; i++) {
@@ -52,4 +62,5 @@ void read_cargo(reading *from, const string_list *lines) {
         free(name);
         free(written);
     }
+    read_death(from, lines);
 }

@@ -15,10 +15,6 @@ enum {
  * differ between two builds, move a few hundred of a process's instructions. */
 #define COUNT_NOISE 0.0002
 
-/* Two builds' resident memory differs by some hundred KiB with the pages that happen to be cached.
- */
-#define LEAST_MEMORY_CHANGE (1024.0 * 1024.0)
-
 typedef struct pairing {
     judgement *judged;
     double old_value;

@@ -21,6 +21,9 @@
 #define MOST_RUN_NOISE 0.10
 
 /* In the order in which they deserve attention. */
+/* Two runs' resident memory differs by some hundred KiB with the pages that happen to be cached. */
+#define LEAST_MEMORY_CHANGE (1024.0 * 1024.0)
+
 typedef enum speed_verdict {
     SPEED_FAILED, /* it reports an error instead of a time */
     SPEED_REGRESSION,

@@ -131,7 +131,7 @@ class Example(FuzzCase):
     fixed = [*sources, "--compile-flags=-DJSON_FIXED"]
 
     def test_its_faults_are_found_and_travel_to_another_folder(self):
-        for name, text in enumerate(['[1] /* open', '["a", "\\u0', '{"key" 1}', "[1e99999999999]",
+        for name, text in enumerate(['[1] /* open', '["a", "\\u0', '{"key" 1}', '{"":"","":1e9999999999',
                                      '/* */ {"a": ["\\u0041", 1e9, true, null]}']):
             self.write(f"seeds/{name}", text)
         before = self.snapshot()
@@ -139,6 +139,7 @@ class Example(FuzzCase):
         self.assertEqual(sorted(each["verdict"] for each in found),
                          ["crash", "crash", "leak", "timeout"])
         self.assertLess({'"\\u', "/*", '{""'}, {each["input"] for each in found})
+        self.assertLessEqual(max(len(each["input"]) for each in found), len("0e3000000000"))
         self.assertEqual(self.snapshot(), before)
 
         self.write("empty/file", "")

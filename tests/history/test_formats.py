@@ -12,7 +12,7 @@ COMPARE = ("compare", "old.json", "new.json")
 EXPECTED = {
     "google.txt": ({"BM_pack/8": 12.5, "BM_map<int, long>": 3e3, "BM_sort": 1e8}, ["BM_gpu"]),
     "go.txt": ({"BenchmarkPack-4": 1300, "BenchmarkLoud-4": 2e6, "BenchmarkPack-4 #2": 0.25},
-               ["BenchmarkGPU"]),
+               ["BenchmarkGPU-4"]),
     "cargo.txt": ({"tests::pack": 1234.5, "tests::unpack": 78}, ["tests::gpu"]),
     "criterion.txt": ({"pack 8": 1e3, "unpack/a rather long name/1024": 2.5e6}, []),
     "criterion.jsonl": ({"pack": 110, "unpack": 250}, []),
@@ -36,6 +36,23 @@ class Formats(SweepTest):
         return ({each["name"]: round(each["seconds"] * 1e9, 3)
                  for each in self.report["benchmarks"] if each["seconds"]},
                 [each["solver"] for each in self.report["findings"]])
+
+    def test_a_program_that_dies_among_its_benchmarks_has_failed(self):
+        go = "pkg: x\nBenchmarkA-2 \t100\t5 ns/op\n"
+        rust = "test a ... bench: 5 ns/iter (+/- 1)\n"
+        for text, name, message in [
+            (go + "BenchmarkB-2 \tpanic: boom\n\nexit status 2\nFAIL\tx\t1s\n", "BenchmarkB-2",
+             "panic: boom"),
+            (go + "fatal error: stack overflow\nFAIL\tx\t1s\n", "x",
+             "fatal error: stack overflow"),
+            (go + "ok  \tx\t1s\nFAIL\ty [build failed]\n", "y", "go test failed"),
+            (go + "--- FAIL: BenchmarkB\n    b.go:5: no\nFAIL\tx\t1s\n", "BenchmarkB-2",
+             "b.go:5: no"),
+            (rust + "test b ... \nerror: bench failed\n", "cargo bench", "bench failed"),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.read(text)[1], [name])
+                self.assertEqual(self.report["findings"][0]["detail"], message)
 
     def metrics_in(self, sample):
         self.read((SAMPLES / sample).read_text())

@@ -22,6 +22,11 @@ MISTAKEN(too_large) {
     SPAR_CALL(test, too_large(to, from, n));
 }
 
+MISTAKEN(uncompared) {
+    uint8_t to[8];
+    SPAR_CALL(test, uncompared(to, spar_in(test, uint8_t, 8), 8));
+}
+
 MISTAKEN(short_input) {
     size_t n = spar_length(test, 1, 100);
     const uint8_t *from = spar_in(test, uint8_t, n - 1);

@@ -110,6 +110,7 @@ class Mistaken(ProgramTest):
     def test_a_mistake_in_the_test_is_never_put_on_a_variant(self):
         for kernel, message in {
             "unmarked": "the test .*marks no call",
+            "uncompared": "the test .*compares nothing",
             "too_large": "the test .*too large",
             "short_input": "the reference .*1 byte past the end of input 1",
             "long_output": "the reference .*unwritten",

@@ -46,6 +46,24 @@ class Nights(RepositoryTest):
         self.commit()
         self.assertEqual(self.night(slowdown=25, status=1)["commit"], slow)
 
+    def test_a_slowdown_whose_first_night_was_lucky_is_not_put_on_the_machine(self):
+        self.start_project(Parse=100)
+        for _ in range(3):
+            self.commit()
+            self.night()
+        slow = self.commit(Parse=200)
+        self.night(slowdown=-50)
+        self.commit()
+        row = self.night(status=1)
+        self.assertEqual((row["commit"], round(row["ratio"], 6)), (slow, 2))
+
+    def test_a_night_on_uncommitted_changes_does_not_stand_for_its_commit(self):
+        start = self.start_project()
+        head = self.commit()
+        self.set_costs(Parse=120, Print=100)
+        self.night()
+        self.assertEqual(self.spar_json("backfill", f"{start}..HEAD")["measured"], [head])
+
     def test_small_steps_add_up(self):
         self.start_project(Parse=100)
         self.night()

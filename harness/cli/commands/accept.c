@@ -20,7 +20,7 @@ static bool is_exact(const history *past, const char *wanted) {
 static bool refuse_name(const history *past, const char *wanted, failure *error) {
     string_list known = {0};
     for (size_t i = 0; i < past->series_count; i++) {
-        string_list_add(&known, past->series[i].name);
+        string_list_add_once(&known, past->series[i].name);
     }
     failure_set_unknown(error, "benchmark", wanted, &known);
     string_list_free(&known);

@@ -59,7 +59,7 @@ static bool find_known(const backfill *job, string_list *commits, failure *error
     sqlite3_stmt *rows =
         database_query(store,
                        "SELECT commit_id FROM runs JOIN machines ON machines.id = machine_id"
-                       " WHERE name = ? AND suite = ? AND commit_id NOT NULL"
+                       " WHERE name = ? AND suite = ? AND commit_id NOT NULL AND NOT is_dirty"
                        " AND (source = 'backfill' OR runs.id IN (SELECT run_id FROM results))",
                        "ss", job->machine, PROJECT_FILE_NAME);
     while (database_next(store, rows)) {

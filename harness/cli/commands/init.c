@@ -23,7 +23,8 @@ static exit_status run_init(const invocation *call, failure *error) {
         printf("%s\nThat is now " PROJECT_FILE_NAME ". ", text_string(&shown));
         text_free(&shown);
         if (entries > 0) {
-            printf("Its paths are guesses: check them, and try `%s nightly --time 1m`.\n",
+            printf("Its paths are guesses: check them, have git ignore spar-out, and try `%s "
+                   "nightly --time 1m`.\n",
                    call->program);
         } else {
             puts("No benchmark, kernel test or fuzz harness was found, so add your own.");
