@@ -168,6 +168,12 @@ class FuzzTest(FuzzCase):
         self.spar("verify", "magic", "--cases", 100, "--junit", "junit.xml")
         self.assertIn("<skipped", (self.folder / "junit.xml").read_text())
 
+    def test_an_ignored_wrong_answer_hides_none_with_a_smaller_input(self):
+        marked = self.write("spar-out/findings/drawn/long.in", "z" * 12 + "\n")
+        self.spar("ignore", marked, "--why", "known")
+        found = self.spar_json("verify", "drawn", "--cases", 1, "--seed", 1, status=1)
+        self.assertNotIn("ignored", found["problems"][0]["findings"][0])
+
     def test_coverage_of_a_problem_leaves_out_the_files_of_others(self):
         result = self.spar_json("fuzz", "deadend", "--coverage", program=BUILD / "spar")
         files = {each["file"].split("/")[-2]: each

@@ -99,6 +99,15 @@ class Scripts(SweepTest):
                                executable="timer")
         self.assertIn(f"{commits[2]} is the first bad commit", self.bisect(name).stdout)
 
+    def test_neighbouring_commits_need_no_build(self):
+        commits = [self.commit_program(".", "timer", f"exit {night}") for night in range(3)]
+        for night, time in ((0, 100), (1, 200)):
+            self.import_nights([night], lambda _: {"a": time}, spar_commit=commits[night],
+                               executable="timer")
+        run = self.bisect("a", SPAR_BUILD_COMMAND="false")
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertIn(f"{commits[1]} is the first bad commit", run.stdout)
+
     def import_labelled(self, row):
         """Two nights of hyperfine's, and a stand-in for it that runs the command for its time."""
         self.write("bin/hyperfine", '#!/bin/sh\nsh -c "$6" > "$4"\n').chmod(0o755)

@@ -24,7 +24,8 @@ MISTAKEN(too_large) {
 
 MISTAKEN(uncompared) {
     uint8_t to[8];
-    SPAR_CALL(test, uncompared(to, spar_in(test, uint8_t, 8), 8));
+    const uint8_t *from = spar_in(test, uint8_t, 8);
+    SPAR_CALL(test, uncompared(to, from, 8));
 }
 
 MISTAKEN(short_input) {
