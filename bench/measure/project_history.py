@@ -2,9 +2,12 @@
 """How often spar is right about examples/project, given a git history with planted slowdowns.
 
 A slowdown is planted by having the parser take the checksum of part of its text twice. The part
-that gives the wanted percentage is worked out from two long measurements."""
+that gives the wanted percentage is worked out from two long measurements, so start this on a quiet
+machine. The trials then run beside busy processes of the script's own."""
 import argparse
+import contextlib
 import json
+import multiprocessing
 import os
 import pathlib
 import random
@@ -13,7 +16,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from typing import Any
+from typing import Any, Iterator
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BENCHMARK = "codec/BM_parse/1024"
@@ -72,6 +75,29 @@ class Project:
         return part
 
 
+def disturb() -> None:
+    """Copies memory in bursts of up to two seconds, with shorter rests between them."""
+    block = bytearray(8 << 20)
+    while True:
+        end = time.monotonic() + random.uniform(0, 2)
+        while time.monotonic() < end:
+            bytes(block)
+        time.sleep(random.uniform(0, 0.5))
+
+
+@contextlib.contextmanager
+def busy_machine() -> Iterator[None]:
+    count = len(os.sched_getaffinity(0)) + 1
+    neighbours = [multiprocessing.Process(target=disturb, daemon=True) for _ in range(count)]
+    for each in neighbours:
+        each.start()
+    try:
+        yield
+    finally:
+        for each in neighbours:
+            each.kill()
+
+
 def parse_row(result: Any) -> Any:
     return next(row for row in result["benchmarks"] if row["name"] == BENCHMARK)
 
@@ -86,6 +112,7 @@ def repeat_gate(project: Project, runs: int, title: str, *words: str) -> None:
           f"{(time.monotonic() - started) / runs:.1f} s a run", flush=True)
 
 
+@busy_machine()
 def gate(project: Project, runs: int, percent: float, part: float, *words: str) -> None:
     project.plant(part)
     repeat_gate(project, runs, f"{percent}% planted", *words)
@@ -103,6 +130,7 @@ def by_time(project: Project, runs: int) -> None:
     gate(project, runs or 20, 5, project.part_for(5, "--processes", "200"), "--threshold", "2")
 
 
+@busy_machine()
 def quiet_nights(project: Project, runs: int) -> None:
     alarms = looks = 0
     for _ in range(runs or 30):
@@ -113,6 +141,7 @@ def quiet_nights(project: Project, runs: int) -> None:
     print(f"{alarms} of {runs or 30} nights raise an alarm; {looks} had suspects")
 
 
+@busy_machine()
 def slow_night(project: Project, part: float) -> bool:
     project.reset()
     shutil.rmtree(project.folder / "spar-out", ignore_errors=True)
@@ -145,7 +174,6 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         trials[options.trial](Project(pathlib.Path(folder) / "a project", options.spar.resolve()),
                               options.runs)
-    print(f"load average: {os.getloadavg()[1]:.1f} on {os.cpu_count()} CPUs")
 
 
 if __name__ == "__main__":

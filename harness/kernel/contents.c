@@ -6,7 +6,8 @@
 #include <math.h>
 
 enum {
-    SPECIAL_EVERY = 16 /* elements; one buffer in two has none, or NaN would swamp every sum */
+    SPECIAL_EVERY = 16,  /* elements; one buffer in two has none, or NaN would swamp every sum */
+    PICKS_PER_DRAW = 32, /* of two bits each */
 };
 
 domain domain_of(element_type type) {
@@ -116,10 +117,12 @@ static void draw_extremes(const domain *values, draw_source *draws, void *elemen
     }
     const element_type type = values->type;
     const uint64_t mask = pattern % 2 ? 1 : 3;
-    uint64_t choices = 0;
-    for (size_t i = 0; i < count; i++, choices >>= 2) {
-        choices = i % 32 == 0 ? draws_next(draws, UINT64_MAX) : choices;
-        element_set(type, elements, i, extremes[choices & mask]);
+    for (size_t first = 0; first < count; first += PICKS_PER_DRAW) {
+        uint64_t picks = draws_next(draws, UINT64_MAX);
+        size_t end = count - first < PICKS_PER_DRAW ? count : first + PICKS_PER_DRAW;
+        for (size_t i = first; i < end; i++, picks >>= 2) {
+            element_set(type, elements, i, extremes[picks & mask]);
+        }
     }
 }
 

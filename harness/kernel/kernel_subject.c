@@ -29,12 +29,12 @@ static _Noreturn void give_up(const spar_test *test, kernel_fault fault, bool is
 }
 
 /* Runs the body with the reference. */
-static const kernel_record *make_record(run_order order) {
-    kernel_record *made = spar_alloc(order.context, sizeof *made);
-    *made = (kernel_record){.layout = order.layout};
-    order.made = made;
+static const kernel_record *make_record(run_order *order) {
+    kernel_record *made = spar_alloc(order->context, sizeof *made);
+    *made = (kernel_record){.layout = order->layout};
+    order->made = made;
     spar_test *test = test_of_thread();
-    kernel_fault fault = test_run(test, &order);
+    kernel_fault fault = test_run(test, order);
     if (fault.kind != FAULT_NONE) {
         give_up(test, fault, false);
     }
@@ -44,10 +44,10 @@ static const kernel_record *make_record(run_order order) {
 static const void *generate(const void *data, const spar_family *family, int size,
                             spar_context *context) {
     const kernel_test *kernel = data;
-    return make_record((run_order){kernel, .layout = layout_draw(&context->draws),
-                                   .context = context,
-                                   .contents = (contents_kind)(family - kernel->families),
-                                   .exact_length = context->exact_size ? size : -1});
+    return make_record(&(run_order){kernel, .layout = layout_draw(&context->draws),
+                                    .context = context,
+                                    .contents = (contents_kind)(family - kernel->families),
+                                    .exact_length = context->exact_size ? size : -1});
 }
 
 static const void *read_record(const void *data, const char *bytes, size_t length, read_mode mode,
@@ -59,7 +59,7 @@ static const void *read_record(const void *data, const char *bytes, size_t lengt
         return NULL;
     }
     const kernel_record *made =
-        make_record((run_order){data, .context = context, .stored = stored, .exact_length = -1});
+        make_record(&(run_order){data, .context = context, .stored = stored, .exact_length = -1});
     uint64_t line = test_of_thread()->altered_line;
     line = line == 0 && made->count < stored->count ? stored->arguments[made->count].line : line;
     if (line == 0) {
@@ -84,7 +84,7 @@ static uint64_t measure(const void *data, const void *input) {
 static const void *shrink(const void *data, const void *input, uint64_t move,
                           spar_context *context) {
     run_order order = {data, .context = context, .stored = input, .exact_length = -1};
-    return record_move(input, move, &order.edit) ? make_record(order) : NULL;
+    return record_move(input, move, &order.edit) ? make_record(&order) : NULL;
 }
 
 /* Floats that the reference gives may differ from one CPU to the next, so they are left out. */
