@@ -90,7 +90,7 @@ class Engine(FaultyTest):
         self.write("out/findings/bare/0.in", "4 0\n")
         self.write("out/findings/bare/1.in", "5 0\n")
         self.spar("verify", "bare", "--cases", 9, "--out", "out", "--junit", "junit.xml",
-                  env={"FAULT": "wrong,five-crash"}, status=1)
+                  "--jobs", 1, env={"FAULT": "wrong,five-crash"}, status=1)
         cases = list(ElementTree.parse(self.folder / "junit.xml").iter("testcase"))
         self.assertEqual(sum(case.find("failure") is not None for case in cases), 2)
         self.assertEqual(len({case.get("name") for case in cases}), len(cases))

@@ -131,7 +131,8 @@ class Example(FuzzCase):
     fixed = [*sources, "--compile-flags=-DJSON_FIXED"]
 
     def test_its_faults_are_found_and_travel_to_another_folder(self):
-        for name, text in enumerate(['[1] /* open', '["a", "\\u0', '{"key" 1}', '{"":"","":1e9999999999',
+        for name, text in enumerate(['[1] /* open', '["a", "\\u0', '{"key" 1}',
+                                     '{"":"","":1e9999999999',
                                      '/* */ {"a": ["\\u0041", 1e9, true, null]}']):
             self.write(f"seeds/{name}", text)
         before = self.snapshot()
