@@ -170,16 +170,16 @@ bool isa_check_environment(failure *error) {
     return ok;
 }
 
+uint64_t machine_resident_memory(void) {
+    return 1024 * (uint64_t)kernel_number("/proc/self", "status", "VmRSS:");
+}
+
 /* Arm kernels give no model name, only the number of the part. */
 char *machine_cpu_model(void) {
-    spar_text text = {0};
-    failure ignored;
-    file_read("/proc/cpuinfo", &text, &ignored);
-    const char *line = strstr(text_string(&text), "model name");
-    line = line ? line : strstr(text_string(&text), "CPU part");
+    char *line = kernel_value("/proc/cpuinfo", "model name");
+    line = line ? line : kernel_value("/proc/cpuinfo", "CPU part");
     const char *value = line ? strstr(line, ": ") : NULL;
-    char *model =
-        value ? heap_format("%.*s", (int)strcspn(value + 2, "\n"), value + 2) : heap_copy("");
-    text_free(&text);
+    char *model = heap_copy(value ? value + strlen(": ") : "");
+    free(line);
     return model;
 }

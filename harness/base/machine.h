@@ -18,6 +18,9 @@ int machine_cpus(void);
 /* The least of the free memory, the cgroup's limit and the process's own limits. */
 uint64_t machine_memory(void);
 
+/* What this process has resident now; 0 if the kernel does not say. */
+uint64_t machine_resident_memory(void);
+
 /* For the caller to free; empty if the kernel does not say. */
 char *machine_cpu_model(void);
 

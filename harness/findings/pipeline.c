@@ -166,9 +166,12 @@ static bool drop_if_known(const pipeline *line, finding *found, bool is_shrunk) 
 /* Whether the marked input still fails as it did, and for the cause that `found` has. A wrong
  * answer or a hang has no site, so nothing shows that another input has the same cause. */
 static bool is_covered(const pipeline *line, const ignore_mark *mark, const finding *found) {
+    if (!ignore_matches(mark, found)) {
+        return false;
+    }
     bool is_marked_input = text_equal(&mark->input.text, &found->input.text);
-    if (!ignore_matches(mark, found) || is_marked_input || !found->site.line) {
-        return ignore_matches(mark, found) && is_marked_input;
+    if (is_marked_input || !found->site.line) {
+        return is_marked_input;
     }
     finding today = {0};
     finding_copy_failure(&today, found);

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/locate.h"
+#include "base/machine.h"
 #include "judge/words.h"
 
 #include <string.h>
@@ -38,13 +39,8 @@ static string_list command_words(const char *command) {
 /* A child starts as a copy of this process, and the kernel counts that towards its peak. So a peak
  * is the command's own only if it is above what we hold. */
 static bool is_own_peak(uint64_t peak) {
-    spar_text text = {0};
-    const char *line = file_read("/proc/self/status", &text, &(failure){0})
-                           ? strstr(text_string(&text), "VmRSS:")
-                           : NULL;
-    uint64_t ours = line ? 1024 * strtoull(line + strlen("VmRSS:"), NULL, 10) : UINT64_MAX;
-    text_free(&text);
-    return peak > ours;
+    uint64_t ours = machine_resident_memory();
+    return ours > 0 && peak > ours;
 }
 
 static void add_usage(timings *part, const process_usage *usage) {

@@ -45,12 +45,8 @@ static bool repeats_its_lead(const night *tonight, const trend *benchmark, const
 }
 
 static void set_range(check *made, const char *good, const char *bad) {
-    char *new_good = good ? heap_copy(good) : NULL;
-    char *new_bad = bad ? heap_copy(bad) : NULL;
-    free(made->search_good);
-    free(made->search_bad);
-    made->search_good = new_good;
-    made->search_bad = new_bad;
+    heap_replace(&made->search_good, good);
+    heap_replace(&made->search_bad, bad);
 }
 
 /* Says how the search stands, in a copy of the cause, which other checks may share. */

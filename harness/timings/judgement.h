@@ -20,10 +20,10 @@
 #define ENOUGH_BENCHMARKS 8
 #define MOST_RUN_NOISE 0.10
 
-/* In the order in which they deserve attention. */
 /* Two runs' resident memory differs by some hundred KiB with the pages that happen to be cached. */
 #define LEAST_MEMORY_CHANGE (1024.0 * 1024.0)
 
+/* In the order in which they deserve attention. */
 typedef enum speed_verdict {
     SPEED_FAILED, /* it reports an error instead of a time */
     SPEED_REGRESSION,

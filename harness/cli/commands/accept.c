@@ -1,5 +1,6 @@
 #include "cli/history_options.h"
 
+#include "base/seen.h"
 #include "base/suggest.h"
 #include "history/review.h"
 #include "report/verdict_table.h"
@@ -19,9 +20,14 @@ static bool is_exact(const history *past, const char *wanted) {
 
 static bool refuse_name(const history *past, const char *wanted, failure *error) {
     string_list known = {0};
+    seen_set seen = {0};
     for (size_t i = 0; i < past->series_count; i++) {
-        string_list_add_once(&known, past->series[i].name);
+        char *name = past->series[i].name;
+        if (seen_add(&seen, &(spar_text){name, strlen(name)}, NULL)) {
+            string_list_add(&known, name);
+        }
     }
+    seen_free(&seen);
     failure_set_unknown(error, "benchmark", wanted, &known);
     string_list_free(&known);
     return false;
