@@ -11,7 +11,7 @@ typedef enum tier {
 } tier;
 
 static tier tier_of(const workload *work) {
-    int largest = problem_sizes(work->problem).max;
+    int largest = work->tested->sizes.max;
     if (!work->family || work->size == largest) {
         return TIER_HEADLINE;
     }
@@ -25,12 +25,12 @@ bool workload_is_headline(const workload *work) {
 /* How many of its problem's workloads in its tier come before it: those nearer the headline size,
  * then those of earlier families. Problems take turns, so a small budget still reaches them all. */
 static size_t turn_of(const sweep_plan *plan, const workload *work) {
-    int largest = problem_sizes(work->problem).max;
+    int largest = work->tested->sizes.max;
     size_t turn = 0;
     for (size_t i = 0; i < plan->count; i++) {
         const workload *other = &plan->workloads[i];
         int nearer = abs(work->size - largest) - abs(other->size - largest);
-        turn += other->problem == work->problem && tier_of(other) == tier_of(work) &&
+        turn += other->tested == work->tested && tier_of(other) == tier_of(work) &&
                 (nearer > 0 || (nearer == 0 && other < work));
     }
     return turn;
@@ -66,7 +66,7 @@ double workload_nominal_cost(const workload *work) {
 
 /* The two rows that a workload is mainly there for. They stay or go together. */
 static bool is_leading(const workload *work, const plan_row *row) {
-    return !problem_is_solvable(work->problem) || row->kind == ROW_BEST ||
+    return !subject_is_solvable(work->tested) || row->kind == ROW_BEST ||
            row->kind == ROW_REFERENCE;
 }
 

@@ -17,7 +17,7 @@ enum {
 
 static size_t wanted_count(const timing_job *job, size_t length) {
     const workload *work = job->work;
-    if (!work->family || work->problem->sizes.one_each) {
+    if (!work->family || work->tested->sizes.one_each) {
         return work->family ? 1 : (size_t)work->size;
     }
     if (job->settings.inputs) {
@@ -54,7 +54,7 @@ case_recipe workload_recipe(const workload *work, size_t index) {
 static void write_text(const timing_job *job, size_t index, spar_context *scratch,
                        spar_text *text) {
     if (!job->work->family) {
-        text_add(text, job->work->problem->samples[index]);
+        text_add(text, job->work->tested->samples[index]);
         return;
     }
     case_recipe recipe = workload_recipe(job->work, index);

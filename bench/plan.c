@@ -9,11 +9,11 @@ const char *workload_family_name(const workload *work) {
     return work->family ? work->family->name : "samples";
 }
 
-static void add_row(workload *work, const regex_t *filter, const char *who, row_kind kind,
+static void add_row(workload *work, const char *filter, const char *who, row_kind kind,
                     const spar_solver *solver) {
-    char *name = heap_format("%s/%s/%s/%d", work->problem->name, who, workload_family_name(work),
-                             work->size);
-    bool wanted = regexec(filter, name, 0, NULL, 0) == 0;
+    char *name =
+        heap_format("%s/%s/%s/%d", work->tested->name, who, workload_family_name(work), work->size);
+    bool wanted = pattern_matches(filter, name);
     for (size_t i = 0; i < work->row_count; i++) { /* a solver may itself be called "best" */
         wanted = wanted && strcmp(work->rows[i].name, name) != 0;
     }
@@ -25,18 +25,18 @@ static void add_row(workload *work, const regex_t *filter, const char *who, row_
     work->rows[work->row_count++] = (plan_row){name, who, kind, solver};
 }
 
-static void add_workload(sweep_plan *plan, const regex_t *filter, workload work) {
-    if (problem_is_solvable(work.problem)) {
-        add_row(&work, filter, "reference", ROW_REFERENCE, work.problem->references);
-        const spar_solver *solver = NULL;
-        for (size_t i = 1; (solver = problem_solver_at(work.problem, i)); i++) {
+static void add_workload(sweep_plan *plan, const char *filter, workload work) {
+    if (subject_is_solvable(work.tested)) {
+        add_row(&work, filter, "reference", ROW_REFERENCE, work.tested->references);
+        for (int i = 1; i < work.tested->solver_count; i++) {
+            const spar_solver *solver = subject_solver(work.tested, i);
             if (!solver_lacks(solver)) {
                 add_row(&work, filter, solver->name, ROW_SOLVER, solver);
             }
         }
         add_row(&work, filter, "best", ROW_BEST, NULL);
     }
-    if (!problem_is_built(work.problem)) {
+    if (work.tested->problem) {
         add_row(&work, filter, "parse", ROW_PARSE, NULL);
         add_row(&work, filter, "memcpy", ROW_MEMCPY, NULL);
     }
@@ -46,54 +46,51 @@ static void add_workload(sweep_plan *plan, const regex_t *filter, workload work)
     }
 }
 
-static bool names_its_sizes(const spar_problem *problem) {
-    for (size_t i = 0; i < family_count(problem); i++) {
-        if (problem->families[i].bench_sizes && problem->families[i].bench_sizes[0]) {
+static bool names_its_sizes(const subject *tested) {
+    for (size_t i = 0; i < tested->family_count; i++) {
+        if (tested->families[i].bench_sizes && tested->families[i].bench_sizes[0]) {
             return true;
         }
     }
     return false;
 }
 
-static bool add_problem(sweep_plan *plan, const regex_t *filter, const spar_problem *problem,
+static bool add_subject(sweep_plan *plan, const char *filter, const subject *tested,
                         failure *error) {
-    spar_sizes bounds = problem_sizes(problem);
+    spar_sizes bounds = tested->sizes;
     const int largest[] = {bounds.max, 0};
-    for (size_t i = 0; i < family_count(problem); i++) {
-        const spar_family *family = &problem->families[i];
-        const int *size = names_its_sizes(problem) ? family->bench_sizes : largest;
+    for (size_t i = 0; i < tested->family_count; i++) {
+        const spar_family *family = &tested->families[i];
+        const int *size = names_its_sizes(tested) ? family->bench_sizes : largest;
         for (; size && *size; size++) {
             if (*size < bounds.min || *size > bounds.limit) {
                 return FAIL(error, STATUS_ENVIRONMENT,
                             "the `bench_sizes` of %s/%s have %d, but its `sizes` allow %d to %d",
-                            problem->name, family->name, *size, bounds.min, bounds.limit);
+                            tested->name, family->name, *size, bounds.min, bounds.limit);
             }
-            add_workload(plan, filter, (workload){problem, family, *size});
+            add_workload(plan, filter, (workload){tested, family, *size});
         }
     }
     int samples = 0;
-    while (problem->samples && problem->samples[samples]) {
+    while (tested->samples && tested->samples[samples]) {
         samples++;
     }
-    if (family_count(problem) == 0 && samples > 0) {
-        add_workload(plan, filter, (workload){problem, NULL, samples});
+    if (tested->family_count == 0 && samples > 0) {
+        add_workload(plan, filter, (workload){tested, NULL, samples});
     }
     return true;
 }
 
-bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char *filter,
-               failure *error) {
+bool plan_make(sweep_plan *plan, subject *const *subjects, const char *filter, failure *error) {
     *plan = (sweep_plan){0};
-    regex_t compiled;
     failure malformed;
-    if (!pattern_compile(&compiled, filter ? filter : ".", &malformed)) {
+    if (filter && !pattern_check(filter, &malformed)) {
         return FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
     }
     bool ok = true;
-    for (; ok && *problems; problems++) {
-        ok = add_problem(plan, &compiled, *problems, error);
+    for (; ok && *subjects; subjects++) {
+        ok = add_subject(plan, filter, *subjects, error);
     }
-    regfree(&compiled);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
+#include "subject/subject.h"
 
 typedef enum row_kind {
     ROW_REFERENCE, /* the trusted one; further references are timed like any solver */
@@ -22,7 +23,7 @@ typedef struct plan_row {
 
 /* The rows that share their inputs. */
 typedef struct workload {
-    const spar_problem *problem;
+    const subject *tested;
     const spar_family *family; /* NULL for the problem's samples, and then `size` counts them */
     int size;
     plan_row *rows;
@@ -37,8 +38,7 @@ typedef struct sweep_plan {
 const char *workload_family_name(const workload *work);
 
 /* `filter` is an extended regular expression, or NULL for all. The plan may be empty. */
-bool plan_make(sweep_plan *plan, const spar_problem *const *problems, const char *filter,
-               failure *error);
+bool plan_make(sweep_plan *plan, subject *const *subjects, const char *filter, failure *error);
 
 /* Of the rows that are not left out. */
 string_list plan_names(const sweep_plan *plan);

@@ -8,7 +8,7 @@
 
 static void run_parse(void *data, uint64_t passes) {
     timed_row *row = data;
-    const spar_problem *problem = row->job->work->problem;
+    const spar_problem *problem = row->job->tested->problem;
     const spar_text *end = row->set->texts + row->cases;
     parse_error unused; /* every text was accepted when the inputs were made */
     timing_announce(row->job, 0, passes * row->cases + 1);

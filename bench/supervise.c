@@ -8,7 +8,7 @@
 static void fetch_input(const timing_job *job, uint64_t number, test_case *input) {
     const workload *work = job->work;
     if (!work->family) {
-        text_add(&input->text, number < (uint64_t)work->size ? work->problem->samples[number] : "");
+        text_add(&input->text, number < (uint64_t)work->size ? work->tested->samples[number] : "");
         input->form = CASE_BYTES;
         return;
     }

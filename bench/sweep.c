@@ -10,7 +10,6 @@
 #include "output/progress.h"
 #include "output/result_json.h"
 #include "output/style.h"
-#include "problem/problem_subject.h"
 
 #include <string.h>
 
@@ -27,21 +26,21 @@ typedef struct sweep {
     progress line;
 } sweep;
 
-static problem_result *result_for(sweep *run, const spar_problem *problem) {
+static problem_result *result_for(sweep *run, const subject *tested) {
     run_result *findings = &run->result->findings;
     for (size_t i = 0; i < findings->problem_count; i++) {
-        if (strcmp(findings->problems[i].name, problem->name) == 0) {
+        if (strcmp(findings->problems[i].name, tested->name) == 0) {
             return &findings->problems[i];
         }
     }
-    problem_result *added = result_add_problem(findings, problem->name);
-    added->generator_version = problem->version;
+    problem_result *added = result_add_problem(findings, tested->name);
+    added->generator_version = tested->version;
     return added;
 }
 
 static void note_error(sweep *run, const workload *work, const failure *cause) {
     failure placed;
-    failure_set(&placed, cause->status, "%s, %s, size %d: %s", work->problem->name,
+    failure_set(&placed, cause->status, "%s, %s, size %d: %s", work->tested->name,
                 workload_family_name(work), work->size, cause->message);
     if (run->result->first_error.status == STATUS_OK) {
         run->result->first_error = placed;
@@ -72,7 +71,7 @@ static char *replay_options(const timing_job *job, const finding *found) {
 
 static bool follow_finding(sweep *run, const timing_job *job, finding *found, failure *error) {
     const subject *tested = job->tested;
-    problem_result *result = result_for(run, job->work->problem);
+    problem_result *result = result_for(run, job->work->tested);
     char *culprit = heap_copy(found->solver);
     char *folder = findings_folder(run->options->out, tested->name);
     char *command = replay_command(run->options->program, tested);
@@ -113,12 +112,11 @@ static culprit_set barred_in(const subject *tested, const problem_result *result
 /* After each finding the workload starts again without the culprit. So one bug is one finding, and
  * a wrong solver is timed no more. */
 static void run_workload(sweep *run, workload *work, timing_settings settings, json_t *rows) {
-    subject tested = problem_subject(work->problem);
     workload_outcome outcome = OUTCOME_FINDING;
     failure cause;
     while (outcome == OUTCOME_FINDING) {
-        timing_job job = {work, &tested, settings,
-                          barred_in(&tested, result_for(run, work->problem)), run->timer};
+        timing_job job = {work, work->tested, settings,
+                          barred_in(work->tested, result_for(run, work->tested)), run->timer};
         if (job.barred & culprit_bit(CULPRIT_PARSER)) {
             return;
         }

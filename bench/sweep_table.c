@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "output/table.h"
 #include "timings/stats.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static summary summarise(const json_t *rows, size_t first, const workload *work,
     for (size_t i = 0; i < count; i++) {
         times[i] = 1e-9 * member_number(json_array_get(rows, first + i), "real_time");
     }
-    summary result = {work->problem->name, planned->label, workload_family_name(work), work->size,
+    summary result = {work->tested->name, planned->label, workload_family_name(work), work->size,
                       .seconds = median(times, count)};
     result.spread = count > 1 ? robust_deviation(times, count) / result.seconds : NAN;
     result.bytes = member_number(row, "bytes_per_second") / member_number(row, "items_per_second");

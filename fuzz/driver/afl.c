@@ -152,7 +152,7 @@ static bool start_pinned(process *child, const process_spec *spec, int *cpu, fai
 static bool add_mutator(const afl_fleet *fleet, string_list *settings, int *module,
                         failure *error) {
     const fuzz_entry *entry = fleet->target->entry;
-    char *fact = entry->problem ? NULL : entry_fact(entry, MUTATOR_FACT);
+    char *fact = entry->tested ? NULL : entry_fact(entry, MUTATOR_FACT);
     if (!fact) {
         return true;
     }

@@ -44,7 +44,7 @@ static double first_weight(const fuzz_target *target) {
     if (target->kind == TARGET_PARSER) {
         return 1;
     }
-    return target->entry->problem->sizes.one_each ? 0.1 : 0.5;
+    return target->entry->tested->sizes.one_each ? 0.1 : 0.5;
 }
 
 /* After its first turn, a target counts for as much as its last new edge was recent. */

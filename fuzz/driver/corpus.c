@@ -8,7 +8,6 @@
 #include "findings/store.h"
 #include "fuzz/driver/zip.h"
 #include "problem/problem.h"
-#include "problem/problem_subject.h"
 #include "subject/remote.h"
 
 #include <string.h>
@@ -107,7 +106,7 @@ static spar_text random_draws(size_t family, uint8_t size, size_t length) {
 
 /* A generator that fails gives no seed. The solver target will find out why. */
 static bool add_generated_text(const corpus *inputs, const spar_text *draws, failure *error) {
-    subject tested = problem_subject(inputs->target->entry->problem);
+    subject tested = *inputs->target->entry->tested;
     test_case made = {CASE_DRAWS};
     text_assign(&made.text, draws);
     remote printer;
@@ -122,7 +121,7 @@ static bool add_generated_text(const corpus *inputs, const spar_text *draws, fai
 
 static bool add_generated(const corpus *inputs, uint8_t size, size_t length, failure *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < family_count(inputs->target->entry->problem); i++) {
+    for (size_t i = 0; ok && i < inputs->target->entry->tested->family_count; i++) {
         spar_text draws = random_draws(i, size, length);
         if (inputs->target->kind == TARGET_SOLVER) {
             ok = corpus_add(inputs, draws.data, draws.length, error);
@@ -135,7 +134,7 @@ static bool add_generated(const corpus *inputs, uint8_t size, size_t length, fai
 }
 
 static bool add_samples(const corpus *inputs, failure *error) {
-    const char *const *sample = inputs->target->entry->problem->samples;
+    const char *const *sample = inputs->target->entry->tested->samples;
     for (; sample && *sample; sample++) {
         if (!corpus_add(inputs, *sample, strlen(*sample), error)) {
             return false;
@@ -144,7 +143,7 @@ static bool add_samples(const corpus *inputs, failure *error) {
     return true;
 }
 
-static bool add_member(const void *inputs, const spar_text *member, failure *error) {
+static bool add_member(void *inputs, const spar_text *member, failure *error) {
     return corpus_add(inputs, text_string(member), member->length, error);
 }
 
@@ -156,7 +155,7 @@ static bool add_users_seeds(const corpus *inputs, failure *error) {
         ok = is_folder(seeds->items[i])
                  ? folder_find(seeds->items[i], "", &paths, error) &&
                        corpus_add_files(inputs, &paths, error)
-                 : zip_read(seeds->items[i], LONGEST_FUZZ_INPUT, add_member, inputs, error);
+                 : zip_read(seeds->items[i], LONGEST_FUZZ_INPUT, add_member, (void *)inputs, error);
         string_list_free(&paths);
     }
     return ok;
@@ -177,5 +176,5 @@ bool corpus_seed(const corpus *inputs, const char *out, failure *error) {
     const fuzz_entry *entry = inputs->target->entry;
     return add_folder(inputs, findings_folder(out, entry->name), error) &&
            (inputs->target->kind != TARGET_PARSER || add_users_seeds(inputs, error)) &&
-           (!entry->problem || add_problems_own(inputs, error));
+           (!entry->tested || add_problems_own(inputs, error));
 }

@@ -20,7 +20,7 @@ static const double INPUT_SECONDS = 0.5;
 
 typedef struct measurement {
     const fuzz_entry *entry;
-    const spar_problem *const *problems;
+    subject *const *subjects;
     const char *out;
     char *scratch, *profiles, *merged;
     problem_result *result;
@@ -130,8 +130,8 @@ static bool is_named_after(const char *path, const char *name) {
 /* A file that a script generated is gone by now. */
 static bool is_users_file(const void *data, const covered_file *file) {
     const measurement *self = data;
-    for (const spar_problem *const *each = self->problems; self->entry->problem && *each; each++) {
-        if (*each != self->entry->problem && file->covered == 0 &&
+    for (subject *const *each = self->subjects; self->entry->tested && *each; each++) {
+        if (*each != self->entry->tested && file->covered == 0 &&
             is_named_after(file->path, (*each)->name)) {
             return false;
         }
@@ -227,12 +227,12 @@ static bool measure(measurement *self, failure *error) {
     return ok;
 }
 
-bool coverage_measure(const entry_list *entries, const spar_problem *const *problems,
-                      const char *out, run_result *run, line_coverage *coverages, failure *error) {
+bool coverage_measure(const entry_list *entries, subject *const *subjects, const char *out,
+                      run_result *run, line_coverage *coverages, failure *error) {
     spar_text lcov = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < entries->count; i++) {
-        measurement each = {&entries->items[i], problems, out, .result = &run->problems[i],
+        measurement each = {&entries->items[i], subjects, out, .result = &run->problems[i],
                             .coverage = &coverages[i]};
         ok = each.entry->error || measure(&each, error);
         spar_write(&lcov, text_string(&coverages[i].lcov), coverages[i].lcov.length);

@@ -6,7 +6,7 @@
 #include "fuzz/driver/lcov.h"
 
 /* For each entry, whose program must be built for coverage, fills in one of `coverages` and its
- * result in `run`. It writes OUT/coverage, and nothing else. `problems` are all that this program
+ * result in `run`. It writes OUT/coverage, and nothing else. `subjects` are all that this program
  * has, so that one is not held to the files of another. */
-bool coverage_measure(const entry_list *entries, const spar_problem *const *problems,
-                      const char *out, run_result *run, line_coverage *coverages, failure *error);
+bool coverage_measure(const entry_list *entries, subject *const *subjects, const char *out,
+                      run_result *run, line_coverage *coverages, failure *error);

@@ -3,9 +3,13 @@
 #include "base/files.h"
 #include "base/locate.h"
 
+enum {
+    LARGEST_DICTIONARY = 16 << 20
+};
+
 static bool add_file(const char *path, spar_text *tokens, failure *error) {
     text_add(tokens, "\n");
-    return !path || file_read(path, tokens, error);
+    return !path || file_read_up_to(path, LARGEST_DICTIONARY, tokens, error);
 }
 
 static bool add_shipped(const char *name, spar_text *tokens, failure *error) {
@@ -21,7 +25,7 @@ bool dictionary_write(const fuzz_target *target, const char *path, failure *erro
     const fuzz_entry *entry = target->entry;
     spar_text tokens = {0};
     text_assign(&tokens, &entry->description);
-    bool ok = !entry->problem || target->kind != TARGET_PARSER ||
+    bool ok = !entry->tested || target->kind != TARGET_PARSER ||
               (add_shipped("any-text", &tokens, error) && add_shipped(entry->name, &tokens, error));
     for (size_t i = 0; ok && i < entry->dictionaries.count; i++) {
         ok = add_file(entry->dictionaries.items[i], &tokens, error);

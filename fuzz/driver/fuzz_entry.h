@@ -5,13 +5,14 @@
 #include "base/failure.h"
 #include "base/heap.h"
 #include "base/text.h"
+#include "subject/subject.h"
 
 static const double DEFAULT_FUZZ_TIME_LIMIT = 2;
 
-/* It owns all that it points to, but for the problem. */
+/* It owns all that it points to, but for the subject. */
 typedef struct fuzz_entry {
     char *name;
-    const spar_problem *problem; /* NULL for a harness */
+    const subject *tested; /* NULL for a harness */
     char *program;
     char *error; /* why it has no program; then it has nothing else but its name */
 

@@ -4,7 +4,6 @@
 #include "base/locate.h"
 #include "base/process.h"
 #include "problem/problem.h"
-#include "problem/problem_subject.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,15 +15,14 @@ const char *target_kind_name(target_kind kind) {
 }
 
 bool entry_has_target(const fuzz_entry *entry, target_kind kind) {
-    if (!entry->problem) {
+    if (!entry->tested) {
         return kind == TARGET_PARSER && !entry->error;
     }
-    return kind == TARGET_PARSER ? !problem_is_built(entry->problem)
-                                 : family_count(entry->problem) > 0;
+    return kind == TARGET_PARSER ? entry->tested->problem != NULL : entry->tested->family_count > 0;
 }
 
 subject entry_subject(const fuzz_entry *entry) {
-    return entry->problem ? problem_subject(entry->problem) : (subject){.name = entry->name};
+    return entry->tested ? *entry->tested : (subject){.name = entry->name};
 }
 
 char *target_locate(program_kind kind, failure *error) {
@@ -66,7 +64,7 @@ static void add_sanitizer_options(const fuzz_entry *entry, target_purpose purpos
                                  (entry->memory + megabyte - 1) / megabyte, options[purpose]));
     /* A problem's replay has many calls, and must die in the one that is at fault. */
     string_list_take(settings, heap_format("UBSAN_OPTIONS=halt_on_error=%d:%s",
-                                           entry->problem && purpose != FOR_AFL, options[purpose]));
+                                           entry->tested && purpose != FOR_AFL, options[purpose]));
     /* afl-fuzz refuses to start if these hold what it does not expect. */
     string_list_add(settings, "LSAN_OPTIONS=");
     string_list_add(settings, "MSAN_OPTIONS=");
@@ -75,9 +73,9 @@ static void add_sanitizer_options(const fuzz_entry *entry, target_purpose purpos
 string_list target_environment(const fuzz_target *target, target_purpose purpose) {
     const fuzz_entry *entry = target->entry;
     string_list settings = {0};
-    string_list_take(&settings, entry->problem ? heap_format(TARGET_VARIABLE "=%s/%s", entry->name,
-                                                             target_kind_name(target->kind))
-                                               : heap_copy(TARGET_VARIABLE "=" HARNESS_TARGET));
+    string_list_take(&settings, entry->tested ? heap_format(TARGET_VARIABLE "=%s/%s", entry->name,
+                                                            target_kind_name(target->kind))
+                                              : heap_copy(TARGET_VARIABLE "=" HARNESS_TARGET));
     string_list_take(&settings, heap_format(MEMORY_VARIABLE "=%" PRIu64, entry->memory));
     string_list_take(&settings, heap_format(LONGEST_VARIABLE "=%" PRIu64, entry->longest));
     bool looks_for_leaks = entry->looks_for_leaks && target->kind == TARGET_PARSER;

@@ -122,7 +122,7 @@ static bool read_companions(fuzz_entry *entry, failure *error) {
     char *path = heap_format("%s.options", entry->program);
     spar_text text = {0};
     bool ok = !is_file(path) ||
-              (file_read(path, &text, error) &&
+              (file_read_up_to(path, LARGEST_SETTINGS_FILE, &text, error) &&
                entry_read_options(entry, basename(path), text_string(&text), text.length, error));
     text_free(&text);
     free(path);

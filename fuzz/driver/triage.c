@@ -210,7 +210,7 @@ bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
     retesting again;
     retesting_open(&again, sorter, target);
     again.has_all_time = true;
-    bool is_harness = !target->entry->problem;
+    bool is_harness = !target->entry->tested;
     string_list paths = {0};
     bool ok = store_list(again.folder, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #define LIBRARY "libarchive.so.13"
@@ -15,7 +16,11 @@ enum {
 };
 
 enum {
-    BLOCK_BYTES = 1 << 16
+    BLOCK_BYTES = 1 << 16,
+    /* A corpus packs to a third or a tenth. A member takes at least a block of the disk. */
+    UNPACKED_ALLOWANCE = 64 << 20,
+    MOST_EXPANSION = 50,
+    DISK_BLOCK_BYTES = 4096,
 };
 
 typedef struct libarchive {
@@ -55,8 +60,8 @@ static bool read_member(const libarchive *library, void *archive, size_t longest
     return got >= 0;
 }
 
-bool zip_read(const char *path, size_t longest, zip_visitor *visit, const void *data,
-              failure *error) {
+static bool visit_members(const char *path, size_t longest, zip_visitor *visit, void *data,
+                          failure *error) {
     libarchive library;
     if (!load(&library, path, error)) {
         return false;
@@ -70,7 +75,7 @@ bool zip_read(const char *path, size_t longest, zip_visitor *visit, const void *
     while (ok && status >= ARCHIVE_WARN &&
            (status = library.read_next_header(archive, &header)) >= ARCHIVE_WARN &&
            status != ARCHIVE_EOF && read_member(&library, archive, longest, &member)) {
-        ok = member.length > longest || visit(data, &member, error);
+        ok = visit(data, &member, error);
     }
     const char *cause = library.error_string(archive);
     ok = ok && (status == ARCHIVE_EOF || FAIL(error, STATUS_USAGE, "cannot read %s: %s",
@@ -78,4 +83,30 @@ bool zip_read(const char *path, size_t longest, zip_visitor *visit, const void *
     text_free(&member);
     library.read_free(archive);
     return ok;
+}
+
+typedef struct unpacking {
+    const char *path;
+    uint64_t room;
+} unpacking;
+
+static bool take_room(void *data, const spar_text *member, failure *error) {
+    unpacking *so_far = data;
+    uint64_t size = member->length > DISK_BLOCK_BYTES ? member->length : DISK_BLOCK_BYTES;
+    if (size > so_far->room) {
+        return FAIL(error, STATUS_USAGE,
+                    "%s: too large: a zip file may unpack to %d MiB and %d times its own size",
+                    basename(so_far->path), UNPACKED_ALLOWANCE >> 20, MOST_EXPANSION);
+    }
+    so_far->room -= size;
+    return true;
+}
+
+/* Its headers may lie about the sizes, so it is unpacked once for nothing. */
+bool zip_read(const char *path, size_t longest, zip_visitor *visit, void *data, failure *error) {
+    struct stat status = {0};
+    stat(path, &status);
+    unpacking trial = {path, UNPACKED_ALLOWANCE + MOST_EXPANSION * (uint64_t)status.st_size};
+    return visit_members(path, longest, take_room, &trial, error) &&
+           visit_members(path, longest, visit, data, error);
 }

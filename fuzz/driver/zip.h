@@ -4,8 +4,8 @@
 #include "base/failure.h"
 #include "base/text.h"
 
-typedef bool zip_visitor(const void *data, const spar_text *member, failure *error);
+typedef bool zip_visitor(void *data, const spar_text *member, failure *error);
 
-/* Hands over each member that has at most `longest` bytes. Nothing is unpacked to disk. */
-bool zip_read(const char *path, size_t longest, zip_visitor *visit, const void *data,
-              failure *error);
+/* Hands over each member; of one that has more than `longest` bytes, only a little more than that.
+ * Nothing is unpacked to disk, and a file that would unpack to far too much is refused. */
+bool zip_read(const char *path, size_t longest, zip_visitor *visit, void *data, failure *error);

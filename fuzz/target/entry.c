@@ -12,7 +12,6 @@
 #include "fuzz/target/watch.h"
 #include "kernel/registry.h"
 #include "problem/problem.h"
-#include "problem/problem_subject.h"
 #include "run/serve.h"
 #include "subject/probe_server.h"
 
@@ -34,7 +33,7 @@ static bool is_harness;
 static case_form form = CASE_BYTES;
 static examiner judge;
 
-static const spar_problem *find_problem(const char *choice, failure *error) {
+static subject *find_subject(subject *const *subjects, const char *choice, failure *error) {
     const char *kind = strchr(choice, '/');
     if (!kind || (strcmp(kind, "/parser") != 0 && strcmp(kind, "/solver") != 0)) {
         failure_set(error, STATUS_USAGE, "expected PROBLEM/parser or PROBLEM/solver, found '%s'",
@@ -44,27 +43,27 @@ static const spar_problem *find_problem(const char *choice, failure *error) {
     form = strcmp(kind, "/parser") == 0 ? CASE_BYTES : CASE_DRAWS;
     char name[256];
     snprintf(name, sizeof name, "%.*s", (int)(kind - choice), choice);
-    return problem_find(problems_with_kernels(spar_problems), name, error);
+    return subject_find(subjects, name, error);
 }
 
 static bool choose_subject(failure *error) {
     const char *choice = getenv(TARGET_VARIABLE);
-    const spar_problem *first = problems_with_kernels(spar_problems)[0];
-    is_harness = choice ? strcmp(choice, HARNESS_TARGET) == 0 : !first;
+    subject *const *subjects = program_subjects(spar_problems);
+    is_harness = choice ? strcmp(choice, HARNESS_TARGET) == 0 : !subjects[0];
     if (is_harness) {
         tested = harness_subject();
         return harness_is_linked() ||
                FAIL(error, STATUS_USAGE, "the program has no LLVMFuzzerTestOneInput");
     }
-    const spar_problem *problem = choice ? find_problem(choice, error) : first;
-    if (!problem) {
+    subject *chosen = choice ? find_subject(subjects, choice, error) : subjects[0];
+    if (!chosen) {
         return false;
     }
-    if (is_kernel(problem)) {
-        kernel_set_bounds(problem, kernel_find_bounds(problem));
+    if (!chosen->problem) {
+        kernel_set_bounds(chosen, kernel_find_bounds(chosen));
         form = CASE_DRAWS;
     }
-    tested = problem_subject(problem);
+    tested = *chosen;
     if (settings()->looks_for_leaks && getenv(SERVE_VARIABLE)) {
         add_leak_check(&tested);
     }

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,9 +13,11 @@ enum {
     MAX_FOLDER_DEPTH = 32,
 };
 
-static bool read_to_end(int descriptor, spar_text *text) {
+static bool read_to_end(int descriptor, size_t most, spar_text *text) {
     char block[1 << 16];
-    for (size_t total = 0; total <= MAX_FILE_BYTES;) {
+    struct stat status;
+    bool is_too_large = fstat(descriptor, &status) == 0 && (size_t)status.st_size > most;
+    for (size_t total = 0; !is_too_large; is_too_large = total > most) {
         ssize_t got = read(descriptor, block, sizeof block);
         if (got == 0 || (got < 0 && errno != EINTR)) {
             return got == 0;
@@ -30,15 +31,31 @@ static bool read_to_end(int descriptor, spar_text *text) {
     return false;
 }
 
-bool file_read(const char *path, spar_text *text, failure *error) {
+bool file_read_up_to(const char *path, size_t most, spar_text *text, failure *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return FAIL_ERRNO(error, STATUS_USAGE, "cannot read %s", path);
+    bool ok = descriptor >= 0 && read_to_end(descriptor, most, text);
+    if (!ok && errno == EFBIG) {
+        failure_set(error, STATUS_USAGE, "%s: too large: such a file may hold up to %zu MiB", path,
+                    most >> 20);
+    } else if (!ok) {
+        failure_set_errno(error, STATUS_USAGE, "cannot read %s", path);
     }
-    bool ok =
-        read_to_end(descriptor, text) || FAIL_ERRNO(error, STATUS_USAGE, "cannot read %s", path);
-    close(descriptor);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
     return ok;
+}
+
+bool file_read(const char *path, spar_text *text, failure *error) {
+    return file_read_up_to(path, MAX_FILE_BYTES, text, error);
+}
+
+bool file_mentions(const char *path, const char *string) {
+    spar_text bytes = {0};
+    bool mentions = is_file(path) && file_read(path, &bytes, &(failure){0}) &&
+                    memmem(text_string(&bytes), bytes.length, string, strlen(string));
+    text_free(&bytes);
+    return mentions;
 }
 
 bool write_fully(int descriptor, const void *bytes, size_t length) {
@@ -61,7 +78,7 @@ static bool write_file(const char *path, const void *bytes, size_t length) {
     return close(descriptor) == 0 && written;
 }
 
-static bool make_parent(const char *path, failure *error) {
+bool folder_make_above(const char *path, failure *error) {
     const char *slash = strrchr(path, '/');
     if (!slash || slash == path) {
         return true;
@@ -79,7 +96,7 @@ bool file_replace(const char *path, const void *bytes, size_t length, failure *e
         return write_file(path, bytes, length) ||
                FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot write %s", path);
     }
-    if (!make_parent(path, error)) {
+    if (!folder_make_above(path, error)) {
         return false;
     }
     char *resolved = realpath(path, NULL); /* a link stays a link */
@@ -114,7 +131,8 @@ bool is_folder(const char *path) {
 
 bool is_system_file(const char *path) {
     static const char *const folders[] = {"/usr/include/", "/usr/local/include/", "/usr/lib/",
-                                          "/usr/bin/"};
+                                          "/usr/bin/",     "/usr/libexec/",       "/lib/",
+                                          "/lib64/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         if (starts_with(path, folders[i])) {
             return true;
@@ -130,11 +148,17 @@ double file_time(const char *path) {
                : 0;
 }
 
+double file_change_time(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return (double)status.st_ctim.tv_sec + 1e-9 * (double)status.st_ctim.tv_nsec;
+}
+
 bool folder_make(const char *path, failure *error) {
     if (is_folder(path)) {
         return true;
     }
-    if (!make_parent(path, error)) {
+    if (!folder_make_above(path, error)) {
         return false;
     }
     return mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)) ||
@@ -187,14 +211,29 @@ char *folder_make_temporary(failure *error) {
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
+/* Go's module cache, for one, makes its folders read-only. */
+static void remove_at(int parent, const char *name) {
+    struct stat status;
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(status.st_mode)) {
+        unlinkat(parent, name, 0);
+        return;
+    }
+    fchmodat(parent, name, S_IRWXU, 0);
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *listing = folder >= 0 ? fdopendir(folder) : NULL;
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            remove_at(folder, entry->d_name);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void folder_remove(const char *path) {
-    nftw(path, remove_entry, MAX_FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS);
+    remove_at(AT_FDCWD, path);
 }
 
 char *answer_file_for(const char *input_path) {

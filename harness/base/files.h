@@ -6,8 +6,19 @@
 #include "base/heap.h"
 #include "base/text.h"
 
+enum {
+    LARGEST_SETTINGS_FILE = 1 << 20, /* one that a person writes */
+    LARGEST_RESULT_FILE = 256 << 20, /* years of data.js stay far below this */
+};
+
 /* Appends the file to `text`. One over 1 GiB, such as an endless device, is refused. */
 bool file_read(const char *path, spar_text *text, failure *error);
+
+/* The same with a lower limit, of whole MiB. A file that is past it is refused unread. */
+bool file_read_up_to(const char *path, size_t most, spar_text *text, failure *error);
+
+/* Whether it is a file with these bytes somewhere in it. */
+bool file_mentions(const char *path, const char *string);
 
 /* Creates or replaces the file atomically, and makes the folders above it. */
 bool file_replace(const char *path, const void *bytes, size_t length, failure *error);
@@ -25,9 +36,12 @@ bool is_system_file(const char *path);
 
 /* When it was last written, in seconds since 1970; 0 if it does not exist. */
 double file_time(const char *path);
+/* The same for its last change of any kind, which no program can set back. */
+double file_change_time(const char *path);
 
 /* Like mkdir -p. */
 bool folder_make(const char *path, failure *error);
+bool folder_make_above(const char *path, failure *error);
 
 /* Adds the paths of the files below `folder`, at any depth, whose names end in `suffix`, and sorts
  * the list. Hidden files and folders are left out. */

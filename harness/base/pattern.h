@@ -3,10 +3,12 @@
 
 #include "base/failure.h"
 
-#include <regex.h>
+enum {
+    MOST_NAMES_IN_PATTERN = 500
+};
 
-/* On success the caller frees it with regfree. The error says what is wrong with the pattern. */
-bool pattern_compile(regex_t *compiled, const char *pattern, failure *error);
+/* Fails if it is malformed, or so large that compiling it would take the machine's memory. */
+bool pattern_check(const char *pattern, failure *error);
 
 /* False also for a pattern that is malformed; a pattern of NULL matches everything. */
 bool pattern_matches(const char *pattern, const char *name);

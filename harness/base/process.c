@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "base/keeper.h"
 #include "base/machine.h"
 #include "base/units.h"
 
@@ -11,15 +12,13 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    MOST_CAPTURED = 1 << 28,
-    LONGEST_NAP_US = 5000,
+    NAP_MS = 5,
+    LINGERING_MS = 200,
+    LONGEST_TELLING_LINE = 300,
 };
 
 static bool is_overridden(const char *setting, char *const *additions) {
@@ -45,20 +44,13 @@ static string_list environment_with(char *const *additions) {
     return settings;
 }
 
-/* Runs between fork and exec, so it allocates nothing. errno goes back through `report`. */
-static _Noreturn void become(const process_spec *spec, char *const *settings, int output,
-                             int errors, int report) {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    output = spec->drops_output ? nothing : output;
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGTTOU, SIG_IGN);
-    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 &&
-        dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        dup2(errors, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0)) {
-        execvpe(spec->argv[0], spec->argv, settings ? settings : environ);
-    }
-    int cause = errno;
-    _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
+static bool read_report(const process *child, void *into, size_t length) {
+    return TEMP_FAILURE_RETRY(read(child->report, into, length)) == (ssize_t)length;
+}
+
+static size_t kept_of(const process *child, int stream) {
+    bool is_log = stream == 1 || child->texts[0] == child->texts[1];
+    return child->captures[stream] < 0 ? 0 : is_log ? KEPT_LOG : KEPT_OUTPUT;
 }
 
 /* Returns 0, or the errno that kept the program from starting. */
@@ -68,88 +60,81 @@ static int launch(process *child, const process_spec *spec, int output, int erro
         return errno;
     }
     string_list settings = environment_with(spec->environment);
+    keeper_task task = {spec,
+                        settings.items ? settings.items : environ,
+                        {output, errors},
+                        {kept_of(child, 0), kept_of(child, 1)},
+                        report[1],
+                        getpid()};
+    child->report = report[0];
     child->started = clock_seconds();
     child->pid = fork();
     if (child->pid == 0) {
-        become(spec, settings.items, output, errors, report[1]);
+        keeper_run(&task);
     }
     int cause = child->pid < 0 ? errno : 0;
     close(report[1]);
-    if (TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0) {
-        TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
-    }
-    close(report[0]);
+    read_report(child, &cause, sizeof cause);
     string_list_free(&settings);
     return cause;
 }
 
-static int capture(process *child, int stream, spar_text *text) {
-    if (!text) {
+/* The keeper's end closes its pipe. One that has a server to keep stays, and is not waited for. */
+static void release_keeper(const process *child) {
+    struct pollfd closed = {child->report};
+    if (child->pid > 0 && TEMP_FAILURE_RETRY(poll(&closed, 1, LINGERING_MS)) > 0) {
+        TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+    }
+    close(child->report);
+}
+
+static void close_down(process *child) {
+    release_keeper(child);
+    for (int stream = 0; stream < 2; stream++) {
+        if (child->captures[stream] >= 0) {
+            read_capture(child->captures[stream], kept_of(child, stream), child->texts[stream]);
+            close(child->captures[stream]);
+        }
+    }
+    child->running = false;
+}
+
+static int capture(process *child, int stream) {
+    if (!child->texts[stream]) {
         return STDERR_FILENO;
     }
-    child->texts[stream] = text;
     child->captures[stream] = memfd_create("spar-capture", MFD_CLOEXEC);
     return child->captures[stream];
 }
 
-static void collect_captures(process *child) {
-    for (int stream = 0; stream < 2; stream++) {
-        if (child->captures[stream] >= 0) {
-            read_capture(child->captures[stream], MOST_CAPTURED, child->texts[stream]);
-            close(child->captures[stream]);
-        }
-    }
-}
-
 bool process_start(process *child, const process_spec *spec, failure *error) {
-    *child = (process){.interrupts_all = spec->interrupts_all, .captures = {-1, -1}};
-    int output = capture(child, 0, spec->output);
-    int errors = spec->errors == spec->output ? output : capture(child, 1, spec->errors);
+    *child = (process){.texts = {spec->output, spec->errors}, .captures = {-1, -1}, .report = -1};
+    int output = capture(child, 0);
+    int errors = spec->errors == spec->output ? output : capture(child, 1);
     int cause = launch(child, spec, output, errors);
     if (cause != 0) {
-        collect_captures(child);
+        close_down(child);
         return FAIL(error, STATUS_ENVIRONMENT, "cannot run %s: %s", spec->argv[0], strerror(cause));
     }
     child->running = true;
     return true;
 }
 
-static bool has_exited(const process *child) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
-}
-
-static double seconds_of(struct timeval time) {
-    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
-}
-
-/* The group is killed before its leader is reaped, while its number cannot have been reused. */
+/* A keeper that says nothing has been killed, and its tool with it. */
 static void reap(process *child) {
-    child->usage.seconds = clock_seconds() - child->started;
-    kill(-child->pid, SIGKILL);
-    struct rusage used = {0};
-    TEMP_FAILURE_RETRY(wait4(child->pid, &child->wait_status, 0, &used));
-    child->usage.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
-    child->usage.peak_memory = (uint64_t)used.ru_maxrss * 1024;
-    child->running = false;
-    collect_captures(child);
+    tool_ending ending = {SIGKILL, {clock_seconds() - child->started}};
+    read_report(child, &ending, sizeof ending);
+    child->wait_status = ending.wait_status;
+    child->usage = ending.usage;
+    close_down(child);
 }
 
-/* The pidfd ends a nap as soon as the child does, so that a command can be timed. Where the kernel
- * has none, ppoll ignores the descriptor and only naps. */
 static bool await_exit(const process *child, double seconds, bool heed_interrupt) {
     double deadline = clock_seconds() + seconds;
-    struct pollfd watched = {(int)syscall(SYS_pidfd_open, child->pid, 0), POLLIN};
-    bool ended = has_exited(child);
-    for (long nap = 50; !ended && clock_seconds() < deadline && !(heed_interrupt && interrupted());
-         nap += nap < LONGEST_NAP_US ? nap / 2 : 0) {
-        long microseconds = watched.fd >= 0 ? LONGEST_NAP_US : nap;
-        ppoll(&watched, 1, &(struct timespec){.tv_nsec = 1000 * microseconds}, NULL);
-        ended = has_exited(child);
-    }
-    if (watched.fd >= 0) {
-        close(watched.fd);
+    struct pollfd report = {child->report, POLLIN};
+    bool ended = poll(&report, 1, 0) > 0;
+    while (!ended && clock_seconds() < deadline && !(heed_interrupt && interrupted())) {
+        ended = poll(&report, 1, NAP_MS) > 0;
     }
     return ended;
 }
@@ -163,8 +148,9 @@ bool process_wait(process *child, double seconds) {
 
 void process_stop(process *child, double grace) {
     if (child->running) {
-        kill(child->interrupts_all ? -child->pid : child->pid, SIGINT);
+        kill(child->pid, SIGINT);
         await_exit(child, grace, false);
+        kill(child->pid, KEEPER_KILL);
         reap(child);
     }
 }
@@ -174,42 +160,13 @@ int process_exit_code(const process *child) {
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-/* A tool dies with us, but what it has started would not. So a second child waits, in a process
- * group of its own, and acts only if we die before the tool has ended. */
-static pid_t start_guard(const process *child, const char *scratch) {
-    pid_t parent = getpid();
-    pid_t guard = fork();
-    if (guard != 0) {
-        return guard;
-    }
-    setpgid(0, 0);
-    sigset_t orphaned;
-    sigemptyset(&orphaned);
-    sigaddset(&orphaned, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &orphaned, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGUSR1);
-    while (getppid() == parent) {
-        sigwaitinfo(&orphaned, NULL);
-    }
-    kill(-child->pid, SIGKILL);
-    if (scratch) {
-        folder_remove(scratch);
-    }
-    _exit(STATUS_OK);
-}
-
 bool process_run(const process_spec *spec, double seconds, int *exit_code, failure *error) {
     process child;
     if (!process_start(&child, spec, error)) {
         return false;
     }
-    pid_t guard = start_guard(&child, spec->scratch);
     bool ended = process_wait(&child, seconds);
     process_stop(&child, 1);
-    if (guard > 0) {
-        kill(guard, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(guard, NULL, 0));
-    }
     *exit_code = process_exit_code(&child);
     if (spec->usage) {
         *spec->usage = child.usage;
@@ -228,6 +185,21 @@ char *describe_wait_status(int wait_status) {
         return heap_format("signal %d (SIG%s, %s)", number, name ? name : "RT", strsignal(number));
     }
     return heap_format("exit status %d", WEXITSTATUS(wait_status));
+}
+
+char *telling_line(const char *messages) {
+    const char *at = strcasestr(messages, "error:");
+    at = at ? at : strstr(messages, "fatal:");
+    at = at ? at : messages + strlen(messages);
+    while (at > messages && (*at == '\0' || is_space(*at))) {
+        at--;
+    }
+    while (at > messages && at[-1] != '\n') {
+        at--;
+    }
+    size_t length = strcspn(at, "\n");
+    return heap_format("%.*s", length < LONGEST_TELLING_LINE ? (int)length : LONGEST_TELLING_LINE,
+                       at);
 }
 
 void read_capture(int descriptor, size_t most, spar_text *text) {

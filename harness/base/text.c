@@ -62,31 +62,6 @@ void text_add(spar_text *text, const char *string) {
     spar_write(text, string, strlen(string));
 }
 
-void text_add_shell_word(spar_text *text, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789+,-./:@_";
-    if (word[0] && word[strspn(word, plain)] == '\0') {
-        text_add(text, word);
-        return;
-    }
-    text_add(text, "'");
-    for (; *word; word++) {
-        if (*word == '\'') {
-            text_add(text, "'\\''");
-        } else {
-            spar_write(text, word, 1);
-        }
-    }
-    text_add(text, "'");
-}
-
-void text_add_shell_words(spar_text *text, const char *const *words) {
-    for (; *words; words++) {
-        text_add(text, text->length ? " " : "");
-        text_add_shell_word(text, *words);
-    }
-}
-
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *character) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t lead = length ? (uint8_t)bytes[0] : 0xFF;
@@ -129,12 +104,6 @@ void text_add_printable(spar_text *text, const char *bytes, size_t length) {
     }
 }
 
-char *shell_line(const char *const *words) {
-    spar_text line = {0};
-    text_add_shell_words(&line, words);
-    return text_release(&line);
-}
-
 const char *text_string(const spar_text *text) {
     return text->data ? text->data : "";
 }
@@ -169,4 +138,42 @@ bool ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}
+
+/* What a terminal or JSON would alter is left for printf to make. */
+void text_add_shell_word(spar_text *text, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789+,-./:@_";
+    if (word[0] && word[strspn(word, plain)] == '\0') {
+        text_add(text, word);
+        return;
+    }
+    text_add(text, "'");
+    for (const char *end = strchr(word, '\0'); word < end;) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(word, (size_t)(end - word), &character);
+        if (size == 0 || !is_printable(character)) {
+            spar_printf(text, "'\"$(printf '\\%03o')\"'", (uint8_t)*word);
+            size = 1;
+        } else if (character == '\'') {
+            text_add(text, "'\\''");
+        } else {
+            spar_write(text, word, size);
+        }
+        word += size;
+    }
+    text_add(text, "'");
+}
+
+void text_add_shell_words(spar_text *text, const char *const *words) {
+    for (; *words; words++) {
+        text_add(text, text->length ? " " : "");
+        text_add_shell_word(text, *words);
+    }
+}
+
+char *shell_line(const char *const *words) {
+    spar_text line = {0};
+    text_add_shell_words(&line, words);
+    return text_release(&line);
 }

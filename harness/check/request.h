@@ -7,7 +7,7 @@
 
 /* Programs are as the user gave them, or NULL. A number of 0 means the default. */
 typedef struct check_request {
-    const spar_problem *problem; /* one of these two, or else a format or a generator */
+    const subject *problem; /* one of these two, or else a format or a generator */
     const char *package;
     const char *solution; /* NULL to hold a package's submissions to their verdicts */
     const input_format *format;

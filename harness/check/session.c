@@ -7,7 +7,6 @@
 #include "judge/cache.h"
 #include "judge/staging.h"
 #include "judge/words.h"
-#include "problem/problem_subject.h"
 
 #include <stdio.h>
 
@@ -138,7 +137,7 @@ bool session_find_reference(session *check, failure *error) {
 /* With a generator, a format only validates and shrinks: the generator may know more rules. */
 static subject subject_for(const check_request *request) {
     if (!request->format) {
-        return request->problem ? problem_subject(request->problem) : (subject){"custom"};
+        return request->problem ? *request->problem : (subject){"custom"};
     }
     subject made = format_subject(request->format);
     if (request->generators.count > 0) {

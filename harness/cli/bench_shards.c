@@ -6,7 +6,7 @@
 #include "bench/sweep_table.h"
 #include "output/style.h"
 #include "report/timings_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 bool shard_takes(const shard_label *shard, size_t position) {
     return shard->count == 0 || position % shard->count == shard->index - 1;
@@ -155,7 +155,7 @@ static void print_whole(const invocation *call, const json_t *whole, const timin
                         const json_t *findings) {
     sweep_plan plan = {0};
     if (!member_text(json_object_get(whole, "context"), "spar_version") ||
-        !plan_make(&plan, call->problems, NULL, &(failure){0}) ||
+        !plan_make(&plan, call->subjects, NULL, &(failure){0}) ||
         !sweep_print_table(&plan, whole)) {
         timings_print(sweep);
     }

@@ -3,7 +3,6 @@
 
 #include "kernel/registry.h"
 #include "problem/problem.h"
-#include "problem/problem_subject.h"
 #include "subject/remote.h"
 
 #include <stdlib.h>
@@ -11,58 +10,57 @@
 /* A body reaches its first length at once, so this only has to stop one that never does. */
 static const double BOUNDS_SECONDS = 10;
 
-static void find_bounds(void *problem, packet_reader *request, spar_text *reply) {
+static void find_bounds(void *tested, packet_reader *request, spar_text *reply) {
     (void)request;
-    length_bounds bounds = kernel_find_bounds(problem);
+    length_bounds bounds = kernel_find_bounds(tested);
     PACKET_PUT(reply, bounds);
 }
 
-static bool learn_sizes(const spar_problem *problem, failure *error) {
+static bool learn_sizes(subject *tested, failure *error) {
     child_outcome outcome = {0};
     child_request request = {.limits = time_limits_all(BOUNDS_SECONDS)};
-    bool ok = child_ask_once((child_spec){find_bounds, (void *)problem}, &request, &outcome, error);
+    bool ok = child_ask_once((child_spec){find_bounds, tested}, &request, &outcome, error);
     if (ok && child_replied(&outcome)) {
         packet_reader reply = packet_open(&outcome.reply);
         length_bounds bounds;
         PACKET_TAKE(&reply, bounds);
-        kernel_set_bounds(problem, bounds);
+        kernel_set_bounds(tested, bounds);
     } else if (ok) {
-        subject tested = problem_subject(problem);
-        failure_set_death(error, &tested, &outcome, NULL);
+        failure_set_death(error, tested, &outcome, NULL);
         ok = false;
     }
     child_outcome_free(&outcome);
     return ok;
 }
 
-const spar_problem *operand_problem(const invocation *call, const char *name, failure *error) {
-    const spar_problem *problem = problem_find(call->problems, name, error);
-    return problem && (!is_kernel(problem) || learn_sizes(problem, error)) ? problem : NULL;
+subject *operand_subject(const invocation *call, const char *name, failure *error) {
+    subject *tested = subject_find(call->subjects, name, error);
+    return tested && (tested->problem || learn_sizes(tested, error)) ? tested : NULL;
 }
 
-static bool is_listed(const spar_problem *const *list, const spar_problem *problem) {
-    while (*list && *list != problem) {
+static bool is_listed(subject *const *list, subject *tested) {
+    while (*list && *list != tested) {
         list++;
     }
     return *list != NULL;
 }
 
-const spar_problem **operand_problems(const invocation *call, failure *error) {
+subject **operand_subjects(const invocation *call, failure *error) {
     size_t known = 0;
-    while (call->problems[known]) {
+    while (call->subjects[known]) {
         known++;
     }
-    const spar_problem **chosen = heap_zeroed(known + 1, sizeof(const spar_problem *));
+    subject **chosen = heap_zeroed(known + 1, sizeof(subject *));
     size_t named = call->operands.count;
     for (size_t i = 0, count = 0; i < (named ? named : known); i++) {
-        const spar_problem *problem =
-            operand_problem(call, named ? call->operands.items[i] : call->problems[i]->name, error);
-        if (!problem) {
+        subject *tested =
+            operand_subject(call, named ? call->operands.items[i] : call->subjects[i]->name, error);
+        if (!tested) {
             free(chosen);
             return NULL;
         }
-        if (!is_listed(chosen, problem)) {
-            chosen[count++] = problem;
+        if (!is_listed(chosen, tested)) {
+            chosen[count++] = tested;
         }
     }
     return chosen;

@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/heap.h"
 #include "cli/cluster.h"
+#include "subject/subject.h"
 
 typedef enum option_kind {
     OPTION_FLAG,
@@ -59,8 +60,8 @@ enum {
 
 struct invocation {
     const char *program; /* as it was typed, so that a replay command works where this one did */
-    const spar_problem *const *problems;
-    const cluster *ranks; /* NULL except under spar-mpi */
+    subject *const *subjects; /* this program's problems and kernel tests, ended by NULL */
+    const cluster *ranks;     /* NULL except under spar-mpi */
     const command *command;
     string_list operands;
     const char *values[MAX_OPTIONS]; /* already checked against their kinds */
@@ -94,8 +95,8 @@ int option_jobs(const invocation *call);
 const char *option_out(const invocation *call);
 
 /* The problem of that name, ready for use; or NULL. */
-const spar_problem *operand_problem(const invocation *call, const char *name, failure *error);
+subject *operand_subject(const invocation *call, const char *name, failure *error);
 
 /* The problems that the operands name, or all if they name none: a list ended by NULL, which the
  * caller frees. NULL if a name is unknown. */
-const spar_problem **operand_problems(const invocation *call, failure *error);
+subject **operand_subjects(const invocation *call, failure *error);

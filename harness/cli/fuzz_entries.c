@@ -19,15 +19,15 @@ static bool add_own(const invocation *call, entry_list *entries, failure *error)
     if (!twin) {
         return false;
     }
-    for (const spar_problem *const *each = call->problems; *each; each++) {
-        entry_add(entries, (*each)->name, twin)->problem = *each;
+    for (subject *const *each = call->subjects; *each; each++) {
+        entry_add(entries, (*each)->name, twin)->tested = *each;
     }
     /* The program may also link a harness, as a library's sources often hold one. */
     fuzz_entry asked = {.name = "", .program = twin, .memory = DEFAULT_FUZZ_MEMORY};
     bool ok = entry_describe(&asked, error);
     char *harness = entry_fact(&asked, HARNESS_FACT);
     if (harness) {
-        bool is_taken = problem_find(call->problems, harness, &(failure){0}) != NULL;
+        bool is_taken = subject_find(call->subjects, harness, &(failure){0}) != NULL;
         char *name = heap_format("%s%s", harness, is_taken ? "-harness" : "");
         entry_add(entries, name, twin);
         free(name);
@@ -120,7 +120,7 @@ static bool complete(const invocation *call, fuzz_entry *entry, failure *error) 
     entry->memory = option_integer(call, "memory", entry->memory);
     entry->looks_for_leaks &= !option_given(call, "no-leaks");
     entry->replay_options = options_repeated(call, (const char *[]){"time-limit", "memory", NULL});
-    return (!entry->problem || operand_problem(call, entry->name, error)) &&
+    return (!entry->tested || operand_subject(call, entry->name, error)) &&
            entry_describe(entry, error);
 }
 

@@ -15,7 +15,7 @@ void help_print_overview(const invocation *call, FILE *stream) {
         fprintf(stream, "  %-10s%s\n", (*each)->name, (*each)->summary);
     }
     fputs("\nProblems:", stream);
-    for (const spar_problem *const *each = call->problems; *each; each++) {
+    for (subject *const *each = call->subjects; *each; each++) {
         fprintf(stream, " %s", (*each)->name);
     }
     fputs("\n\nExit status: 0 all well, 1 a finding, 2 wrong usage or unreadable input,\n"

@@ -2,7 +2,7 @@
 
 #include "cli/project_operands.h"
 #include "output/table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 static json_t *suites_json(const invocation *call, const project *plan) {
     json_t *suites = json_array();

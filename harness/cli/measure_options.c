@@ -28,13 +28,9 @@ bool read_contest_rules(const invocation *call, contest_rules *rules, failure *e
 
 bool option_filter(const invocation *call, const char **filter, failure *error) {
     *filter = option_text(call, "filter", NULL);
-    regex_t compiled;
     failure malformed;
-    if (!pattern_compile(&compiled, *filter ? *filter : ".", &malformed)) {
-        return FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
-    }
-    regfree(&compiled);
-    return true;
+    return !*filter || pattern_check(*filter, &malformed) ||
+           FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
 }
 
 bool open_codebase(const invocation *call, bool is_project, codebase *opened, failure *error) {

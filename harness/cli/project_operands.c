@@ -10,7 +10,7 @@
 extern const bool spar_is_stock __attribute__((weak));
 
 static bool names_a_problem(const invocation *call) {
-    for (const spar_problem *const *each = call->problems; *each; each++) {
+    for (subject *const *each = call->subjects; *each; each++) {
         if (string_list_has(&call->operands, (*each)->name)) {
             return true;
         }

@@ -17,7 +17,7 @@ static bool takes_sources(const invocation *call) {
 }
 
 bool is_source_operand(const invocation *call, const char *operand) {
-    for (const spar_problem *const *each = call->problems; *each; each++) {
+    for (subject *const *each = call->subjects; *each; each++) {
         if (strcmp((*each)->name, operand) == 0) {
             return false;
         }

@@ -11,8 +11,10 @@
 #include "json/json.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static const command *find_command(const char *name, failure *error) {
     for (const command *const *each = commands; *each; each++) {
@@ -30,12 +32,11 @@ static const command *find_command(const char *name, failure *error) {
 }
 
 static bool check_setup(const invocation *call, failure *error) {
-    for (const spar_problem *const *each = call->problems; *each; each++) {
-        if (!problem_check(*each, error)) {
+    for (subject *const *each = call->subjects; *each; each++) {
+        if (!subject_check(*each, error)) {
             return false;
         }
-        for (const spar_problem *const *other = call->problems; is_kernel(*each) && other < each;
-             other++) {
+        for (subject *const *other = call->subjects; !(*each)->problem && other < each; other++) {
             if (strcmp((*other)->name, (*each)->name) == 0) {
                 return FAIL(error, STATUS_ENVIRONMENT, "%s has a name that is taken: %s",
                             (*each)->summary, (*each)->name);
@@ -79,16 +80,27 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
     return error->status;
 }
 
+/* Or a file that we open would take the place of a closed stream. Each is opened the wrong way
+ * round, so that using it still fails. */
+static void hold_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int run_command_line(int argc, char **argv, const spar_problem *const *problems,
                      const cluster *ranks) {
     /* A closed pipe or a file size limit is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no child would have a status */
+    hold_standard_streams();
     json_check_allocations();
 
     invocation call = {.program = argc > 0 ? argv[0] : "spar",
-                       .problems = problems_with_kernels(problems),
+                       .subjects = program_subjects(problems),
                        .ranks = ranks};
     failure error = {0};
     exit_status status = dispatch(&call, argc > 0 ? argc - 1 : 0, argv + 1, &error);

@@ -160,7 +160,7 @@ static store open_store(const invocation *call, verify_task *task) {
     return (store){task->folder, task->replay_command, task->replay_options};
 }
 
-static bool choose_solver(const invocation *call, const spar_problem *problem, verify_job *job,
+static bool choose_solver(const invocation *call, const subject *problem, verify_job *job,
                           failure *error) {
     const char *name = option_text(call, "solver", NULL);
     const spar_solver *solver = name ? solver_find(problem, name, error) : NULL;
@@ -168,9 +168,9 @@ static bool choose_solver(const invocation *call, const spar_problem *problem, v
     return solver || !name;
 }
 
-static bool add_task(const invocation *call, const spar_problem *problem, bool alone,
+static bool add_task(const invocation *call, const subject *problem, bool alone,
                      verify_request *request, verify_task *task, failure *error) {
-    task->tested = problem_subject(problem);
+    task->tested = *problem;
     task->job = (verify_job){.tested = &task->tested,
                              .source.shards = request->shard.count,
                              .saved = &task->saved,
@@ -181,7 +181,7 @@ static bool add_task(const invocation *call, const spar_problem *problem, bool a
                              .findings = open_store(call, task),
                              .is_replay = option_given(call, "input")};
     task->job.source.shard = request->shard.count ? request->shard.index - 1 : 0;
-    if (!(problem_is_built(problem) || problem_require_solvers(problem, error)) ||
+    if (!(subject_is_solvable(problem) || subject_require_solvers(problem, error)) ||
         !choose_solver(call, problem, &task->job, error) ||
         !choose_source(call, alone, request, task, error)) {
         return false;
@@ -219,7 +219,7 @@ static void task_free(verify_task *task) {
 }
 
 /* Where no problem is named, those that the options do not suit are left out. */
-static bool add_tasks(const invocation *call, const spar_problem *const *problems, size_t count,
+static bool add_tasks(const invocation *call, subject *const *problems, size_t count,
                       verify_request *request, failure *error) {
     request->tasks = heap_zeroed(count, sizeof *request->tasks);
     for (size_t i = 0; i < count; i++) {
@@ -250,7 +250,7 @@ static double seconds_in_all(const invocation *call, size_t problems) {
 
 bool verify_request_read(const invocation *call, uint64_t seed, verify_request *request,
                          failure *error) {
-    const spar_problem **problems = operand_problems(call, error);
+    subject **problems = operand_subjects(call, error);
     size_t count = 0;
     while (problems && problems[count]) {
         count++;

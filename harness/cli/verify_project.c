@@ -9,7 +9,7 @@
 #include "judge/words.h"
 #include "output/style.h"
 #include "project/paths.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <inttypes.h>
 #include <math.h>

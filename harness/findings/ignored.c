@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "findings/store.h"
 #include "subject/case_file.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <errno.h>
 #include <string.h>
@@ -56,7 +56,7 @@ bool ignore_clear(const char *input_path, failure *error) {
 bool ignore_load(const char *input_path, ignore_mark *mark) {
     *mark = (ignore_mark){0};
     char *path = store_companion(input_path, MARK_SUFFIX);
-    json_t *saved = json_read(path, &(failure){0});
+    json_t *saved = json_read(path);
     bool exists = member_text(saved, "why") && case_load(input_path, &mark->input, &(failure){0});
     if (exists) {
         mark->why = heap_copy(member_text(saved, "why"));

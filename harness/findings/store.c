@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "subject/case_file.h"
 #include "json/json.h"
-#include "json/lenient_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +36,7 @@ static char *record_path(const char *input_path) {
 
 json_t *store_read_record(const char *input_path) {
     char *path = record_path(input_path);
-    json_t *record = json_read(path, &(failure){0});
+    json_t *record = json_read(path);
     free(path);
     return record;
 }

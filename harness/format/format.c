@@ -44,7 +44,7 @@ bool format_load(input_format *format, const char *given, failure *error) {
     bool names_file = access(given, F_OK) == 0 || (given[0] && !strpbrk(given, ":;( \"\n"));
     spar_text text = {0};
     text_add(&text, names_file ? "" : given);
-    bool ok = !names_file || file_read(given, &text, error);
+    bool ok = !names_file || file_read_up_to(given, LARGEST_SETTINGS_FILE, &text, error);
     for (size_t i = 0; i < text.length; i++) {
         if (text.data[i] == '\r' && text.data[i + 1] != '\n') {
             text.data[i] = '\n';

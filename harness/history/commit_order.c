@@ -2,7 +2,7 @@
 
 #include "base/heap.h"
 #include "project/git.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <string.h>
 

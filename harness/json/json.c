@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static void *allocate(size_t bytes) {
@@ -70,4 +71,48 @@ void json_print(json_t *document) {
     json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     putchar('\n');
     json_decref(document);
+}
+
+json_t *json_parse(const spar_text *text) {
+    return json_loadb(text_string(text), text->length, JSON_ALLOW_NUL, NULL);
+}
+
+json_t *json_read(const char *path) {
+    return json_load_file(path, JSON_ALLOW_NUL, NULL);
+}
+
+const char *member_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && text[0] ? text : NULL;
+}
+
+double member_number(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_number(member) ? json_number_value(member) : NAN;
+}
+
+const char *member_or_empty(const json_t *object, const char *key) {
+    const char *text = member_text(object, key);
+    return text ? text : "";
+}
+
+bool member_is(const json_t *object, const char *key, const char *text) {
+    return strcmp(member_or_empty(object, key), text) == 0;
+}
+
+uint64_t member_count(const json_t *object, const char *key) {
+    json_int_t count = json_integer_value(json_object_get(object, key));
+    return count > 0 ? (uint64_t)count : 0;
+}
+
+char *member_copy(const json_t *object, const char *key) {
+    const char *text = member_text(object, key);
+    return text ? heap_copy(text) : NULL;
+}
+
+void member_strings(const json_t *object, const char *key, string_list *list) {
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++) {
+        string_list_add(list, json_string_value(json_array_get(array, i)));
+    }
 }

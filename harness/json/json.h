@@ -3,6 +3,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
+#include "base/text.h"
 
 #include <jansson.h>
 
@@ -26,3 +27,27 @@ bool json_save(json_t *document, const char *path, failure *error);
 
 /* Prints the document on standard output and releases it. */
 void json_print(json_t *document);
+
+/* What spar itself has written, in a text or a file; NULL if it is not there, or is not JSON. */
+json_t *json_parse(const spar_text *text);
+json_t *json_read(const char *path);
+
+/* The member if it is a string and not empty, else NULL. */
+const char *member_text(const json_t *object, const char *key);
+
+/* The member if it is a number, else NAN. */
+double member_number(const json_t *object, const char *key);
+
+/* The member if it is a string, else "". */
+const char *member_or_empty(const json_t *object, const char *key);
+
+bool member_is(const json_t *object, const char *key, const char *text);
+
+/* The member if it is a whole number above 0, else 0. */
+uint64_t member_count(const json_t *object, const char *key);
+
+/* A copy of member_text, for the caller to free. */
+char *member_copy(const json_t *object, const char *key);
+
+/* Adds the strings of a member that is an array. */
+void member_strings(const json_t *object, const char *key, string_list *list);

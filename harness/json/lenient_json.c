@@ -3,7 +3,6 @@
 #include "base/files.h"
 
 #include <iconv.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -95,6 +94,25 @@ static void blank_non_finite(spar_text *text) {
     }
 }
 
+/* What a value or a line costs in memory, in bytes, is known from the marks around it. Real results
+ * take three to seven times their size. */
+bool check_density(const char *bytes, size_t length, const char *source, failure *error) {
+    static const uint16_t costs[UINT8_MAX + 1] = {
+        ['{'] = 250, ['['] = 100, ['"'] = 20, [','] = 40, ['\n'] = 40, ['\r'] = 40};
+    const uint64_t allowance = 64 << 20;
+    const uint64_t most_per_byte = 12;
+    uint64_t cost = 0;
+    for (size_t at = 0; at < length; at++) {
+        cost += costs[(uint8_t)bytes[at]];
+    }
+    return cost <= allowance + most_per_byte * length ||
+           FAIL(error, STATUS_USAGE,
+                "%s: it holds too many tiny values or lines to be results; reading it would take "
+                "more "
+                "than %d times its size in memory",
+                source, (int)most_per_byte);
+}
+
 static json_t *parse(const char *bytes, size_t length, size_t flags, const char *source,
                      failure *error) {
     spar_text text = {0};
@@ -115,30 +133,11 @@ json_t *lenient_json_parse(const char *bytes, size_t length, const char *source,
     return parse(bytes, length, JSON_DECODE_INT_AS_REAL, source, error);
 }
 
-json_t *json_read(const char *path, failure *error) {
+json_t *lenient_json_read(const char *path, failure *error) {
     spar_text text = {0};
-    json_t *document = file_read(path, &text, error)
-                           ? parse(text_string(&text), text.length, 0, path, error)
-                           : NULL;
+    bool is_read = file_read_up_to(path, LARGEST_RESULT_FILE, &text, error) &&
+                   check_density(text_string(&text), text.length, path, error);
+    json_t *document = is_read ? parse(text_string(&text), text.length, 0, path, error) : NULL;
     text_free(&text);
     return document;
-}
-
-const char *member_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text && text[0] ? text : NULL;
-}
-
-double member_number(const json_t *object, const char *key) {
-    const json_t *member = json_object_get(object, key);
-    return json_is_number(member) ? json_number_value(member) : NAN;
-}
-
-const char *member_or_empty(const json_t *object, const char *key) {
-    const char *text = member_text(object, key);
-    return text ? text : "";
-}
-
-bool member_is(const json_t *object, const char *key, const char *text) {
-    return strcmp(member_or_empty(object, key), text) == 0;
 }

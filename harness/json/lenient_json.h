@@ -12,16 +12,8 @@ void text_add_decoded(spar_text *text, const char *bytes, size_t length);
  * NULL, with "source:line:column: cause", if it is still not JSON. */
 json_t *lenient_json_parse(const char *bytes, size_t length, const char *source, failure *error);
 
-/* The same for a file that spar wrote, whose integers stay integers. */
-json_t *json_read(const char *path, failure *error);
+/* The same for a shard that someone hands in, whose integers stay integers. */
+json_t *lenient_json_read(const char *path, failure *error);
 
-/* The member if it is a string and not empty, else NULL. */
-const char *member_text(const json_t *object, const char *key);
-
-/* The member if it is a number, else NAN. */
-double member_number(const json_t *object, const char *key);
-
-/* The member if it is a string, else "". */
-const char *member_or_empty(const json_t *object, const char *key);
-
-bool member_is(const json_t *object, const char *key, const char *text);
+/* Refuses a text that would take far more memory, as lines or as JSON, than any results do. */
+bool check_density(const char *bytes, size_t length, const char *source, failure *error);

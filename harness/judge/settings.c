@@ -96,7 +96,7 @@ bool settings_parse(settings *known, const char *name, const char *bytes, size_t
 bool settings_load(settings *known, const char *path, failure *error) {
     spar_text text = {0};
     bool ok =
-        !is_file(path) || (file_read(path, &text, error) &&
+        !is_file(path) || (file_read_up_to(path, LARGEST_SETTINGS_FILE, &text, error) &&
                            settings_parse(known, path, text_string(&text), text.length, error));
     text_free(&text);
     return ok;

@@ -2,6 +2,7 @@
 
 #include "kernel/kernel_subject.h"
 #include "problem/problem.h"
+#include "problem/problem_subject.h"
 
 enum {
     /* Benchmarks start at one short vector, and go up by a factor that gives a handful of lengths.
@@ -12,7 +13,7 @@ enum {
 };
 
 typedef struct registered_kernel {
-    built_problem built;
+    subject tested;
     kernel_test test;
     spar_family families[CONTENTS_KINDS + 1];
     int timed_lengths[MOST_TIMED + 1];
@@ -48,15 +49,14 @@ void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_func
     memcpy(kernel->families, families, sizeof families);
     kernel->families[CONTENTS_RANDOM].bench_sizes = kernel->timed_lengths;
     const spar_solver *solvers = solvers_for(&kernel->test);
-    kernel->built = (built_problem){{.name = name,
-                                     .parse = parse_built_problem,
-                                     .families = kernel->families,
-                                     .references = solvers,
-                                     .solvers = solvers + 2,
-                                     .summary = heap_format("the kernel test at %s", place),
-                                     .version = 1},
-                                    &kernel->test,
-                                    kernel_set_methods};
+    kernel->tested = (subject){.name = name,
+                               .summary = heap_format("the kernel test at %s", place),
+                               .version = 1,
+                               .families = kernel->families,
+                               .family_count = CONTENTS_KINDS,
+                               .data = &kernel->test};
+    subject_set_solvers(&kernel->tested, solvers, solvers + 2);
+    kernel_set_methods(&kernel->tested);
     registered_kernel **last = &first_kernel;
     while (*last) {
         last = &(*last)->next;
@@ -64,49 +64,47 @@ void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_func
     *last = kernel;
 }
 
-const spar_problem *const *problems_with_kernels(const spar_problem *const *problems) {
-    static const spar_problem **all;
+subject *const *program_subjects(const spar_problem *const *problems) {
+    static subject **all;
     size_t count = 0;
     for (; problems && problems[count]; count++) {
-        all = heap_resize(all, count + 1, sizeof(spar_problem *));
-        all[count] = problems[count];
+        all = heap_resize(all, count + 1, sizeof(subject *));
+        all[count] = heap_zeroed(1, sizeof(subject));
+        *all[count] = problem_subject(problems[count]);
     }
-    for (const registered_kernel *each = first_kernel; each; each = each->next) {
-        all = heap_resize(all, count + 1, sizeof(spar_problem *));
-        all[count++] = &each->built.description;
+    for (registered_kernel *each = first_kernel; each; each = each->next) {
+        all = heap_resize(all, count + 1, sizeof(subject *));
+        all[count++] = &each->tested;
     }
-    all = heap_resize(all, count + 1, sizeof(spar_problem *));
+    all = heap_resize(all, count + 1, sizeof(subject *));
     all[count] = NULL;
     return all;
 }
 
-static registered_kernel *find_kernel(const spar_problem *problem) {
+static registered_kernel *find_kernel(const subject *tested) {
     registered_kernel *each = first_kernel;
-    while (each && &each->built.description != problem) {
+    while (each && &each->tested != tested) {
         each = each->next;
     }
     return each;
 }
 
-bool is_kernel(const spar_problem *problem) {
-    return find_kernel(problem) != NULL;
-}
-
 /* A test without a length has the one size 1. */
-length_bounds kernel_find_bounds(const spar_problem *problem) {
+length_bounds kernel_find_bounds(const subject *tested) {
     size_t bounds[] = {1, 1};
     spar_context context = {0};
     test_run(test_of_thread(),
-             &(run_order){&find_kernel(problem)->test, .context = &context,
-                          .made = &(kernel_record){0}, .exact_length = -1, .bounds = bounds});
+             &(run_order){tested->data, .context = &context, .made = &(kernel_record){0},
+                          .exact_length = -1, .bounds = bounds});
     context_free(&context);
     return (length_bounds){bounds[0], bounds[1]};
 }
 
-void kernel_set_bounds(const spar_problem *problem, length_bounds bounds) {
-    registered_kernel *kernel = find_kernel(problem);
-    int high = bounds.high > 0 ? (int)bounds.high : 1; /* a maximum of 0 would mean the default */
-    kernel->built.description.sizes = (spar_sizes){(int)bounds.low, high};
+void kernel_set_bounds(subject *tested, length_bounds bounds) {
+    registered_kernel *kernel = find_kernel(tested);
+    int high = bounds.high > 0 ? (int)bounds.high : 1;
+    tested->sizes =
+        (spar_sizes){.min = (int)bounds.low, .max = high, .stretch = high, .limit = high};
     int *timed = kernel->timed_lengths;
     for (size_t length = SHORTEST_TIMED; length < bounds.high; length *= TIMED_FACTOR) {
         if (length >= bounds.low) {

@@ -5,7 +5,7 @@
 #include "judge/words.h"
 #include "measure/commit_path.h"
 #include "output/style.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "base/pattern.h"
 #include "judge/words.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <string.h>
 

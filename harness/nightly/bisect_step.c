@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "measure/bisection.h"
 #include "measure/commit_path.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "findings/finding.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -117,7 +117,7 @@ static bool is_planned(const night *tonight, const json_t *earlier) {
     if (tonight->plan.base) {
         return was_built(part, member_or_empty(earlier, "problem"));
     }
-    const spar_problem *const *each = tonight->plan.problems;
+    subject *const *each = tonight->plan.problems;
     while (*each && !member_is(earlier, "problem", (*each)->name)) {
         each++;
     }

@@ -34,8 +34,8 @@ static string_list problem_arguments(const night_plan *plan, const char *command
                                      bool solvable_only) {
     string_list arguments = {0};
     string_list_add(&arguments, command);
-    for (const spar_problem *const *each = plan->problems; *each; each++) {
-        if (!solvable_only || problem_is_solvable(*each)) {
+    for (subject *const *each = plan->problems; *each; each++) {
+        if (!solvable_only || subject_is_solvable(*each)) {
             string_list_add(&arguments, (*each)->name);
         }
     }
@@ -54,8 +54,8 @@ string_list step_arguments(const night *tonight, const char *command, double sec
 }
 
 static bool has_solvable_problem(const night_plan *plan) {
-    const spar_problem *const *each = plan->problems;
-    while (*each && !problem_is_solvable(*each)) {
+    subject *const *each = plan->problems;
+    while (*each && !subject_is_solvable(*each)) {
         each++;
     }
     return *each != NULL;

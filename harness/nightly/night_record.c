@@ -5,7 +5,7 @@
 #include "history/commit_order.h"
 #include "output/style.h"
 #include "timings/date.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <string.h>
 

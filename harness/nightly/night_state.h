@@ -5,9 +5,10 @@
 #include "history/record.h"
 #include "nightly/stage.h"
 #include "project/codebase.h"
+#include "subject/subject.h"
 
 typedef struct night_plan {
-    const spar_problem *const *problems; /* ended by NULL; or NULL for a project */
+    subject *const *problems; /* ended by NULL; or NULL for a project */
     double seconds;
     double threshold_percent;
     const char *out, *db;

@@ -2,7 +2,7 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "subject/case_file.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <string.h>
 

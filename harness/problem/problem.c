@@ -23,14 +23,13 @@ static int position_of(const char *kind, const char *name, string_list *known, f
     return position;
 }
 
-const spar_problem *problem_find(const spar_problem *const *problems, const char *name,
-                                 failure *error) {
+subject *subject_find(subject *const *subjects, const char *name, failure *error) {
     string_list known = {0};
-    for (size_t i = 0; problems[i]; i++) {
-        string_list_add(&known, problems[i]->name);
+    for (size_t i = 0; subjects[i]; i++) {
+        string_list_add(&known, subjects[i]->name);
     }
     int position = position_of("problem", name, &known, error);
-    return position < 0 ? NULL : problems[position];
+    return position < 0 ? NULL : subjects[position];
 }
 
 const spar_family *family_find(const subject *tested, const char *name, failure *error) {
@@ -42,16 +41,16 @@ const spar_family *family_find(const subject *tested, const char *name, failure 
     return position < 0 ? NULL : &tested->families[position];
 }
 
-const spar_solver *solver_find(const spar_problem *problem, const char *name, failure *error) {
-    if (strcmp(name, "reference") == 0 && problem_is_solvable(problem)) {
-        return problem->references;
+const spar_solver *solver_find(const subject *tested, const char *name, failure *error) {
+    if (strcmp(name, "reference") == 0 && subject_is_solvable(tested)) {
+        return tested->references;
     }
     string_list known = {0};
-    for (size_t i = 0; problem_solver_at(problem, i); i++) {
-        string_list_add(&known, problem_solver_at(problem, i)->name);
+    for (int i = 0; i < tested->solver_count; i++) {
+        string_list_add(&known, subject_solver(tested, i)->name);
     }
     int position = position_of("solver", name, &known, error);
-    const spar_solver *solver = position < 0 ? NULL : problem_solver_at(problem, (size_t)position);
+    const spar_solver *solver = position < 0 ? NULL : subject_solver(tested, position);
     if (solver && solver_lacks(solver)) {
         failure_set(error, STATUS_ENVIRONMENT, "%s needs %s, which this CPU or SPAR_ISA rules out",
                     name, solver_lacks(solver));
@@ -92,9 +91,6 @@ static const char *what_limits_lack(const spar_problem *problem) {
 }
 
 static const char *what_lists_lack(const spar_problem *problem) {
-    if (problem_is_built(problem)) {
-        return NULL;
-    }
     if (!are_complete(problem->families)) {
         return "a `generate` and a name without spaces or slashes for each family";
     }
@@ -118,7 +114,7 @@ static const char *what_it_lacks(const spar_problem *problem) {
     if (problem_is_solvable(problem) && family_count(problem) == 0) {
         return "`families` of inputs";
     }
-    if (family_count(problem) > 0 && !problem->print && !problem_is_built(problem)) {
+    if (family_count(problem) > 0 && !problem->print) {
         return "a `print` for the inputs that it generates";
     }
     if (!problem->enumerate != !problem->enumeration_length) {
@@ -127,44 +123,49 @@ static const char *what_it_lacks(const spar_problem *problem) {
     if (sizes.min < 0 || sizes.min > sizes.max || sizes.stretch > sizes.limit) {
         return "`sizes` with 0 <= min <= max <= stretch <= limit";
     }
-    if (problem_solver_at(problem, MAX_SOLVERS)) {
-        return "to have at most 60 references and solvers";
-    }
     return what_lists_lack(problem);
 }
 
-bool problem_check(const spar_problem *problem, failure *error) {
-    const char *lack = what_it_lacks(problem);
+bool subject_check(const subject *tested, failure *error) {
+    const char *lack = tested->solver_count > MAX_SOLVERS
+                           ? "to have at most 60 references and solvers"
+                       : tested->problem ? what_it_lacks(tested->problem)
+                                         : NULL;
     bool ok = !lack || FAIL(error, STATUS_ENVIRONMENT, "the problem '%s' needs %s",
-                            problem->name ? problem->name : "", lack);
-    for (size_t i = 0; ok && problem_solver_at(problem, i); i++) {
-        const spar_solver *solver = problem_solver_at(problem, i);
+                            tested->name ? tested->name : "", lack);
+    for (int i = 0; ok && i < tested->solver_count; i++) {
+        const spar_solver *solver = subject_solver(tested, i);
         ok = cpu_features_check(solver->features, solver->name, error);
     }
     return ok;
-}
-
-const void *parse_built_problem(spar_reader *reader, spar_context *context) {
-    (void)context;
-    return spar_reject(reader, "a kernel test's inputs can only be verified, fuzzed and timed");
-}
-
-bool problem_is_built(const spar_problem *problem) {
-    return problem->parse == parse_built_problem;
 }
 
 bool problem_is_solvable(const spar_problem *problem) {
     return solver_count(problem->references) > 0;
 }
 
-bool problem_require_solvers(const spar_problem *problem, failure *error) {
-    if (problem_is_built(problem)) {
-        return FAIL(error, STATUS_USAGE,
-                    "%s is a kernel test: it can be verified, fuzzed and timed", problem->name);
+bool subject_require_parser(const subject *tested, failure *error) {
+    return tested->problem ||
+           FAIL(error, STATUS_USAGE, "%s is a kernel test: it can be verified, fuzzed and timed",
+                tested->name);
+}
+
+bool subject_require_solvers(const subject *tested, failure *error) {
+    return subject_require_parser(tested, error) &&
+           (subject_is_solvable(tested) ||
+            FAIL(error, STATUS_USAGE, "%s is only a parser: it can be validated, fuzzed and timed",
+                 tested->name));
+}
+
+void subject_set_solvers(subject *made, const spar_solver *references, const spar_solver *solvers) {
+    made->references = references;
+    made->solvers = solvers;
+    made->reference_count = (int)solver_count(references);
+    made->solver_count = made->reference_count + (int)solver_count(solvers);
+    for (int position = 0; position < made->solver_count && position < MAX_SOLVERS; position++) {
+        bool runnable = !solver_lacks(subject_solver(made, position));
+        made->runnable |= runnable ? culprit_bit(position) : 0;
     }
-    return problem_is_solvable(problem) ||
-           FAIL(error, STATUS_USAGE, "%s is only a parser: it can be validated, fuzzed and timed",
-                problem->name);
 }
 
 spar_sizes problem_sizes(const spar_problem *problem) {

@@ -6,31 +6,23 @@
 #include "subject/subject.h"
 
 /* Each of these returns NULL, and suggests a name, if there is no such thing. */
-const spar_problem *problem_find(const spar_problem *const *problems, const char *name,
-                                 failure *error);
+subject *subject_find(subject *const *subjects, const char *name, failure *error);
 const spar_family *family_find(const subject *tested, const char *name, failure *error);
 /* "reference" always names the first reference. One that this CPU cannot run is refused. */
-const spar_solver *solver_find(const spar_problem *problem, const char *name, failure *error);
+const spar_solver *solver_find(const subject *tested, const char *name, failure *error);
 
 /* Refuses a description that lacks something it needs, and says what. */
-bool problem_check(const spar_problem *problem, failure *error);
-
-/* A subject that is put together at run time stands among the problems as one of these. Its
- * description has names, sizes and parse_built_problem, and no other callback. */
-typedef struct built_problem {
-    spar_problem description;
-    const void *data;
-    void (*set_methods)(subject *tested);
-} built_problem;
-
-const void *parse_built_problem(spar_reader *reader, spar_context *context);
-bool problem_is_built(const spar_problem *problem);
+bool subject_check(const subject *tested, failure *error);
 
 /* False for a problem that is only a parser. */
 bool problem_is_solvable(const spar_problem *problem);
 
-/* A usage error unless it has solvers that answer a text, which a built problem has not. */
-bool problem_require_solvers(const spar_problem *problem, failure *error);
+/* A usage error unless it has a parser, which a kernel test has not; or also solvers. */
+bool subject_require_parser(const subject *tested, failure *error);
+bool subject_require_solvers(const subject *tested, failure *error);
+
+/* The lists are ended by an empty entry. */
+void subject_set_solvers(subject *made, const spar_solver *references, const spar_solver *solvers);
 
 /* The sizes with their defaults filled in. */
 spar_sizes problem_sizes(const spar_problem *problem);

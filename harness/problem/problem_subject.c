@@ -53,17 +53,6 @@ static bool accepts(const void *data, const void *input, const char *expected, c
     return as_problem(data)->accepts(input, expected, actual);
 }
 
-static void add_solvers(subject *made, const spar_problem *problem) {
-    made->references = problem->references;
-    made->solvers = problem->solvers;
-    made->reference_count = (int)solver_count(problem->references);
-    made->solver_count = made->reference_count + (int)solver_count(problem->solvers);
-    for (int position = 0; position < made->solver_count && position < MAX_SOLVERS; position++) {
-        bool runnable = !solver_lacks(subject_solver(made, position));
-        made->runnable |= runnable ? culprit_bit(position) : 0;
-    }
-}
-
 static void set_methods(subject *made, const spar_problem *problem) {
     made->generate = generate;
     made->enumerate = problem->enumerate ? enumerate : NULL;
@@ -85,6 +74,8 @@ static void set_methods(subject *made, const spar_problem *problem) {
 
 subject problem_subject(const spar_problem *problem) {
     subject made = {.name = problem->name,
+                    .summary = problem->summary,
+                    .problem = problem,
                     .version = problem->version,
                     .sizes = problem_sizes(problem),
                     .families = problem->families,
@@ -93,13 +84,7 @@ subject problem_subject(const spar_problem *problem) {
                     .limit_groups = problem->limit_groups,
                     .checks = problem->checks,
                     .data = problem};
-    add_solvers(&made, problem);
-    if (problem_is_built(problem)) {
-        const built_problem *built = (const built_problem *)problem;
-        made.data = built->data;
-        built->set_methods(&made);
-    } else {
-        set_methods(&made, problem);
-    }
+    subject_set_solvers(&made, problem->references, problem->solvers);
+    set_methods(&made, problem);
     return made;
 }

@@ -70,19 +70,6 @@ void codebase_free(codebase *opened) {
     *opened = (codebase){0};
 }
 
-/* The line of a failed build's output that most likely says why. */
-static char *telling_line(const char *log) {
-    const char *at = strcasestr(log, "error:");
-    at = at ? at : log + strlen(log);
-    while (at > log && (*at == '\0' || *at == '\n')) {
-        at--;
-    }
-    while (at > log && at[-1] != '\n') {
-        at--;
-    }
-    return heap_format("%.*s", (int)strcspn(at, "\n"), at);
-}
-
 static bool run_build(const project *plan, double deadline, spar_text *log, failure *error) {
     if (!plan->build) {
         return true;

@@ -18,7 +18,8 @@ static char *folder_of(const char *file, failure *error) {
 bool project_load(project *loaded, const char *file, failure *error) {
     *loaded = (project){0};
     spar_text text = {0};
-    char *folder = file_read(file, &text, error) ? folder_of(file, error) : NULL;
+    char *folder =
+        file_read_up_to(file, LARGEST_SETTINGS_FILE, &text, error) ? folder_of(file, error) : NULL;
     bool ok = folder && project_parse(loaded, file, folder, text_string(&text), text.length, error);
     free(folder);
     text_free(&text);

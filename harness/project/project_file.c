@@ -64,13 +64,9 @@ static bool read_command(const yaml_source *from, yaml_field entry, const yaml_f
 }
 
 static bool check_filter(const yaml_source *from, yaml_field field, const char *filter) {
-    regex_t compiled;
     failure malformed;
-    if (!pattern_compile(&compiled, filter, &malformed)) {
-        return refuse_node(from, field.value, "%s", malformed.message);
-    }
-    regfree(&compiled);
-    return true;
+    return pattern_check(filter, &malformed) ||
+           refuse_node(from, field.value, "%s", malformed.message);
 }
 
 static bool read_timeout(const yaml_source *from, yaml_field field, double *seconds) {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "timings/metric.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 json_t *regressed_metrics(const json_t *benchmark) {
     json_t *entries = json_array();

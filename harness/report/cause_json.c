@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "project/git.h"
 #include "report/verdict_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "report/caption.h"
 #include "report/verdict_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "history/record.h"
 #include "report/trend_json.h"
 #include "report/verdict_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #define LATEST_RUN "(SELECT id FROM runs ORDER BY date DESC, id DESC LIMIT 1)"
 

@@ -5,7 +5,7 @@
 #include "output/table.h"
 #include "report/caption.h"
 #include "report/verdict_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "report/verdict_table.h"
 
 #include "output/table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 

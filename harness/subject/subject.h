@@ -46,6 +46,8 @@ typedef struct examined_case examined_case;
 
 struct subject {
     const char *name;
+    const char *summary;         /* optional */
+    const spar_problem *problem; /* that it stands for; NULL for a kernel test or a format */
     int version;
     spar_sizes sizes; /* with the defaults filled in */
     const spar_family *families;
@@ -93,6 +95,11 @@ static inline const spar_solver *subject_solver(const subject *tested, int posit
     return position < tested->reference_count
                ? &tested->references[position]
                : &tested->solvers[position - tested->reference_count];
+}
+
+/* False for one that is only a parser. */
+static inline bool subject_is_solvable(const subject *tested) {
+    return tested->reference_count > 0;
 }
 
 /* False at the end of a list of groups, and for no list. */

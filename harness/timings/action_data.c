@@ -1,7 +1,7 @@
 /* github-action-benchmark's data.js: for each suite, a list of runs, oldest first. */
 #include "timings/reading.h"
 
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

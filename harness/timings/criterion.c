@@ -2,7 +2,7 @@
  * `cargo criterion --message-format=json`. */
 #include "timings/reading.h"
 
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Google Benchmark's --benchmark_out, which is also what `spar bench --json` prints. */
 #include "timings/google.h"
 
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * each run. */
 #include "timings/reading.h"
 
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* pytest-benchmark's --benchmark-json and its saved runs, whose times are in seconds. */
 #include "timings/reading.h"
 
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 static void read_context(timings *sweep, const json_t *document) {
     const json_t *machine = json_object_get(document, "machine_info");

@@ -6,11 +6,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
-    /* Parsed JSON takes several times its size in memory. Years of data.js stay far below this. */
-    LARGEST_FILE = 256 << 20,
     /* Each brace that is never closed costs a pass over the rest of the file. */
     MOST_UNCLOSED = 16,
 };
@@ -132,7 +129,8 @@ static string_list plain_lines(const char *text) {
                 text += width;
             }
         }
-        string_list_take(&lines, text_release(&line));
+        string_list_add(&lines, text_string(&line));
+        text_free(&line);
         text += *text == '\r';
         text += *text == '\n';
     }
@@ -178,6 +176,9 @@ bool timings_add(timings *sweep, const json_t *document, const char *source, fai
 
 bool timings_parse(timings *sweep, const char *bytes, size_t length, const char *source,
                    failure *error) {
+    if (!check_density(bytes, length, source, error)) {
+        return false;
+    }
     reading from = {sweep, source, error};
     spar_text text = {0};
     text_add_decoded(&text, bytes, length);
@@ -195,13 +196,8 @@ bool timings_parse(timings *sweep, const char *bytes, size_t length, const char 
 }
 
 bool timings_read(timings *sweep, const char *path, failure *error) {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && facts.st_size > LARGEST_FILE) {
-        return FAIL(error, STATUS_USAGE, "%s: too large: a result file may hold up to %d MiB", path,
-                    LARGEST_FILE >> 20);
-    }
     spar_text text = {0};
-    bool added = file_read(path, &text, error) &&
+    bool added = file_read_up_to(path, LARGEST_RESULT_FILE, &text, error) &&
                  timings_parse(sweep, text_string(&text), text.length, path, error);
     text_free(&text);
     return added;

@@ -179,7 +179,7 @@ static exit_status run_bench(const invocation *call, failure *error) {
     if (works_on_project(call) && !against_names_spar_program(call)) {
         return bench_project(call, error);
     }
-    const spar_problem **problems = operand_problems(call, error);
+    subject **problems = operand_subjects(call, error);
     sweep_plan plan = {0};
     bool ready = problems && plan_make(&plan, problems, option_text(call, "filter", NULL), error);
     exit_status status = ready ? run_plan(call, &plan, settings, error) : error->status;

@@ -6,7 +6,7 @@
 #include "cli/project_operands.h"
 #include "measure/bisection.h"
 #include "report/verdict_table.h"
-#include "json/lenient_json.h"
+#include "json/json.h"
 
 #include <math.h>
 

@@ -13,9 +13,9 @@
 
 static bool find_problem(const invocation *call, check_request *request, failure *error) {
     const char *name = call->operands.items[0];
-    request->problem = problem_find(call->problems, name, error);
+    request->problem = subject_find(call->subjects, name, error);
     if (request->problem) {
-        return problem_require_solvers(request->problem, error);
+        return subject_require_solvers(request->problem, error);
     }
     if (is_folder(name)) {
         request->package = name;

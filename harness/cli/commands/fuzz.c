@@ -28,11 +28,11 @@ typedef struct fuzz_job {
 
 static void add_result(run_result *run, const fuzz_entry *entry) {
     problem_result *result = result_add_problem(run, entry->name);
-    const spar_problem *problem = entry->problem;
-    result->generator_version = problem ? problem->version : 0;
-    for (size_t i = 0; problem && i < solver_count(problem->solvers); i++) {
-        if (!solver_lacks(&problem->solvers[i])) {
-            string_list_add(&result->solvers, problem->solvers[i].name);
+    subject tested = entry_subject(entry);
+    result->generator_version = tested.version;
+    for (int i = tested.reference_count; i < tested.solver_count; i++) {
+        if (tested.runnable & culprit_bit(i)) {
+            string_list_add(&result->solvers, culprit_name(&tested, i));
         }
     }
 }
@@ -70,7 +70,7 @@ static bool replay_file(fuzz_job *job, failure *error) {
     }
     add_result(&job->run, entry);
     problem_result *result = job->run.problems;
-    fuzz_target target = {entry, entry->problem ? target_kind_of_file(path) : TARGET_PARSER};
+    fuzz_target target = {entry, entry->tested ? target_kind_of_file(path) : TARGET_PARSER};
     triage sorter = {option_out(job->call), .result = result};
     double started = clock_seconds();
     if (!triage_replay(&sorter, &target, path, error)) {
@@ -151,7 +151,7 @@ static bool check_tools(const fuzz_job *job, failure *error) {
     bool ok = afl_check_installed(error);
     for (size_t i = 0; ok && i < job->entries.count; i++) {
         const fuzz_entry *entry = &job->entries.items[i];
-        bool is_checked = entry->problem && i > 0; /* problems share one program */
+        bool is_checked = entry->tested && i > 0; /* problems share one program */
         ok = is_checked || afl_check_version(entry, error);
     }
     return ok;
@@ -210,7 +210,7 @@ static bool measure_coverage(fuzz_job *job, failure *error) {
     line_coverage *coverages = heap_zeroed(job->entries.count, sizeof *coverages);
     add_results(job);
     double started = clock_seconds();
-    bool ok = pool(job, error) && coverage_measure(&job->entries, job->call->problems, out,
+    bool ok = pool(job, error) && coverage_measure(&job->entries, job->call->subjects, out,
                                                    &job->run, coverages, error);
     job->run.seconds = clock_seconds() - started;
     if (ok && option_given(job->call, "json")) {

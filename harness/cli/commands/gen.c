@@ -6,7 +6,6 @@
 #include "format/format.h"
 #include "output/progress.h"
 #include "problem/problem.h"
-#include "problem/problem_subject.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -97,9 +96,8 @@ static exit_status run_gen(const invocation *call, failure *error) {
         return error->status;
     }
     if (!given) {
-        const spar_problem *problem = operand_problem(call, call->operands.items[0], error);
-        subject tested = problem ? problem_subject(problem) : (subject){0};
-        return problem ? generate(call, &tested, error) : error->status;
+        const subject *named = operand_subject(call, call->operands.items[0], error);
+        return named ? generate(call, named, error) : error->status;
     }
     input_format format;
     bool loaded = format_load(&format, given, error);

@@ -7,37 +7,36 @@
 #include "problem/problem.h"
 #include "json/json.h"
 
-static spar_isa parser_isa(const spar_problem *problem) {
-    return isa_available(problem->parser_isa) ? problem->parser_isa : SPAR_SCALAR;
+static spar_isa parser_isa(const subject *tested) {
+    const spar_problem *problem = tested->problem;
+    return problem && isa_available(problem->parser_isa) ? problem->parser_isa : SPAR_SCALAR;
 }
 
-static json_t *problem_json(const spar_problem *problem) {
+static json_t *problem_json(const subject *tested) {
     json_t *solvers = json_array();
-    const spar_solver *solver = NULL;
-    for (size_t i = 0; (solver = problem_solver_at(problem, i)); i++) {
-        json_array_append_new(solvers,
-                              json_pack("{so ss so sb sb}", "name", json_text(solver->name), "isa",
-                                        isa_name(solver->isa), "features",
-                                        json_text(solver->features ? solver->features : ""),
-                                        "available", !solver_lacks(solver), "reference",
-                                        i < solver_count(problem->references)));
+    for (int i = 0; i < tested->solver_count; i++) {
+        const spar_solver *solver = subject_solver(tested, i);
+        json_array_append_new(
+            solvers, json_pack("{so ss so sb sb}", "name", json_text(solver->name), "isa",
+                               isa_name(solver->isa), "features",
+                               json_text(solver->features ? solver->features : ""), "available",
+                               !solver_lacks(solver), "reference", i < tested->reference_count));
     }
     json_t *families = json_array();
-    for (size_t i = 0; i < family_count(problem); i++) {
-        json_array_append_new(families, json_text(problem->families[i].name));
+    for (size_t i = 0; i < tested->family_count; i++) {
+        json_array_append_new(families, json_text(tested->families[i].name));
     }
-    return json_pack("{so so si ss so so}", "name", json_text(problem->name), "summary",
-                     json_text(problem->summary), "generator_version", problem->version,
-                     "parser_isa", isa_name(parser_isa(problem)), "solvers", solvers, "families",
-                     families);
+    return json_pack("{so so si ss so so}", "name", json_text(tested->name), "summary",
+                     json_text(tested->summary), "generator_version", tested->version, "parser_isa",
+                     isa_name(parser_isa(tested)), "solvers", solvers, "families", families);
 }
 
-static void print_problem(const spar_problem *problem) {
-    printf("%s%s%s\n", problem->name, problem->summary ? ": " : "",
-           problem->summary ? problem->summary : "");
+static void print_problem(const subject *tested) {
+    printf("%s%s%s\n", tested->name, tested->summary ? ": " : "",
+           tested->summary ? tested->summary : "");
     table rows = {.alignment = "lll"};
-    const spar_solver *solver = NULL;
-    for (size_t i = 0; (solver = problem_solver_at(problem, i)); i++) {
+    for (int i = 0; i < tested->solver_count; i++) {
+        const spar_solver *solver = subject_solver(tested, i);
         table_add(&rows, STYLE_FAINT, "  %s", i == 0 ? "solvers" : "");
         table_add(&rows, STYLE_PLAIN, "%s", solver->name);
         table_add(&rows, STYLE_FAINT, "%s%s",
@@ -45,13 +44,13 @@ static void print_problem(const spar_problem *problem) {
                                                           : isa_name(solver->isa),
                   solver_lacks(solver) ? " (not available)" : "");
     }
-    if (!problem_is_built(problem)) {
+    if (tested->problem) {
         table_add(&rows, STYLE_FAINT, "  parser");
         table_add(&rows, STYLE_PLAIN, "parse");
-        table_add(&rows, STYLE_FAINT, "%s", isa_name(parser_isa(problem)));
+        table_add(&rows, STYLE_FAINT, "%s", isa_name(parser_isa(tested)));
     }
-    for (size_t i = 0; i < family_count(problem); i++) {
-        const spar_family *family = &problem->families[i];
+    for (size_t i = 0; i < tested->family_count; i++) {
+        const spar_family *family = &tested->families[i];
         table_add(&rows, STYLE_FAINT, "  %s", i == 0 ? "families" : "");
         table_add(&rows, STYLE_PLAIN, "%s", family->name);
         table_add(&rows, STYLE_FAINT, "%s", family->summary ? family->summary : "");
@@ -59,7 +58,7 @@ static void print_problem(const spar_problem *problem) {
     table_print(&rows);
 }
 
-static void print_json(const spar_problem *const *problems) {
+static void print_json(subject *const *problems) {
     json_t *list = json_array();
     for (; *problems; problems++) {
         json_array_append_new(list, problem_json(*problems));
@@ -73,7 +72,7 @@ static exit_status run_list(const invocation *call, failure *error) {
     if (works_on_project(call)) {
         return list_project(call, error);
     }
-    const spar_problem **problems = operand_problems(call, error);
+    subject **problems = operand_subjects(call, error);
     if (!problems) {
         return error->status;
     }

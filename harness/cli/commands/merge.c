@@ -113,7 +113,7 @@ static bool load_shards(const string_list *paths, shard_file *files, failure *er
     for (size_t i = 0; i < paths->count; i++) {
         shard_file *file = &files[i];
         file->path = paths->items[i];
-        file->document = json_read(file->path, error);
+        file->document = lenient_json_read(file->path, error);
         if (!file->document || !read_shard(file, error)) {
             return false;
         }

@@ -123,7 +123,7 @@ static exit_status run_night(const invocation *call, night_plan *plan, failure *
 }
 
 static exit_status run_on_problems(const invocation *call, night_plan plan, failure *error) {
-    const spar_problem **problems = operand_problems(call, error);
+    subject **problems = operand_subjects(call, error);
     plan.problems = problems;
     exit_status status = problems ? run_night(call, &plan, error) : error->status;
     free(problems);

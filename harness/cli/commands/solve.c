@@ -31,13 +31,14 @@ static bool print_answer(const spar_problem *problem, const spar_solver *solver,
 }
 
 static exit_status run_solve(const invocation *call, failure *error) {
-    const spar_problem *problem = problem_find(call->problems, call->operands.items[0], error);
-    if (!problem || !problem_require_solvers(problem, error)) {
+    const subject *named = subject_find(call->subjects, call->operands.items[0], error);
+    if (!named || !subject_require_solvers(named, error)) {
         return error->status;
     }
+    const spar_problem *problem = named->problem;
     const char *name = option_text(call, "solver", "best");
     const spar_solver *solver = NULL;
-    if (strcmp(name, "best") != 0 && !(solver = solver_find(problem, name, error))) {
+    if (strcmp(name, "best") != 0 && !(solver = solver_find(named, name, error))) {
         return error->status;
     }
     /* Asking the system for either default costs more than a small input, so both are put off. */

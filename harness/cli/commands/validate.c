@@ -62,8 +62,9 @@ static bool find_rules(const invocation *call, validation *job, failure *error) 
         return FAIL(error, STATUS_USAGE, "validate needs PROBLEM or --input-format, as in: %s %s",
                     call->program, call->command->example);
     }
-    job->problem = problem_find(call->problems, call->operands.items[0], error);
-    return job->problem != NULL;
+    const subject *named = subject_find(call->subjects, call->operands.items[0], error);
+    job->problem = named ? named->problem : NULL;
+    return named && subject_require_parser(named, error);
 }
 
 static exit_status run_validate(const invocation *call, failure *error) {

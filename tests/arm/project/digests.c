@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/units.h"
 #include "kernel/registry.h"
-#include "problem/problem_subject.h"
 #include "problems/problems.h"
 #include "verify/round.h"
 
@@ -28,20 +27,19 @@ static exit_status report(const subject *tested, const round_outcome *outcome) {
     return status;
 }
 
-static exit_status verify_one(const spar_problem *problem, uint64_t seed, uint64_t cases) {
-    if (is_kernel(problem)) {
-        kernel_set_bounds(problem, kernel_find_bounds(problem));
+static exit_status verify_one(subject *tested, uint64_t seed, uint64_t cases) {
+    if (!tested->problem) {
+        kernel_set_bounds(tested, kernel_find_bounds(tested));
     }
-    subject tested = problem_subject(problem);
-    case_mix mix = case_mix_for(&tested, seed, true);
+    case_mix mix = case_mix_for(tested, seed, true);
     cases = cases < case_mix_length(&mix) ? cases : case_mix_length(&mix);
     case_source source = {SOURCE_GENERATED, cases, .mix = mix};
-    round_plan plan = {&tested,          &source, 0, cases, .threads = 2, .asked = {UINT64_MAX},
+    round_plan plan = {tested,           &source, 0, cases, .threads = 2, .asked = {UINT64_MAX},
                        .time_limit = 300};
     round_outcome outcome;
     failure error;
     bool ran = round_run(&plan, &outcome, &error);
-    exit_status status = ran ? report(&tested, &outcome) : error.status;
+    exit_status status = ran ? report(tested, &outcome) : error.status;
     if (!ran) {
         fprintf(stderr, "%s\n", error.message);
     }
@@ -51,8 +49,9 @@ static exit_status verify_one(const spar_problem *problem, uint64_t seed, uint64
 
 int main(int argc, char **argv) {
     const spar_problem *const built_in[] = {BUILT_IN_PROBLEMS, NULL};
-    const spar_problem *const *kernels = problems_with_kernels(NULL);
-    const spar_problem *const *problems = kernels[0] ? kernels : built_in;
+    subject *const *all = program_subjects(built_in);
+    subject *const *kernels = all + COUNT_OF(built_in) - 1;
+    subject *const *problems = kernels[0] ? kernels : all;
     uint64_t seed = 0;
     uint64_t cases = 0;
     bool understood = argc == 3 && parse_unsigned(argv[1], &seed) && parse_count(argv[2], &cases);
