@@ -40,9 +40,9 @@ target_include_directories(spar_header INTERFACE harness/include)
 
 # The libraries that every spar program has. Each uses only those before it.
 foreach(folder harness/base harness/run harness/read harness/subject harness/problem
-               harness/kernel harness/format harness/shrink harness/json
-               harness/findings harness/output harness/verify harness/judge harness/check harness/sources
-               harness/project harness/timings harness/measure harness/history harness/report
+               harness/kernel harness/format harness/json harness/output harness/timings harness/result harness/shrink
+               harness/findings harness/verify harness/build harness/judge harness/check
+               harness/target harness/measure harness/history harness/report
                harness/nightly bench fuzz harness/cli)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()

@@ -20,5 +20,5 @@ target_include_directories(spar_shim PRIVATE ${SPAR_ROOT})
 target_link_libraries(spar_shim PRIVATE spar_header benchmark::benchmark)
 spar_embed_module(shim_load.c spar_shim)
 
-spar_harness_library(bench USES spar_timings spar_output spar_problem m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
+spar_harness_library(bench USES spar_findings spar_problem m ${CMAKE_DL_LIBS} EXCLUDE "^measure/")
 spar_stamp(spar_bench)

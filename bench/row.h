@@ -17,7 +17,7 @@ typedef struct timed_row {
     const input_set *set;
     void (*run)(void *row, uint64_t passes);
     size_t cases;        /* in one pass; 0 if the row does not apply to these inputs */
-    double pass_seconds; /* as long as the check took, so a little high */
+    double pass_seconds; /* a first guess, and a little high */
 
     row_share *shares;
     size_t share_count;

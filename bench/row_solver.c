@@ -3,12 +3,12 @@
 #include "base/machine.h"
 #include "problem/oracle.h"
 #include "problem/problem.h"
-#include "subject/arrangements.h"
+#include "subject/examiner.h"
 
 #include <stdio.h>
 
-/* A second check of a row is worth this much, a small part of the time that the row is given. */
-static const double POISONED_SECONDS = 0.02;
+/* A row whose check took longer is not run again just to learn how long a pass takes. */
+static const double SLOW_CHECK_SECONDS = 0.25;
 
 static size_t batch_at(const row_share *share, size_t first) {
     return share->count - first < LARGEST_BATCH ? share->count - first : LARGEST_BATCH;
@@ -107,74 +107,64 @@ static void convert_share(timed_row *row, row_share *share) {
     }
 }
 
-static bool check_answer(timed_row *row, const row_share *share, size_t number,
-                         spar_answer actual) {
-    spar_answer expected = row->set->answers[number];
-    spar_context *context = &row->context;
-    const subject *tested = row->job->tested;
-    enter_share(row, share);
-    if (oracle_accepts(tested, row->set->parsed[number], expected, actual, context)) {
-        return true;
+typedef struct row_check {
+    const timing_job *job;
+    bool is_wrong;
+} row_check;
+
+static void report_first(void *data, const mismatch *found) {
+    row_check *check = data;
+    if (!check->is_wrong) {
+        timing_report_wrong(check->job, found);
     }
-    spar_answer note = spar_string(context, "the expected answer is that of %s",
-                                   culprit_name(tested, row->set->trusted[number]));
-    return timing_report_wrong(
-        row->job, &(mismatch){share->position, answer_text(expected, context),
-                              answer_text(actual, context), note.text, .number = number});
+    check->is_wrong = true;
 }
 
-/* Checks the very function that will be timed, on `count` inputs at once. */
-static bool check_call(timed_row *row, const row_share *share, size_t first, size_t count) {
-    spar_answer answers[LARGEST_BATCH];
-    timing_announce(row->job, share->positions[first], count);
-    status_own->at.unreferenced = row->set->trusted[share->positions[first]] > 0;
-    enter_share(row, share);
-    if (share->solver->solve_batch) {
-        for (size_t i = 0; i < count; i++) {
-            answers[i] = UNWRITTEN_ANSWER;
-        }
-        share->solver->solve_batch(share->inputs + first, count, answers, &row->context);
-    } else {
-        answers[0] = share->solver->solve(share->inputs[first], &row->context);
-        count = 1;
+/* As verify would: each input alone, so that a crash is pinned on one, and then in batches. */
+static bool check_share(const timed_row *row, const row_share *share) {
+    const input_set *set = row->set;
+    row_check check = {row->job};
+    examiner *judge = heap_zeroed(1, sizeof *judge);
+    examination asked = {culprit_bit(share->position), row->job->barred, .is_replay = true,
+                         .memory = row->job->settings.memory};
+    examiner_start(judge, row->job->tested, &asked,
+                   (examiner_listener){report_first, .data = &check});
+    timing_announce(row->job, share->positions[0], 1);
+    for (size_t i = 0; i < share->count && !check.is_wrong; i++) {
+        size_t number = share->positions[i];
+        examiner_add_settled(judge, &(examined_case){number, .input = set->parsed[number],
+                                                     .trusted = set->trusted[number],
+                                                     .expected = set->answers[number]});
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!check_answer(row, share, share->positions[first + i], answers[i])) {
-            return false;
-        }
-    }
-    row_rewind(row);
-    return true;
+    examiner_flush(judge);
+    examiner_free(judge);
+    free(judge);
+    return !check.is_wrong;
 }
 
-/* One at a time first, so that a crash is pinned on one input. */
-static bool check_share(timed_row *row, const row_share *share) {
-    bool right = true;
+static bool check_row(timed_row *row) {
     double started = clock_seconds();
-    for (size_t i = 0; right && i < share->count; i++) {
-        right = check_call(row, share, i, 1);
+    bool right = true;
+    for (size_t i = 0; right && i < row->share_count; i++) {
+        right = check_share(row, &row->shares[i]);
     }
-    row->pass_seconds += clock_seconds() - started;
-    /* Again with poisoned memory, which would have spoilt that timing, unless it is slow. */
-    row->context.memory.poisoned_bytes = POISONED_BYTES;
-    row->context.memory.poison = poisons[0];
-    double deadline = clock_seconds() + POISONED_SECONDS;
-    for (size_t i = 0; right && row->pass_seconds < POISONED_SECONDS && i < share->count &&
-                       clock_seconds() < deadline;
-         i++) {
-        right = check_call(row, share, i, 1);
-    }
-    bool batched = share->solver->solve_batch && share->count > 1;
-    for (size_t first = 0; right && batched && first < share->count; first += LARGEST_BATCH) {
-        right = check_call(row, share, first, batch_at(share, first));
-    }
-    row->context.memory.poisoned_bytes = 0;
+    row->pass_seconds = clock_seconds() - started;
     return right;
+}
+
+/* It also warms the row's own memory and its solvers' state. */
+static void time_one_pass(timed_row *row) {
+    double started = clock_seconds();
+    run_solver(row, 1);
+    row->pass_seconds = clock_seconds() - started;
 }
 
 bool row_prepare_solver(timed_row *row, const spar_solver *solver) {
     if (!deal_inputs(row, solver)) {
         return true;
+    }
+    if (!check_row(row)) {
+        return false;
     }
     for (size_t i = 0; i < row->share_count; i++) {
         convert_share(row, &row->shares[i]);
@@ -182,11 +172,10 @@ bool row_prepare_solver(timed_row *row, const spar_solver *solver) {
     row->converted = row->context.memory.top;
     row->run = run_solver;
     row->cases = row->set->solved;
-    bool right = true;
-    for (size_t i = 0; right && i < row->share_count; i++) {
-        right = check_share(row, &row->shares[i]);
+    if (row->pass_seconds < SLOW_CHECK_SECONDS) {
+        time_one_pass(row);
     }
-    return right;
+    return true;
 }
 
 void row_free(timed_row *row) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/timing.h"
-#include "findings/finding.h"
+#include "result/finding.h"
 #include "json/json.h"
 
 typedef enum workload_outcome {

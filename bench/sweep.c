@@ -8,7 +8,6 @@
 #include "findings/probe.h"
 #include "findings/replay.h"
 #include "output/progress.h"
-#include "output/result_json.h"
 #include "output/style.h"
 
 #include <string.h>
@@ -21,33 +20,26 @@ static const double SHRINK_SECONDS = 10;
 typedef struct sweep {
     sweep_plan *plan;
     const sweep_options *options;
-    sweep_result *result;
+    run_result *result;
     const shim *timer;
     progress line;
 } sweep;
 
 static problem_result *result_for(sweep *run, const subject *tested) {
-    run_result *findings = &run->result->findings;
-    for (size_t i = 0; i < findings->problem_count; i++) {
-        if (strcmp(findings->problems[i].name, tested->name) == 0) {
-            return &findings->problems[i];
-        }
-    }
-    problem_result *added = result_add_problem(findings, tested->name);
-    added->generator_version = tested->version;
-    return added;
+    problem_result *result = result_find_problem(run->result, NULL, tested->name);
+    result = result ? result : result_add_problem(run->result, tested->name);
+    result->generator_version = tested->version;
+    return result;
 }
 
 static void note_error(sweep *run, const workload *work, const failure *cause) {
+    char *what =
+        heap_format("%s, %s, size %d", work->tested->name, workload_family_name(work), work->size);
     failure placed;
-    failure_set(&placed, cause->status, "%s, %s, size %d: %s", work->tested->name,
-                workload_family_name(work), work->size, cause->message);
-    if (run->result->first_error.status == STATUS_OK) {
-        run->result->first_error = placed;
-    } else {
-        progress_clear(&run->line);
-        print_warning("%s", placed.message);
-    }
+    failure_set(&placed, cause->status, "%s: %s", what, cause->message);
+    progress_clear(&run->line);
+    result_fail(run->result, what, &placed);
+    free(what);
 }
 
 /* A problem that is only a parser cannot be verified. */
@@ -130,7 +122,11 @@ static void run_workload(sweep *run, workload *work, timing_settings settings, j
         note_error(run, work, &cause);
     }
     for (size_t i = 0; outcome != OUTCOME_TIMED && i < work->row_count; i++) {
-        work->rows[i].left_out = true;
+        if (outcome == OUTCOME_FAILED && !work->rows[i].left_out) {
+            string_list_add(&run->result->left_out, work->rows[i].name);
+        } else {
+            work->rows[i].left_out = true;
+        }
     }
 }
 
@@ -167,33 +163,14 @@ static void run_workloads(sweep *run, json_t *rows_by_workload) {
     free(order);
 }
 
-json_t *sweep_join_rows(json_t *rows_by_workload) {
-    json_t *rows = json_array();
-    json_int_t family = -1;
-    json_t *previous = NULL;
-    for (size_t i = 0; i < json_array_size(rows_by_workload); i++) {
-        json_array_extend(rows, json_array_get(rows_by_workload, i));
-    }
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        json_t *name = json_object_get(row, "run_name");
-        family += !json_equal(name, previous);
-        previous = name;
-        json_object_set_new(row, "family_index", json_integer(family));
-    }
-    return rows;
-}
-
-static json_t *left_out_names(const sweep_plan *plan) {
-    json_t *names = json_array();
+static void note_left_out(const sweep_plan *plan, run_result *result) {
     for (const workload *work = plan->workloads; work < plan->workloads + plan->count; work++) {
         for (size_t i = 0; i < work->row_count; i++) {
             if (work->rows[i].left_out) {
-                json_array_append_new(names, json_text(work->rows[i].name));
+                result_leave_out(result, work->rows[i].name);
             }
         }
     }
-    return names;
 }
 
 static json_t *start_context(const shim *timer, const char *program) {
@@ -210,27 +187,21 @@ static json_t *start_context(const shim *timer, const char *program) {
     return context;
 }
 
-bool sweep_run(sweep_plan *plan, const sweep_options *options, sweep_result *result,
-               failure *error) {
-    *result = (sweep_result){0};
-    sweep run = {plan, options, result, shim_load(error), progress_start("bench", NULL)};
+void sweep_run(sweep_plan *plan, const sweep_options *options, run_result *result) {
+    failure cause;
+    sweep run = {plan, options, result, shim_load(&cause), progress_start("bench", NULL)};
     if (!run.timer) {
-        return false;
+        result_fail(result, "the sweep", &cause);
+        return;
     }
     json_t *context = start_context(run.timer, options->program);
     json_t *rows_by_workload = json_array();
     run_workloads(&run, rows_by_workload);
-    json_object_set_new(context, "spar_left_out", left_out_names(plan));
-
-    result->document = json_document();
-    json_object_set_new(result->document, "context", context);
-    json_object_set_new(result->document, "benchmarks", sweep_join_rows(rows_by_workload));
-    json_object_set_new(result->document, "problems", problems_to_json(&result->findings));
+    json_t *rows = json_array();
+    for (size_t i = 0; i < plan->count; i++) {
+        json_array_extend(rows, json_array_get(rows_by_workload, i));
+    }
     json_decref(rows_by_workload);
-    return true;
-}
-
-void sweep_free(sweep_result *result) {
-    json_decref(result->document);
-    result_free(&result->findings);
+    result_take_rows(result, context, rows);
+    note_left_out(plan, result);
 }

@@ -31,7 +31,7 @@ function(_spar_fuzz_runtime_files variable)
   set(patterns base read run subject problem kernel)
   list(TRANSFORM patterns REPLACE "(.+)" "${root}/harness/\\1/*.[ch]")
   file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" ${patterns})
-  set(supervising hash seen process keeper locate descendants embedded child child_life hang work_clock mix
+  set(supervising hash seen process process_spec keeper parent paths locate descendants embedded child child_life hang work_clock mix
                   remote case_file sketch)
   list(JOIN supervising "|" supervising)
   list(FILTER files EXCLUDE REGEX "/(${supervising})\\.[ch]$|/CMakeLists\\.txt$")

@@ -22,7 +22,7 @@ static const double HELP_SECONDS = 30;
 EMBED_MODULE(mutator_image);
 
 struct afl_instance {
-    process child;
+    process started;
     spar_text log;
 };
 
@@ -89,7 +89,7 @@ string_list afl_environment(const fuzz_target *target, const char *suspects, int
         "AFL_FORKSRV_INIT_TMOUT=30000",
         "AFL_SYNC_TIME=1",
     };
-    string_list settings = target_environment(target, FOR_AFL);
+    string_list settings = fuzz_environment(target, FOR_AFL);
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         string_list_add(&settings, fixed[i]);
     }
@@ -130,10 +130,10 @@ static string_list arguments_for(const afl_fleet *fleet, int index, int dictiona
 
 /* A fuzzer and its target take turns, and waking one on another CPU is slow. So each instance keeps
  * to one of ours, counted from the one that we are on, which spreads out runs side by side. */
-static bool start_pinned(process *child, const process_spec *spec, int *cpu, failure *error) {
+static bool start_pinned(process *started, const process_spec *spec, int *cpu, failure *error) {
     cpu_set_t allowed;
     if (*cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return process_start(child, spec, error);
+        return process_start(started, spec, error);
     }
     while (!CPU_ISSET((size_t)*cpu % CPU_SETSIZE, &allowed)) {
         ++*cpu;
@@ -143,7 +143,7 @@ static bool start_pinned(process *child, const process_spec *spec, int *cpu, fai
     CPU_SET((size_t)*cpu % CPU_SETSIZE, &one);
     ++*cpu;
     sched_setaffinity(0, sizeof one, &one);
-    bool ok = process_start(child, spec, error);
+    bool ok = process_start(started, spec, error);
     sched_setaffinity(0, sizeof allowed, &allowed);
     return ok;
 }
@@ -180,7 +180,7 @@ bool afl_start(afl_fleet *fleet, failure *error) {
                              .environment = settings.items,
                              .output = &instance->log,
                              .errors = &instance->log};
-        ok = start_pinned(&instance->child, &spec, &cpu, error);
+        ok = start_pinned(&instance->started, &spec, &cpu, error);
         string_list_free(&arguments);
     }
     string_list_free(&settings);
@@ -213,7 +213,7 @@ static bool fail_with_log(const spar_text *log, failure *error) {
 bool afl_wait(afl_fleet *fleet, double seconds, failure *error) {
     for (int i = 0; i < fleet->jobs; i++) {
         afl_instance *instance = &fleet->instances[i];
-        if (process_wait(&instance->child, i == 0 ? seconds : 0) && !interrupted()) {
+        if (process_wait(&instance->started, i == 0 ? seconds : 0) && !interrupted()) {
             return fail_with_log(&instance->log, error);
         }
     }
@@ -222,12 +222,12 @@ bool afl_wait(afl_fleet *fleet, double seconds, failure *error) {
 
 void afl_stop(afl_fleet *fleet) {
     for (int i = 0; i < fleet->jobs; i++) {
-        if (fleet->instances[i].child.running) {
-            kill(fleet->instances[i].child.pid, SIGINT); /* so that they wind up side by side */
+        if (fleet->instances[i].started.running) {
+            kill(fleet->instances[i].started.pid, SIGINT); /* so that they wind up side by side */
         }
     }
     for (int i = 0; i < fleet->jobs; i++) {
-        process_stop(&fleet->instances[i].child, STOPPING_SECONDS);
+        process_stop(&fleet->instances[i].started, STOPPING_SECONDS);
         text_free(&fleet->instances[i].log);
     }
     free(fleet->instances);

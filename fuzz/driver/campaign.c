@@ -41,7 +41,7 @@ static int longest_waiting_first(const void *a, const void *b) {
 /* The parser target runs the solvers too. Where there is one input of each size, a generator has
  * next to nothing to explore. */
 static double first_weight(const fuzz_target *target) {
-    if (target->kind == TARGET_PARSER) {
+    if (target->kind == FUZZ_PARSER) {
         return 1;
     }
     return target->entry->tested->sizes.one_each ? 0.1 : 0.5;
@@ -115,8 +115,8 @@ static bool follow_agenda(agenda *plan, double seconds, failure *error) {
 static bool replay_saved(const agenda *plan, failure *error) {
     for (size_t i = 0; i < plan->count; i++) {
         const contender *state = &plan->items[i].state;
-        bool is_its_first = state->target.kind == TARGET_PARSER ||
-                            !entry_has_target(state->target.entry, TARGET_PARSER);
+        bool is_its_first = state->target.kind == FUZZ_PARSER ||
+                            !entry_has_target(state->target.entry, FUZZ_PARSER);
         if (is_its_first && !triage_saved(state->sorter, &state->target, error)) {
             return false;
         }
@@ -125,18 +125,22 @@ static bool replay_saved(const agenda *plan, failure *error) {
 }
 
 static void note_what_is_left(const contender *state) {
+    const char *kind = fuzz_kind_name(state->target.kind);
     if (state->turns == 0) {
-        result_note(state->sorter->result,
-                    "no time was left for the %s target; the next run starts with what this one "
-                    "left out",
-                    target_kind_name(state->target.kind));
+        result_leave(state->sorter->result, UNCHECKED_BUDGET, kind,
+                     "no time was left for the %s target; the next run starts with what this one "
+                     "left out",
+                     kind);
+    } else if (!state->has_fuzzed && !state->is_stuck) {
+        result_leave(state->sorter->result, UNCHECKED_BROKEN, kind,
+                     "AFL++ had not begun to fuzz the %s target when its time was over", kind);
     }
     turn_note_waiting(state);
 }
 
-static void add_up(problem_tally *tally, const afl_figures *figures, problem_result *result) {
+static void add_up(fuzz_totals *tally, const afl_figures *figures, problem_result *result) {
     tally->all = (fuzz_tally){.edges = afl_edges(figures), .total_edges = figures->total_edges};
-    for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
         tally->all.executions += tally->targets[kind].executions;
         tally->all.seconds += tally->targets[kind].seconds;
         tally->all.last_new = fmax(tally->all.last_new, tally->targets[kind].last_new);
@@ -146,21 +150,21 @@ static void add_up(problem_tally *tally, const afl_figures *figures, problem_res
 }
 
 /* `shared` holds what the entry's targets have in common. */
-static void add_targets(agenda *plan, contender shared, problem_tally *tally, size_t position) {
-    for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+static void add_targets(agenda *plan, contender shared, fuzz_totals *tally, size_t position) {
+    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
         if (entry_has_target(shared.target.entry, kind)) {
             shared.target.kind = kind;
             shared.tally = &tally->targets[kind];
             plan->items = heap_grow(plan->items, plan->count, sizeof *plan->items);
             plan->items[plan->count++] =
                 (agenda_item){shared, turn_recall(&shared),
-                              .position = kind * (SIZE_MAX / TARGET_KINDS) + position};
+                              .position = kind * (SIZE_MAX / FUZZ_KINDS) + position};
         }
     }
 }
 
 bool campaign_run(const campaign *plan, const entry_list *entries, run_result *run,
-                  problem_tally *tallies, failure *error) {
+                  failure *error) {
     meter gauge;
     if (!meter_start(&gauge, plan->seconds, error)) {
         return false;
@@ -171,7 +175,7 @@ bool campaign_run(const campaign *plan, const entry_list *entries, run_result *r
     for (size_t i = 0; i < entries->count; i++) {
         sorters[i] = (triage){plan->out, turns.deadline - plan->seconds / 2, &run->problems[i]};
         contender shared = {plan, {&entries->items[i]}, &sorters[i], &figures[i], .gauge = &gauge};
-        add_targets(&turns, shared, &tallies[i], i);
+        add_targets(&turns, shared, run->problems[i].fuzzed, i);
     }
     if (turns.count > 0) {
         qsort(turns.items, turns.count, sizeof *turns.items, longest_waiting_first);
@@ -186,7 +190,7 @@ bool campaign_run(const campaign *plan, const entry_list *entries, run_result *r
         text_free(&turns.items[i].state.figures.reached);
     }
     for (size_t i = 0; i < entries->count; i++) {
-        add_up(&tallies[i], &figures[i], &run->problems[i]);
+        add_up(run->problems[i].fuzzed, &figures[i], &run->problems[i]);
         text_free(&figures[i].reached);
         triage_finish(&sorters[i]);
     }

@@ -5,10 +5,5 @@
 #include "fuzz/driver/campaign_plan.h"
 #include "fuzz/driver/triage.h"
 
-typedef struct problem_tally {
-    fuzz_tally all, targets[TARGET_KINDS];
-} problem_tally;
-
-/* `run` has a result and `tallies` one for each of `entries`, which this fills in. */
-bool campaign_run(const campaign *plan, const entry_list *entries, run_result *run,
-                  problem_tally *tallies, failure *error);
+/* `run` has a problem for each of `entries`, which this fills in. */
+bool campaign_run(const campaign *plan, const entry_list *entries, run_result *run, failure *error);

@@ -27,7 +27,7 @@ bool corpus_add(const corpus *inputs, const char *bytes, size_t length, failure 
     }
     char *path =
         heap_format("%s/%s%s", inputs->folder, format_hash(hash_bytes(bytes, length, 0)).text,
-                    inputs->target->kind == TARGET_SOLVER ? ".draws" : "");
+                    inputs->target->kind == FUZZ_SOLVER ? ".draws" : "");
     bool ok = is_file(path) || file_replace(path, bytes, length, error);
     free(path);
     return ok;
@@ -79,9 +79,9 @@ static bool add_folder(const corpus *inputs, char *folder, failure *error) {
     string_list paths = {0};
     bool ok =
         !folder || !is_folder(folder) ||
-        (inputs->target->kind == TARGET_SOLVER ? folder_find(folder, ".draws", &paths, error)
-                                               : folder_find(folder, ".in", &paths, error) &&
-                                                     folder_find(folder, ".bytes", &paths, error));
+        (inputs->target->kind == FUZZ_SOLVER ? folder_find(folder, ".draws", &paths, error)
+                                             : folder_find(folder, ".in", &paths, error) &&
+                                                   folder_find(folder, ".bytes", &paths, error));
     for (size_t i = 0; ok && i < paths.count; i++) {
         struct stat status;
         if (stat(paths.items[i], &status) == 0 && status.st_size <= LONGEST_SEED) {
@@ -123,7 +123,7 @@ static bool add_generated(const corpus *inputs, uint8_t size, size_t length, fai
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->target->entry->tested->family_count; i++) {
         spar_text draws = random_draws(i, size, length);
-        if (inputs->target->kind == TARGET_SOLVER) {
+        if (inputs->target->kind == FUZZ_SOLVER) {
             ok = corpus_add(inputs, draws.data, draws.length, error);
         } else if (clock_seconds() < inputs->deadline) {
             ok = add_generated_text(inputs, &draws, error);
@@ -143,20 +143,44 @@ static bool add_samples(const corpus *inputs, failure *error) {
     return true;
 }
 
-static bool add_member(void *inputs, const spar_text *member, failure *error) {
-    return corpus_add(inputs, text_string(member), member->length, error);
+/* The user's seeds as they go into a corpus. */
+typedef struct seeding {
+    const corpus *inputs;
+    size_t too_long;
+} seeding;
+
+static bool add_member(void *data, const spar_text *member, failure *error) {
+    seeding *so_far = data;
+    so_far->too_long += member->length > LONGEST_FUZZ_INPUT;
+    return corpus_add(so_far->inputs, text_string(member), member->length, error);
 }
 
-static bool add_users_seeds(const corpus *inputs, failure *error) {
-    const string_list *seeds = &inputs->target->entry->seeds;
+static bool add_seed_folder(seeding *so_far, const char *folder, failure *error) {
+    string_list paths = {0};
+    bool ok = folder_find(folder, "", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        struct stat status;
+        bool is_too_long =
+            stat(paths.items[i], &status) == 0 && status.st_size > LONGEST_FUZZ_INPUT;
+        so_far->too_long += is_too_long;
+        ok = is_too_long || corpus_add_file(so_far->inputs, paths.items[i], error);
+    }
+    string_list_free(&paths);
+    return ok;
+}
+
+static bool add_users_seeds(const corpus *inputs, problem_result *result, failure *error) {
+    seeding so_far = {inputs};
     bool ok = true;
-    for (size_t i = 0; ok && i < seeds->count; i++) {
-        string_list paths = {0};
-        ok = is_folder(seeds->items[i])
-                 ? folder_find(seeds->items[i], "", &paths, error) &&
-                       corpus_add_files(inputs, &paths, error)
-                 : zip_read(seeds->items[i], LONGEST_FUZZ_INPUT, add_member, (void *)inputs, error);
-        string_list_free(&paths);
+    for (char *const *path = inputs->target->entry->seeds.items; ok && path && *path; path++) {
+        ok = is_folder(*path) ? add_seed_folder(&so_far, *path, error)
+                              : zip_read(*path, LONGEST_FUZZ_INPUT, add_member, &so_far, error);
+    }
+    if (so_far.too_long > 0) {
+        result_leave(
+            result, UNCHECKED_DOUBT, "seeds",
+            "%zu of its seeds %s passed over, being longer than the 1M that a fuzz target takes",
+            so_far.too_long, so_far.too_long == 1 ? "was" : "were");
     }
     return ok;
 }
@@ -166,15 +190,15 @@ static bool add_problems_own(const corpus *inputs, failure *error) {
     bool ok =
         add_folder(inputs, locate_data(shipped), error) && add_generated(inputs, 5, 64, error);
     free(shipped);
-    if (inputs->target->kind == TARGET_PARSER) {
+    if (inputs->target->kind == FUZZ_PARSER) {
         return ok && add_samples(inputs, error);
     }
     return ok && corpus_add(inputs, "", 1, error) && add_generated(inputs, 70, 1024, error);
 }
 
-bool corpus_seed(const corpus *inputs, const char *out, failure *error) {
+bool corpus_seed(const corpus *inputs, const char *out, problem_result *result, failure *error) {
     const fuzz_entry *entry = inputs->target->entry;
     return add_folder(inputs, findings_folder(out, entry->name), error) &&
-           (inputs->target->kind != TARGET_PARSER || add_users_seeds(inputs, error)) &&
+           (inputs->target->kind != FUZZ_PARSER || add_users_seeds(inputs, result, error)) &&
            (!entry->tested || add_problems_own(inputs, error));
 }

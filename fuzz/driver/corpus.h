@@ -20,8 +20,8 @@ bool corpus_list(const corpus *inputs, string_list *paths, failure *error);
 bool corpus_add_blanks(const corpus *inputs, failure *error);
 
 /* Adds the entry's seeds and its findings in `out`; for a problem, also its samples, generated
- * inputs and what corpora/ holds for it. */
-bool corpus_seed(const corpus *inputs, const char *out, failure *error);
+ * inputs and what corpora/ holds for it. The result is told of seeds that are too long. */
+bool corpus_seed(const corpus *inputs, const char *out, problem_result *result, failure *error);
 
 /* Runs every input and deletes those that cover nothing that a shorter one does not. Those that
  * crash or hang are moved to `suspects`. What the deadline leaves unrun is kept. `counters`

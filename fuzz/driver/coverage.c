@@ -4,9 +4,9 @@
 #include "base/locate.h"
 #include "base/machine.h"
 #include "base/process.h"
+#include "base/words.h"
 #include "findings/probe.h"
 #include "fuzz/driver/workspace.h"
-#include "judge/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,17 +79,17 @@ static bool run_files(probe *runner, case_form form, const string_list *paths, f
 static bool list_inputs(const measurement *self, const fuzz_target *target, string_list *paths,
                         failure *error) {
     workspace place = workspace_in(self->out, target);
-    corpus all = {target, heap_format("%s/%s", self->scratch, target_kind_name(target->kind)),
+    corpus all = {target, heap_format("%s/%s", self->scratch, fuzz_kind_name(target->kind)),
                   INFINITY};
     string_list found = {0};
     bool ok = workspace_list_inputs(&place, &found, error) &&
-              corpus_add_files(&all, &found, error) && corpus_seed(&all, self->out, error) &&
-              corpus_list(&all, paths, error);
+              corpus_add_files(&all, &found, error) &&
+              corpus_seed(&all, self->out, self->result, error) && corpus_list(&all, paths, error);
     if (found.count == 0) {
-        result_note(self->result,
-                    "its %s target has not been fuzzed into %s, so only the empty input and any "
-                    "seeds were run",
-                    target_kind_name(target->kind), self->out);
+        result_leave(self->result, UNCHECKED_DOUBT, NULL,
+                     "its %s target has not been fuzzed into %s, so only the empty input and any "
+                     "seeds were run",
+                     fuzz_kind_name(target->kind), self->out);
     }
     string_list_add(paths, "/dev/null");
     string_list_free(&found);
@@ -100,14 +100,14 @@ static bool list_inputs(const measurement *self, const fuzz_target *target, stri
 
 static bool run_target(const measurement *self, const fuzz_target *target, failure *error) {
     subject tested = entry_subject(self->entry);
-    string_list settings = target_environment(target, FOR_REPLAY);
+    string_list settings = fuzz_environment(target, FOR_REPLAY);
     string_list_take(&settings, heap_format("LLVM_PROFILE_FILE=%s/%%p%%c", self->profiles));
     probe runner = {&tested, INPUT_SECONDS, .memory = self->entry->memory,
                     .program = self->entry->program, .quick_settings = settings.items};
     string_list paths = {0};
     bool ok =
         list_inputs(self, target, &paths, error) &&
-        run_files(&runner, target->kind == TARGET_PARSER ? CASE_BYTES : CASE_DRAWS, &paths, error);
+        run_files(&runner, target->kind == FUZZ_PARSER ? CASE_BYTES : CASE_DRAWS, &paths, error);
     self->result->cases += paths.count;
     probe_close(&runner);
     string_list_free(&paths);
@@ -213,7 +213,7 @@ static bool measure(measurement *self, failure *error) {
     self->profiles = heap_format("%s/profiles", self->scratch);
     self->merged = heap_format("%s/merged", self->scratch);
     bool ok = true;
-    for (target_kind kind = 0; ok && kind < TARGET_KINDS; kind++) {
+    for (fuzz_kind kind = 0; ok && kind < FUZZ_KINDS; kind++) {
         ok = !entry_has_target(self->entry, kind) ||
              run_target(self, &(fuzz_target){self->entry, kind}, error);
     }
@@ -228,14 +228,17 @@ static bool measure(measurement *self, failure *error) {
 }
 
 bool coverage_measure(const entry_list *entries, subject *const *subjects, const char *out,
-                      run_result *run, line_coverage *coverages, failure *error) {
+                      run_result *run, failure *error) {
     spar_text lcov = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < entries->count; i++) {
-        measurement each = {&entries->items[i], subjects, out, .result = &run->problems[i],
-                            .coverage = &coverages[i]};
-        ok = each.entry->error || measure(&each, error);
-        spar_write(&lcov, text_string(&coverages[i].lcov), coverages[i].lcov.length);
+        if (!entries->items[i].error) {
+            line_coverage *counted = run->problems[i].coverage = heap_zeroed(1, sizeof *counted);
+            ok = measure(&(measurement){&entries->items[i], subjects, out,
+                                        .result = &run->problems[i], .coverage = counted},
+                         error);
+            spar_write(&lcov, text_string(&counted->lcov), counted->lcov.length);
+        }
     }
     char *path = heap_format("%s/coverage/lcov.info", out);
     ok = ok && file_replace(path, lcov.data, lcov.length, error);

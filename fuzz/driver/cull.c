@@ -60,15 +60,15 @@ static bool cover(uint8_t *covered, const char *map) {
 }
 
 /* However short the budget and busy the machine, some input gets run. */
-static bool await_maps(process *child, const char *maps, double deadline, string_list *written,
+static bool await_maps(process *started, const char *maps, double deadline, string_list *written,
                        failure *error) {
-    process_wait(child, deadline - clock_seconds());
+    process_wait(started, deadline - clock_seconds());
     while (folder_find(maps, "", written, error)) {
-        if (written->count > 0 || !child->running || interrupted() ||
+        if (written->count > 0 || !started->running || interrupted() ||
             clock_seconds() > deadline + STARTING_SECONDS) {
             return true;
         }
-        process_wait(child, POLL_SECONDS);
+        process_wait(started, POLL_SECONDS);
     }
     return false;
 }
@@ -84,11 +84,11 @@ static bool write_maps(const corpus *inputs, const string_list *settings, char *
                          .environment = settings->items,
                          .output = &log,
                          .errors = &log};
-    process child;
-    bool ok = process_start(&child, &spec, error);
+    process started;
+    bool ok = process_start(&started, &spec, error);
     if (ok) {
-        ok = await_maps(&child, maps, inputs->deadline, written, error);
-        process_stop(&child, 1);
+        ok = await_maps(&started, maps, inputs->deadline, written, error);
+        process_stop(&started, 1);
     }
     text_free(&log);
     return ok;

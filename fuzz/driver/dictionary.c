@@ -25,7 +25,7 @@ bool dictionary_write(const fuzz_target *target, const char *path, failure *erro
     const fuzz_entry *entry = target->entry;
     spar_text tokens = {0};
     text_assign(&tokens, &entry->description);
-    bool ok = !entry->tested || target->kind != TARGET_PARSER ||
+    bool ok = !entry->tested || target->kind != FUZZ_PARSER ||
               (add_shipped("any-text", &tokens, error) && add_shipped(entry->name, &tokens, error));
     for (size_t i = 0; ok && i < entry->dictionaries.count; i++) {
         ok = add_file(entry->dictionaries.items[i], &tokens, error);

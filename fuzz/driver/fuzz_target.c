@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/locate.h"
+#include "base/parent.h"
 #include "base/process.h"
 #include "problem/problem.h"
 
@@ -10,24 +11,20 @@
 
 static const double DESCRIBING_SECONDS = 60;
 
-const char *target_kind_name(target_kind kind) {
-    return kind == TARGET_PARSER ? "parser" : "solver";
-}
-
-bool entry_has_target(const fuzz_entry *entry, target_kind kind) {
+bool entry_has_target(const fuzz_entry *entry, fuzz_kind kind) {
     if (!entry->tested) {
-        return kind == TARGET_PARSER && !entry->error;
+        return kind == FUZZ_PARSER && !entry->error;
     }
-    return kind == TARGET_PARSER ? entry->tested->problem != NULL : entry->tested->family_count > 0;
+    return kind == FUZZ_PARSER ? entry->tested->problem != NULL : entry->tested->family_count > 0;
 }
 
 subject entry_subject(const fuzz_entry *entry) {
     return entry->tested ? *entry->tested : (subject){.name = entry->name};
 }
 
-char *target_locate(program_kind kind, failure *error) {
+char *twin_locate(program_kind kind, failure *error) {
     char *self = locate_self();
-    const char *named = getenv(FUZZ_PROGRAM_VARIABLE);
+    const char *named = parent_of_process()->twin;
     char *path =
         named ? heap_copy(named)
               : heap_format("%s-%s", self, kind == PROGRAM_FOR_FUZZING ? "fuzz" : "coverage");
@@ -45,7 +42,7 @@ char *target_locate(program_kind kind, failure *error) {
 }
 
 /* Of two values for one option, the later counts. */
-static void add_sanitizer_options(const fuzz_entry *entry, target_purpose purpose,
+static void add_sanitizer_options(const fuzz_entry *entry, fuzz_purpose purpose,
                                   string_list *settings) {
     static const char *const options[] = {
         [FOR_AFL] = "abort_on_error=1:symbolize=0:malloc_context_size=0:quarantine_size_mb=16:"
@@ -70,15 +67,15 @@ static void add_sanitizer_options(const fuzz_entry *entry, target_purpose purpos
     string_list_add(settings, "MSAN_OPTIONS=");
 }
 
-string_list target_environment(const fuzz_target *target, target_purpose purpose) {
+string_list fuzz_environment(const fuzz_target *target, fuzz_purpose purpose) {
     const fuzz_entry *entry = target->entry;
     string_list settings = {0};
     string_list_take(&settings, entry->tested ? heap_format(TARGET_VARIABLE "=%s/%s", entry->name,
-                                                            target_kind_name(target->kind))
+                                                            fuzz_kind_name(target->kind))
                                               : heap_copy(TARGET_VARIABLE "=" HARNESS_TARGET));
     string_list_take(&settings, heap_format(MEMORY_VARIABLE "=%" PRIu64, entry->memory));
     string_list_take(&settings, heap_format(LONGEST_VARIABLE "=%" PRIu64, entry->longest));
-    bool looks_for_leaks = entry->looks_for_leaks && target->kind == TARGET_PARSER;
+    bool looks_for_leaks = entry->looks_for_leaks && target->kind == FUZZ_PARSER;
     string_list_add(&settings, looks_for_leaks ? LEAKS_VARIABLE "=1" : LEAKS_VARIABLE "=");
     add_sanitizer_options(entry, purpose, &settings);
     if (purpose == FOR_AFL) {
@@ -98,7 +95,7 @@ static bool refuse_program(const fuzz_entry *entry, const char *said, failure *e
 }
 
 bool entry_describe(fuzz_entry *entry, failure *error) {
-    string_list settings = target_environment(&(fuzz_target){entry}, FOR_REPLAY);
+    string_list settings = fuzz_environment(&(fuzz_target){entry}, FOR_REPLAY);
     string_list_add(&settings, DESCRIBE_VARIABLE "=1");
     string_list_add(&settings, "LLVM_PROFILE_FILE=/dev/null");
     spar_text errors = {0};

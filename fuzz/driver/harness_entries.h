@@ -1,8 +1,8 @@
 /* Entries for built harnesses, with the files that an OSS-Fuzz script leaves beside them. */
 #pragma once
 
+#include "build/harnesses.h"
 #include "fuzz/driver/fuzz_entry.h"
-#include "sources/harnesses.h"
 
 /* A replay is "PROGRAM fuzz", and then `origin`, the words that build them again. Those of a script
  * get NAME.dict, NAME.options, NAME_seed_corpus.zip and OSS-Fuzz's limit on memory. A failure is

@@ -120,16 +120,3 @@ void lcov_read(const char *text, file_filter *is_wanted, const void *data,
               largest_first);
     }
 }
-
-void coverage_free(line_coverage *coverage) {
-    for (size_t i = 0; i < coverage->file_count; i++) {
-        free(coverage->files[i].path);
-    }
-    for (size_t i = 0; i < coverage->unreached_count; i++) {
-        free(coverage->unreached[i].name);
-    }
-    free(coverage->files);
-    free(coverage->unreached);
-    text_free(&coverage->lcov);
-    *coverage = (line_coverage){0};
-}

@@ -30,8 +30,8 @@ static void retesting_open(retesting *self, triage *sorter, const fuzz_target *t
     const fuzz_entry *entry = target->entry;
     *self = (retesting){.sorter = sorter,
                         .tested = entry_subject(entry),
-                        .quick_settings = target_environment(target, FOR_REPLAY),
-                        .explaining_settings = target_environment(target, FOR_EXPLAINING),
+                        .quick_settings = fuzz_environment(target, FOR_REPLAY),
+                        .explaining_settings = fuzz_environment(target, FOR_EXPLAINING),
                         .folder = findings_folder(sorter->out, entry->name)};
     self->retest = (probe){&self->tested,
                            entry->time_limit,
@@ -75,8 +75,7 @@ static bool save_report(const finding *found, failure *error) {
 static bool is_known(const triage *sorter, const finding *found) {
     for (size_t i = 0; i < sorter->known.count; i++) {
         const finding *known = &sorter->known.items[i];
-        if (known->verdict == found->verdict && strcmp(known->solver, found->solver) == 0 &&
-            !known->site.kind == !found->site.kind && site_is_reached(&known->site, &found->site)) {
+        if (strcmp(known->solver, found->solver) == 0 && same_fault(known, found)) {
             return true;
         }
     }
@@ -182,7 +181,7 @@ bool triage_files(triage *sorter, const fuzz_target *target, const string_list *
                   failure *error) {
     retesting again;
     retesting_open(&again, sorter, target);
-    bool is_text = target->kind == TARGET_PARSER;
+    bool is_text = target->kind == FUZZ_PARSER;
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         char *path = paths->items[i];
@@ -219,7 +218,7 @@ bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
              triage_file(&again, path, is_harness ? CASE_BYTES : case_form_of(path),
                          edits_for_saved(path), error);
     }
-    if (ok && target->kind == TARGET_PARSER) {
+    if (ok && target->kind == FUZZ_PARSER) {
         ok = triage_file(&again, "/dev/null", CASE_BYTES, EDIT_NOTHING, error);
     }
     string_list_free(&sorter->postponed); /* they stay where they are */
@@ -230,7 +229,7 @@ bool triage_saved(triage *sorter, const fuzz_target *target, failure *error) {
 
 /* As bytes, a plain input meets every check of the parser too. */
 static case_form form_to_replay(const fuzz_target *target, const char *path) {
-    if (target->kind == TARGET_SOLVER) {
+    if (target->kind == FUZZ_SOLVER) {
         return CASE_DRAWS;
     }
     return case_form_of(path) == CASE_PRINTED ? CASE_PRINTED : CASE_BYTES;
@@ -240,7 +239,7 @@ static bool keep_replayed(retesting *self, const char *path, const test_case *in
                           const finding *seen, failure *error) {
     const problem_result *result = self->sorter->result;
     for (size_t i = 0; i < result->finding_count; i++) {
-        if (sites_are_one(&result->findings[i].site, &seen->site)) {
+        if (same_fault(&result->findings[i], seen)) {
             return true;
         }
     }
@@ -257,9 +256,7 @@ bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, 
     test_case input = {form_to_replay(target, path)};
     fault_list faults = {0};
     bool ok =
-        file_read(path, &input.text, error) &&
-        (input.text.length <= LONGEST_FUZZ_INPUT ||
-         FAIL(error, STATUS_USAGE, "%s is longer than the 1M that a fuzz target takes", path)) &&
+        file_read_up_to(path, LONGEST_FUZZ_INPUT, &input.text, error) &&
         probe_examine(&again.retest, &input, PROBE_EXPLAINED, &faults, error) &&
         (!faults.is_slow ||
          FAIL(error, STATUS_USAGE, "%s: it is too slow to be checked; raise --time-limit", path));
@@ -274,15 +271,15 @@ bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, 
     return ok;
 }
 
-target_kind target_kind_of_file(const char *path) {
+fuzz_kind fuzz_kind_of_file(const char *path) {
     bool draws = ends_with(path, ".draws") || strstr(path, "/solver/afl/");
-    return draws ? TARGET_SOLVER : TARGET_PARSER;
+    return draws ? FUZZ_SOLVER : FUZZ_PARSER;
 }
 
 void triage_finish(triage *sorter) {
     if (sorter->unrepeated > 0) {
-        result_note(
-            sorter->result,
+        result_leave(
+            sorter->result, UNCHECKED_DOUBT, NULL,
             "%zu inputs crashed under AFL++ but not in a fresh process; look for state that "
             "is kept from one input to the next",
             sorter->unrepeated);

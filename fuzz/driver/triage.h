@@ -36,7 +36,7 @@ bool triage_saved(triage *sorter, const fuzz_target *target, failure *error);
 bool triage_replay(triage *sorter, const fuzz_target *target, const char *path, failure *error);
 
 /* Which target a finding, a seed or a file of AFL++'s belongs to, going by its path. */
-target_kind target_kind_of_file(const char *path);
+fuzz_kind fuzz_kind_of_file(const char *path);
 
 /* Adds its notes to the result, and frees it. */
 void triage_finish(triage *sorter);

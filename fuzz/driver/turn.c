@@ -7,10 +7,12 @@
 #include "fuzz/driver/dictionary.h"
 #include "fuzz/driver/workspace.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 static const double POLL_SECONDS = 0.25;
+static const double STARTING_SECONDS = 5;
 static const double PREPARING_SHARE = 0.4; /* the most of a turn that goes to the corpus */
 
 double turn_recall(const contender *self) {
@@ -28,14 +30,13 @@ double turn_recall(const contender *self) {
 static bool prepare(const contender *self, const workspace *place, failure *error) {
     string_list queued = {0};
     bool is_first = self->turns == 1;
-    bool ok =
-        afl_list(place->afl, "queue", &queued, error) &&
-        corpus_add_files(&place->inputs, &queued, error) &&
-        (!is_first ||
-         (dictionary_write(&self->target, place->tokens, error) &&
-          corpus_seed(&place->inputs, self->plan->out, error) &&
-          (self->target.kind != TARGET_PARSER || corpus_add_blanks(&place->inputs, error)))) &&
-        corpus_cull(&place->inputs, &place->suspects, self->gauge->counters, error);
+    bool ok = afl_list(place->afl, "queue", &queued, error) &&
+              corpus_add_files(&place->inputs, &queued, error) &&
+              (!is_first ||
+               (dictionary_write(&self->target, place->tokens, error) &&
+                corpus_seed(&place->inputs, self->plan->out, self->sorter->result, error) &&
+                (self->target.kind != FUZZ_PARSER || corpus_add_blanks(&place->inputs, error)))) &&
+              corpus_cull(&place->inputs, &place->suspects, self->gauge->counters, error);
     string_list_free(&queued);
     if (ok) {
         folder_remove(place->afl);
@@ -52,16 +53,23 @@ static bool look_for_faults(const contender *self, const workspace *place, failu
     return ok;
 }
 
+/* On a busy machine AFL++ may be slow to start, and a target's first turn waits for that. */
+static double end_of_turn(const contender *self, uint64_t executions_before, double deadline) {
+    bool has_begun = self->has_fuzzed || self->gauge->shared->executions > executions_before;
+    return deadline + (has_begun ? 0 : STARTING_SECONDS);
+}
+
 static bool watch(const contender *self, const workspace *place, afl_fleet *fleet, double deadline,
                   failure *error) {
-    char *title =
-        heap_format("%s %s", self->target.entry->name, target_kind_name(self->target.kind));
+    char *title = heap_format("%s %s", self->target.entry->name, fuzz_kind_name(self->target.kind));
+    uint64_t executions_before = self->gauge->shared->executions;
     bool ok = true;
-    for (double now; ok && (now = clock_seconds()) < deadline && !interrupted();) {
+    for (double now; ok &&
+                     (now = clock_seconds()) < end_of_turn(self, executions_before, deadline) &&
+                     !interrupted();) {
         meter_show(self->gauge, title);
-        ok =
-            afl_wait(fleet, deadline - now < POLL_SECONDS ? deadline - now : POLL_SECONDS, error) &&
-            look_for_faults(self, place, error);
+        ok = afl_wait(fleet, fmin(POLL_SECONDS, fabs(deadline - now)), error) &&
+             look_for_faults(self, place, error);
     }
     free(title);
     return ok;
@@ -99,8 +107,10 @@ static bool run_fleet(contender *self, const workspace *place, double deadline, 
     double started = calendar_seconds();
     self->sorter->listener = self->gauge->shared;
     self->gauge->shared->knows_hang = self->sorter->knows_hang;
+    uint64_t executions_before = self->gauge->shared->executions;
     bool ok = afl_start(&fleet, error) && watch(self, place, &fleet, deadline, error);
     afl_stop(&fleet);
+    self->has_fuzzed |= self->gauge->shared->executions > executions_before;
     self->sorter->listener = NULL;
     self->gauge->shared->knows_hang = false; /* or the next cull would lose slow inputs */
     return note_progress(self, place, started, ok ? error : &(failure){0}) && ok;
@@ -120,7 +130,8 @@ static bool fuzz(contender *self, const workspace *place, double deadline, failu
     }
     self->is_stuck = is_bare && self->sorter->result->finding_count > 0;
     if (self->is_stuck) {
-        result_note(self->sorter->result, "every input to start from fails, so nothing was fuzzed");
+        result_leave(self->sorter->result, UNCHECKED_BROKEN, NULL,
+                     "every input to start from fails, so nothing was fuzzed");
     }
     return self->is_stuck;
 }
@@ -166,7 +177,8 @@ bool turn_run(contender *self, double seconds, failure *error) {
     bool ok = workspace_lock(&place, error) && run_locked(self, &place, deadline, error);
     self->tally->executions += counted->executions - executions_before;
     if (atomic_exchange(&counted->mutator_deaths, 0) > 0) {
-        result_note(self->sorter->result, "LLVMFuzzerCustomMutator crashed or hung on some inputs");
+        result_leave(self->sorter->result, UNCHECKED_DOUBT, NULL,
+                     "LLVMFuzzerCustomMutator crashed or hung on some inputs");
     }
     workspace_free(&place);
     return ok;
@@ -176,10 +188,10 @@ void turn_note_waiting(const contender *self) {
     workspace place = workspace_in(self->plan->out, &self->target);
     string_list paths = {0};
     if (corpus_list(&place.suspects, &paths, &(failure){0}) && paths.count > 0) {
-        result_note(self->sorter->result,
-                    "there was no time to replay %zu of the inputs that may fail; they wait in %s "
-                    "for the next run",
-                    paths.count, place.suspects.folder);
+        result_leave(self->sorter->result, UNCHECKED_BUDGET, NULL,
+                     "there was no time to replay %zu of the inputs that may fail; they wait in %s "
+                     "for the next run",
+                     paths.count, place.suspects.folder);
     }
     string_list_free(&paths);
     workspace_free(&place);

@@ -17,7 +17,8 @@ typedef struct contender {
     meter *gauge;
 
     int turns;
-    bool is_stuck; /* every input that it could start from fails */
+    bool has_fuzzed; /* AFL++ has run an input, which the cull alone does not show */
+    bool is_stuck;   /* every input that it could start from fails */
     afl_figures figures;
     double fuzzed;        /* how long AFL++ has run */
     double fuzzed_by_new; /* how long it had when it last found a new edge */

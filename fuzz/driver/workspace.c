@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 static char *path_in(const char *out, const fuzz_target *target, const char *name) {
-    return heap_format("%s/fuzz/%s/%s/%s", out, target->entry->name, target_kind_name(target->kind),
+    return heap_format("%s/fuzz/%s/%s/%s", out, target->entry->name, fuzz_kind_name(target->kind),
                        name);
 }
 
@@ -91,7 +91,7 @@ bool workspace_pool(const fuzz_entry *entry, const char *out, const char *other,
     char *own = findings_folder(out, entry->name);
     char *theirs = findings_folder(other, entry->name);
     bool ok = store_take_in(own, theirs, error);
-    for (target_kind kind = 0; ok && kind < TARGET_KINDS; kind++) {
+    for (fuzz_kind kind = 0; ok && kind < FUZZ_KINDS; kind++) {
         ok = pool_target(&(fuzz_target){entry, kind}, out, other, error);
     }
     free(theirs);
@@ -119,7 +119,7 @@ static bool export_target(const fuzz_target *target, const char *out, const char
 
 bool workspace_export(const fuzz_entry *entry, const char *out, const char *folder, size_t *count,
                       failure *error) {
-    for (target_kind kind = 0; kind < TARGET_KINDS; kind++) {
+    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
         if (entry_has_target(entry, kind) &&
             !export_target(&(fuzz_target){entry, kind}, out, folder, count, error)) {
             return false;

@@ -8,10 +8,10 @@ set(parsers timings/date.c json/lenient_json.c timings/timings.c timings/reading
             timings/result_file.c timings/google.c timings/google_json.c timings/google_console.c
             timings/hyperfine.c timings/go.c timings/cargo.c timings/criterion.c timings/pytest.c
             timings/catch2_console.c timings/catch2_xml.c timings/action_data.c
-            judge/compare.c judge/depfile.c judge/java_source.c judge/settings.c judge/words.c
-            judge/yaml_map.c project/project_file.c project/yaml_fields.c measure/callgrind.c
-            shrink/token_moves.c shrink/token_sheet.c findings/sanitizer_report.c
-            findings/fault_site.c ../fuzz/driver/afl_output.c ../fuzz/driver/lcov.c
+            judge/compare.c build/depfile.c build/reports.c base/pattern.c judge/java_source.c judge/settings.c base/words.c
+            json/yaml_map.c target/project_file.c target/yaml_fields.c measure/callgrind.c
+            shrink/token_moves.c shrink/token_sheet.c result/sanitizer_report.c
+            result/fault_site.c ../fuzz/driver/afl_output.c ../fuzz/driver/lcov.c
             ../fuzz/driver/harness_entries.c)
 file(GLOB format_sources RELATIVE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_SOURCE_DIR}/harness/format/*.c)
 list(APPEND parsers ${format_sources})

@@ -1,11 +1,11 @@
 /* What `spar fuzz` reads from the sanitizers, AFL++, llvm-cov and a build script. */
 #include "fuzz/parsers/parsers.h"
 
-#include "findings/fault_site.h"
-#include "findings/sanitizer_report.h"
 #include "fuzz/driver/afl_output.h"
 #include "fuzz/driver/harness_entries.h"
 #include "fuzz/driver/lcov.h"
+#include "result/fault_site.h"
+#include "result/sanitizer_report.h"
 
 #include <string.h>
 

@@ -1,10 +1,11 @@
 #include "fuzz/parsers/parsers.h"
 
+#include "base/words.h"
+#include "build/depfile.h"
+#include "build/reports.h"
 #include "judge/compare.h"
-#include "judge/depfile.h"
 #include "judge/java_source.h"
 #include "judge/settings.h"
-#include "judge/words.h"
 #include "shrink/token_moves.h"
 
 #include <string.h>
@@ -49,12 +50,20 @@ static void check_commands(const char *text, size_t length) {
     split_command(text, length, &words);
     string_list_free(&words);
 
-    /* What spar quotes for a shell, it reads back as that one word. */
+    /* What spar quotes for a shell can be shown, and a printable word reads back as itself. */
     spar_text quoted = {0};
     text_add(&quoted, "program ");
     text_add_shell_word(&quoted, text);
-    REQUIRE(split_command(quoted.data, quoted.length, &words) == COMMAND_PLAIN);
-    REQUIRE(words.count == 2 && strcmp(words.items[1], text) == 0);
+    spar_text shown = {0};
+    text_add_printable(&shown, quoted.data, quoted.length);
+    REQUIRE(text_equal(&shown, &quoted));
+    text_truncate(&shown, 0);
+    text_add_printable(&shown, text, strlen(text));
+    if (strcmp(text_string(&shown), text) == 0) {
+        REQUIRE(split_command(quoted.data, quoted.length, &words) == COMMAND_PLAIN);
+        REQUIRE(words.count == 2 && strcmp(words.items[1], text) == 0);
+    }
+    text_free(&shown);
     text_free(&quoted);
     string_list_free(&words);
 
@@ -75,6 +84,12 @@ static void check_sources(const char *text, size_t length) {
 
     string_list paths = {0};
     depfile_parse(text, length, &paths);
+    has_include_read(text, &paths);
+    linker_trace_read(text, &paths);
+    REQUIRE(!has_assembler_include(text) || strchr(text, '.'));
+    driver_report report = {0};
+    driver_report_read(&report, text);
+    driver_report_free(&report);
     string_list_free(&paths);
 }
 PARSER_PROBLEM(

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "measure/callgrind.h"
-#include "project/project.h"
+#include "target/project.h"
 
 #include <string.h>
 
@@ -24,11 +24,12 @@ static bool is_costly(const char *text, size_t length) {
     return wildcards > MOST_WILDCARDS;
 }
 
-static void check_entries(const source_entry *entries, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        REQUIRE(entries[i].name[0] && !strchr(entries[i].name, '/'));
-        REQUIRE((entries[i].sources.count > 0) != (entries[i].script != NULL));
-        REQUIRE(!entries[i].fault || starts_with(entries[i].fault, "input:"));
+static void check_target(const target *each) {
+    REQUIRE(each->name[0] && each->roles != 0 && each->timeout >= 0);
+    REQUIRE((each->command.text != NULL) + (each->source_count > 0) + (each->script.text != NULL) ==
+            1);
+    for (size_t i = 0; i < each->source_count; i++) {
+        REQUIRE(each->sources[i].text[0] && starts_with(each->sources[i].place, "input:"));
     }
 }
 
@@ -39,11 +40,9 @@ static void check_project(const char *text, size_t length) {
     project loaded;
     failure error = {0};
     if (project_parse(&loaded, "input", "/nonexistent", text, length, &error)) {
-        for (size_t i = 0; i < loaded.suite_count; i++) {
-            REQUIRE(loaded.suites[i].command[0] && loaded.suites[i].timeout >= 0);
+        for (size_t i = 0; i < loaded.count; i++) {
+            check_target(&loaded.targets[i]);
         }
-        check_entries(loaded.kernels, loaded.kernel_count);
-        check_entries(loaded.fuzz, loaded.fuzz_count);
     } else {
         REQUIRE(starts_with(error.message, "input:") && error.status == STATUS_USAGE);
     }

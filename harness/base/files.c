@@ -202,13 +202,22 @@ bool folder_find(const char *folder, const char *suffix, string_list *paths, fai
 char *folder_make_temporary(failure *error) {
     const char *root = getenv("TMPDIR");
     root = root && root[0] ? root : P_tmpdir;
-    char *path = heap_format("%s/spar-XXXXXX", root);
+    char *whole = realpath(root, NULL); /* it is used from other folders too */
+    char *path = heap_format("%s/spar-XXXXXX", whole ? whole : root);
+    free(whole);
     if (!mkdtemp(path)) {
         failure_set_errno(error, STATUS_ENVIRONMENT, "cannot make a temporary folder in %s", root);
         free(path);
         return NULL;
     }
     return path;
+}
+
+bool temporary_folder_check(failure *error) {
+    char *folder = folder_make_temporary(error);
+    bool can_be_made = folder && rmdir(folder) == 0;
+    free(folder);
+    return can_be_made;
 }
 
 /* Go's module cache, for one, makes its folders read-only. */

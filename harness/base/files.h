@@ -50,6 +50,9 @@ bool folder_find(const char *folder, const char *suffix, string_list *paths, fai
 /* A new folder under $TMPDIR, whose path the caller frees; NULL on failure. */
 char *folder_make_temporary(failure *error);
 
+/* Fails if none can be made, so that the user's own programs are not blamed for that. */
+bool temporary_folder_check(failure *error);
+
 /* Like rm -rf. */
 void folder_remove(const char *path);
 

@@ -5,7 +5,7 @@
  * starting; and, once the tool has ended, a tool_ending. Only base/process.c includes this. */
 #pragma once
 
-#include "base/process.h"
+#include "base/process_spec.h"
 
 #include <signal.h>
 

@@ -1,8 +1,8 @@
 /* A package's own submissions. */
 #include "base/interrupt.h"
 #include "base/units.h"
+#include "base/words.h"
 #include "check/session.h"
-#include "judge/words.h"
 
 #include <string.h>
 
@@ -189,7 +189,8 @@ static bool note_margins(session *check, solution tested, const expectation *wan
 
 static bool audit(session *check, const char *path, const expectation *wanted, failure *error) {
     if (!can_run(path)) {
-        result_note(check->result, "%s is left out: spar cannot run it", path);
+        result_leave(check->result, UNCHECKED_MACHINE, NULL, "%s is left out: spar cannot run it",
+                     path);
         return true;
     }
     solution tested = {0};
@@ -216,7 +217,8 @@ static void note_unknown_folders(const session *check) {
             known |= strcmp(path_name(folders.items[i]), expectations[kind].folder) == 0;
         }
         if (!known) {
-            result_note(check->result, "%s is left out: its name is no verdict", folders.items[i]);
+            result_leave(check->result, UNCHECKED_DOUBT, NULL,
+                         "%s is left out: its name is no verdict", folders.items[i]);
         }
     }
     string_list_free(&folders);

@@ -43,13 +43,13 @@ static bool check_solution(session *check, failure *error) {
                     check->passed_on_retry);
     }
     if (ok && !fault.verdict && check->unjudged > 0 && !jury_has_reference(&check->jury)) {
-        result_note(check->result,
-                    "without --ref or --checker, only crashes and limits were checked");
+        result_leave(check->result, UNCHECKED_DOUBT, NULL,
+                     "without --ref or --checker, only crashes and limits were checked");
     } else if (ok && !fault.verdict && check->unjudged > 0) {
-        result_note(check->result,
-                    "%s of the cases were too much for the reference, and were checked only for "
-                    "crashes and limits",
-                    format_count(check->unjudged).text);
+        result_leave(check->result, UNCHECKED_DOUBT, NULL,
+                     "%s of the cases were too much for the reference, and were checked only for "
+                     "crashes and limits",
+                     format_count(check->unjudged).text);
     }
     trial_free(&fault);
     return ok;
@@ -57,7 +57,7 @@ static bool check_solution(session *check, failure *error) {
 
 bool check_run(const check_request *request, check_report *report, failure *error) {
     double started = clock_seconds();
-    *report = (check_report){.run = {.seed = request->seed}};
+    *report = (check_report){.run = {BY_CHECK, request->seed}};
     session check = {request, report, result_add_problem(&report->run, "")};
     interrupt_catch();
     bool ok =

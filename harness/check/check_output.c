@@ -1,9 +1,8 @@
 #include "check/check_output.h"
 
 #include "base/units.h"
-#include "output/finding_text.h"
-#include "output/result_json.h"
 #include "output/table.h"
+#include "result/finding_text.h"
 
 #include <inttypes.h>
 
@@ -29,10 +28,12 @@ static void print_record(table *rows, const char *name, label value, const recor
 
 static void print_summary(const check_report *report, const problem_result *result) {
     spar_text line = {0};
-    bool passed = result_status(&report->run) == STATUS_OK;
+    bool passed = result_status(&report->run, false) == STATUS_OK;
     if (result->finding_count == 0) {
         text_add_styled(&line, passed && wants_colour(stdout) ? STYLE_GOOD : STYLE_PLAIN,
-                        passed ? "passed" : "interrupted");
+                        passed                    ? "passed"
+                        : report->run.interrupted ? "interrupted"
+                                                  : "incomplete");
         text_add(&line, ": ");
     }
     spar_printf(&line, "%s distinct case%s", format_count(result->distinct).text,
@@ -87,8 +88,8 @@ static void set_record(json_t *object, const char *key, const char *unit, json_t
     json_decref(entry);
 }
 
-void check_print_json(const check_report *report) {
-    json_t *problem = problem_to_json(report->run.problems, (finding_style){0});
+void check_extend_json(const check_report *report, json_t *document) {
+    json_t *problem = json_array_get(json_object_get(document, "problems"), 0);
     json_object_set_new(problem, "replayed", json_integer((json_int_t)report->replayed));
     json_object_set_new(problem, "limits",
                         json_pack("{sf sI sI}", "seconds", report->limits.seconds, "memory",
@@ -108,5 +109,4 @@ void check_print_json(const check_report *report) {
                                         json_text(each->test), "ok", each->ok));
     }
     json_object_set_new(problem, "submissions", submissions);
-    json_print(run_to_json(&report->run, json_pack("[o]", problem)));
 }

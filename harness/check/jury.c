@@ -1,9 +1,9 @@
 #include "check/jury.h"
 
 #include "base/files.h"
+#include "base/words.h"
 #include "findings/store.h"
 #include "judge/package.h"
-#include "judge/words.h"
 
 #include <inttypes.h>
 #include <string.h>

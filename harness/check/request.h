@@ -1,9 +1,9 @@
 /* What a check is asked to do, and what it reports. */
 #pragma once
 
-#include "findings/result.h"
 #include "format/rules.h"
 #include "judge/program.h"
+#include "result/result.h"
 
 /* Programs are as the user gave them, or NULL. A number of 0 means the default. */
 typedef struct check_request {

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <string.h>
 

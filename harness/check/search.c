@@ -176,20 +176,25 @@ static bool record_fresh(void *data, trial *done) {
     return done->verdict != VERDICT_OK;
 }
 
+/* Past this, nearly all the time went into inputs that showed nothing. */
+enum {
+    MOST_REFUSED_FOR_EACH_RUN = 19
+};
+
 static void note_coverage(const fresh_search *state, uint64_t cases) {
     const session *check = state->check;
     const subject *tested = &check->jury.tested;
     const program_list *generators = &check->jury.generators;
     if (generators->count > 0 && 2 * state->repeats >= cases && state->repeats > 0) {
-        result_note(check->result,
-                    "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
-                    "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
-                    generators->items[state->repeater].name, format_count(state->repeats).text,
-                    format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
+        result_leave(check->result, UNCHECKED_DOUBT, NULL,
+                     "the generator %s repeats itself: %s of its %s inputs were repeats (seeds "
+                     "%" PRIu32 " and %" PRIu32 " gave the same). Does it use its seed?",
+                     generators->items[state->repeater].name, format_count(state->repeats).text,
+                     format_count(cases).text, state->twin_seeds[0], state->twin_seeds[1]);
         print_warning("%s", check->result->notes.items[check->result->notes.count - 1]);
     } else if (check->schedule.known_used < check->schedule.known_count) {
-        result_note(
-            check->result,
+        result_leave(
+            check->result, UNCHECKED_BUDGET, NULL,
             "only %zu of %zu known inputs ran, and no large one; a longer run reaches the rest",
             check->schedule.known_used, check->schedule.known_count);
     } else if (state->exhausted && check->request->format) {
@@ -198,12 +203,17 @@ static void note_coverage(const fresh_search *state, uint64_t cases) {
         result_note(check->result, "that is every input that %s generates", tested->name);
     } else if (generators->count == 0 && !tested->sizes.one_each &&
                schedule_largest_runs(&check->schedule) < tested->family_count) {
-        result_note(check->result,
-                    "only %" PRIu64 " of %zu families ran at the largest size; a longer "
-                    "run reaches the rest",
-                    schedule_largest_runs(&check->schedule), tested->family_count);
+        result_leave(check->result, UNCHECKED_BUDGET, NULL,
+                     "only %" PRIu64 " of %zu families ran at the largest size; a longer "
+                     "run reaches the rest",
+                     schedule_largest_runs(&check->schedule), tested->family_count);
     }
-    if (state->refused > 0) {
+    if (state->refused > MOST_REFUSED_FOR_EACH_RUN * cases) {
+        result_leave(check->result, UNCHECKED_BROKEN, NULL,
+                     "the validator refused %s of the format's %s inputs; make the format say what "
+                     "the validator asks",
+                     format_count(state->refused).text, format_count(state->refused + cases).text);
+    } else if (state->refused > 0) {
         result_note(check->result,
                     "the validator refused %s of the format's inputs, which were passed over",
                     format_count(state->refused).text);

@@ -3,10 +3,10 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/locate.h"
+#include "base/words.h"
+#include "build/cache.h"
 #include "format/format.h"
-#include "judge/cache.h"
 #include "judge/staging.h"
-#include "judge/words.h"
 
 #include <stdio.h>
 
@@ -40,7 +40,8 @@ bool session_enter(const session *check, const char *given, solution *tested, fa
         return false;
     }
     if (request->sanitize && request->solution && !tested->program.sanitized) {
-        result_note(check->result, "--sanitize applies only to C and C++ sources");
+        result_leave(check->result, UNCHECKED_DOUBT, NULL,
+                     "--sanitize applies only to C and C++ sources");
     }
     run_limits usual = {program_default_seconds(&tested->program), DEFAULT_MEMORY, DEFAULT_OUTPUT};
     tested->limits = first_set(request->limits, first_set(check->package.limits, usual));
@@ -104,9 +105,9 @@ static bool prepare_package_tools(session *check, failure *error) {
         if (program_is_known(validators->items[i]) && program_is_installed(validators->items[i])) {
             ok = add_input_validator(check, validators->items[i], error);
         } else {
-            result_note(check->result,
-                        "%s is left out: spar cannot run it, and so cannot shrink a failing test",
-                        validators->items[i]);
+            result_leave(check->result, UNCHECKED_MACHINE, NULL,
+                         "%s is left out: spar cannot run it, and so cannot shrink a failing test",
+                         validators->items[i]);
             check->validates_in_full = false;
         }
     }
@@ -245,8 +246,9 @@ bool session_open(session *check, failure *error) {
         (request->package && !package_load(&check->package, request->package, error))) {
         return false;
     }
-    check->cache = cache_folder(check->pool.workers[0].runner.folder);
-    if ((request->solution && !session_enter(check, request->solution, &check->tested, error)) ||
+    check->cache = cache_folder(error);
+    if (!check->cache ||
+        (request->solution && !session_enter(check, request->solution, &check->tested, error)) ||
         !prepare_jury(check, error)) {
         return false;
     }
@@ -262,6 +264,5 @@ void session_close(session *check) {
     package_free(&check->package);
     schedule_free(&check->schedule);
     seen_free(&check->passed);
-    free(check->cache);
     free(check->findings);
 }

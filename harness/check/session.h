@@ -19,7 +19,7 @@ typedef struct session {
     check_report *report;
     problem_result *result;
     pool pool;
-    char *cache;
+    const char *cache;
     jury jury;
     solution tested;
     package package;        /* empty unless one was named */

@@ -1,11 +1,14 @@
-#include "cli/bench_against.h"
+#include "cli/bench.h"
 
 #include "base/files.h"
 #include "base/locate.h"
 #include "base/machine.h"
 #include "cli/history_options.h"
 #include "cli/measure_options.h"
-#include "output/style.h"
+#include "cli/publish.h"
+#include "measure/against.h"
+#include "target/building.h"
+#include "target/cmake_program.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,21 +17,18 @@ enum {
     QUICK_PROCESSES = 8
 };
 
+/* That a short --time still gives one process, since the first rounds are always run. */
+#define LEAST_PROCESS_SECONDS 10.0
+
 /* As a shell would, except that a file in this folder needs no "./". */
 static char *find_program(const char *name) {
     return is_file(name) ? realpath(name, NULL) : strchr(name, '/') ? NULL : locate_program(name);
 }
 
-/* A project's own program may well be called `main`, so a file is known by a key that every release
- * of spar prints. Running it to find out would not be safe. */
 bool against_names_spar_program(const invocation *call) {
-    static const char mark[] = "spar_left_out";
     const char *word = option_text(call, "against", NULL);
     char *path = word ? find_program(word) : NULL;
-    spar_text bytes = {0};
-    bool is_spar = path && file_read(path, &bytes, &(failure){0}) &&
-                   memmem(text_string(&bytes), bytes.length, mark, strlen(mark));
-    text_free(&bytes);
+    bool is_spar = path && is_spar_program(path);
     free(path);
     return is_spar;
 }
@@ -41,6 +41,9 @@ static bool read_rules(const invocation *call, const selection *chosen, effort h
     rules->chosen = *chosen;
     rules->how = how;
     rules->explains = true;
+    rules->seconds = option_real(call, "time", INFINITY);
+    rules->how.longest =
+        option_given(call, "time") ? fmax(rules->seconds, LEAST_PROCESS_SECONDS) : 0;
     uint64_t rounds =
         option_integer(call, "processes", option_given(call, "quick") ? QUICK_PROCESSES : 0);
     if (rounds) {
@@ -49,102 +52,83 @@ static bool read_rules(const invocation *call, const selection *chosen, effort h
     return true;
 }
 
-/* A suite that is absent from the old side may be new. One that fails on both has no verdict. */
-static void warn_of_troubles(const contest *match) {
-    for (size_t side = 0; side < SIDES; side++) {
-        const string_list *faults = &match->bouts[side].faults;
-        for (size_t i = side == NEW_SIDE; i < faults->count; i++) {
-            print_printable_warning("in the %s build, %s", side == OLD_SIDE ? "old" : "new",
-                                    faults->items[i]);
-        }
-    }
-    const char *name = NULL;
-    json_t *message = NULL;
-    json_object_foreach(match->results[OLD_SIDE].failures, name, message) {
-        print_printable_warning("%s fails in %s: %s", name,
-                                json_object_get(match->results[NEW_SIDE].failures, name)
-                                    ? "both builds"
-                                    : "the old build",
-                                json_string_value(message));
-    }
+static bool against_program(two_builds *both, project *plan, const char *path,
+                            const contest_rules *rules, failure *error) {
+    project *other = &both->sides[OLD_SIDE].plan;
+    project_of_one(other, NULL, TARGET_PROGRAM)->program = heap_copy(path);
+    return contest_run(&both->match, other, plan, rules, error);
 }
 
-static exit_status conclude(const invocation *call, const contest *match, failure *error) {
-    warn_of_troubles(match);
-    exit_status status = comparison_publish(call, &match->compared, error);
-    if (status != STATUS_FINDING && match->bouts[NEW_SIDE].faults.count > 0) {
-        *error = match->bouts[NEW_SIDE].first_fault;
-        return error->status;
+static bool against_revision(two_builds *both, project *base, const char *commit,
+                             const contest_rules *rules, failure *error) {
+    tree_patch changes = {0};
+    char *head = repository_resolve(&base->repo, "HEAD", error);
+    bool ok = head && patch_of_changes(&changes, &base->repo, rules->how.out, error) &&
+              against_commit(both, base, commit, head, &changes, rules, error);
+    patch_free(&changes);
+    free(head);
+    return ok;
+}
+
+/* The commit that the word names; or NULL. The running program becomes the project of its sources.
+ */
+static char *find_commit(const char *word, project *plan, project *own, failure *error) {
+    project *base = plan->file ? plan : own;
+    bool has_sources =
+        plan->file ||
+        (is_own_program(plan)
+             ? project_of_cmake_program(own, plan->targets->program, error)
+             : FAIL(error, STATUS_USAGE,
+                    "only a project or a program that CMake has built has revisions"));
+    return has_sources && project_open_git(base, error)
+               ? repository_resolve(&base->repo, word, error)
+               : NULL;
+}
+
+static bool refuse_word(const project *plan, const char *word, const failure *cause,
+                        failure *error) {
+    return plan->file ? FAIL(error, cause->status, "--against: %s", cause->message)
+                      : FAIL(error, STATUS_USAGE, "--against: there is no program '%s', and %s",
+                             word, cause->message);
+}
+
+static exit_status compete(const invocation *call, project *base, const char *commit,
+                           const char *program, const contest_rules *rules, failure *error) {
+    two_builds both = {0};
+    run_result run = {0};
+    failure cause;
+    if (commit ? against_revision(&both, base, commit, rules, &cause)
+               : against_program(&both, base, program, rules, &cause)) {
+        contest_report(&both.match, &run);
+    } else {
+        result_fail(&run, "the comparison", &cause);
     }
+    exit_status status = publish_comparison(call, &both.match.compared, &run, error);
+    result_free(&run);
+    two_builds_free(&both);
     return status;
 }
 
-static exit_status compete(const invocation *call, const project *before, const codebase *base,
-                           contest_rules rules, failure *error) {
-    rules.last_round = clock_seconds() + option_real(call, "time", INFINITY);
-    rules.is_strict = !base->present.file;
-    contest match = {0};
-    exit_status status = contest_run(&match, before, &base->present, &rules, error)
-                             ? conclude(call, &match, error)
-                             : error->status;
-    contest_free(&match);
-    return status;
-}
-
-static exit_status against_program(const invocation *call, const char *path, const codebase *base,
-                                   const contest_rules *rules, failure *error) {
-    codebase other = {0};
-    codebase_of_executable(&other, path, base->out);
-    exit_status status = compete(call, &other.present, base, *rules, error);
-    codebase_free(&other);
-    return status;
-}
-
-static exit_status against_commit(const invocation *call, const char *commit, const codebase *base,
-                                  const contest_rules *rules, failure *error) {
-    revision old = {0};
-    bool is_built = codebase_build(base, INFINITY, error) &&
-                    revision_build(&old, base, commit, INFINITY, error);
-    exit_status status = is_built ? compete(call, &old.plan, base, *rules, error) : error->status;
-    revision_free(&old);
-    return status;
-}
-
-/* The commit that the word names; or NULL. For the running program, `base` gains its sources. */
-static char *find_commit(const invocation *call, const char *word, codebase *base, failure *error) {
-    if (!base->present.file) {
-        codebase_free(base);
-        if (!codebase_of_self(base, option_out(call), error)) {
-            return NULL;
-        }
-    }
-    return codebase_open_git(base, error) ? repository_resolve(&base->repo, word, error) : NULL;
-}
-
-exit_status bench_against(const invocation *call, codebase *base, const selection *chosen,
+exit_status bench_against(const invocation *call, project *plan, const selection *chosen,
                           effort how, failure *error) {
     contest_rules rules;
     if (!read_rules(call, chosen, how, &rules, error)) {
         return error->status;
     }
+    rules.is_strict = !plan->file;
     const char *word = option_text(call, "against", "");
+    project own = {0};
     failure no_commit = {0};
     char *commit =
-        against_names_spar_program(call) ? NULL : find_commit(call, word, base, &no_commit);
+        against_names_spar_program(call) ? NULL : find_commit(word, plan, &own, &no_commit);
     /* What is neither may still be a script that starts a spar program. */
-    char *program = commit || base->present.file ? NULL : find_program(word);
-    exit_status status = STATUS_OK;
-    if (commit) {
-        status = against_commit(call, commit, base, &rules, error);
-    } else if (program) {
-        status = against_program(call, program, base, &rules, error);
-    } else if (base->present.file) {
-        failure_set(error, no_commit.status, "--against: %s", no_commit.message);
-    } else {
-        failure_set(error, STATUS_USAGE, "--against: there is no program '%s', and %s", word,
-                    no_commit.message);
-    }
+    char *program = commit || plan->file ? NULL : find_program(word);
+    exit_status status =
+        commit || program || refuse_word(plan, word, &no_commit, error)
+            ? compete(call, commit && !plan->file ? &own : plan, commit, program, &rules, error)
+            : error->status;
+    project_free(&own);
     free(program);
     free(commit);
-    return commit || program ? status : error->status;
+    return status;
 }

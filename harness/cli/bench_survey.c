@@ -1,115 +1,23 @@
-#include "cli/bench_survey.h"
+#include "cli/bench.h"
 
 #include "base/machine.h"
-#include "cli/bench_shards.h"
 #include "cli/measure_options.h"
+#include "cli/publish.h"
 #include "measure/survey.h"
-#include "output/style.h"
-#include "report/timings_table.h"
+#include "result/result_text.h"
+#include "result/shards.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     USUAL_ROUNDS = 10,
     QUICK_ROUNDS = 3,
 };
 
-void print_benchmark_names(const invocation *call, const string_list *names) {
-    if (option_given(call, "json")) {
-        json_t *document = json_document();
-        json_object_set_new(document, "names", json_strings(names));
-        json_print(document);
-        return;
-    }
-    for (size_t i = 0; i < names->count; i++) {
-        puts(names->items[i]);
-    }
-}
-
-static string_list names_of(const bout_list *bouts) {
-    string_list names = {0};
-    for (size_t i = 0; i < bouts->count; i++) {
-        string_list_add(&names, bouts->items[i].name);
-    }
-    return names;
-}
-
-/* A spar program's names are PROBLEM/SOLVER/FAMILY/SIZE, and its solvers stay with their reference.
- */
-static char *group_of(const bout *match) {
-    const char *solver = match->suite->kind == SUITE_SPAR ? strchr(match->own, '/') : NULL;
-    const char *rest = solver ? strchr(solver + 1, '/') : NULL;
-    return rest ? heap_format("%.*s%s", (int)(solver - match->name), match->name, rest)
-                : heap_copy(match->name);
-}
-
-static void keep_shard(bout_list *bouts, const shard_label *shard) {
-    json_t *groups = json_object();
-    size_t kept = 0;
-    for (size_t i = 0; i < bouts->count; i++) {
-        char *group = group_of(&bouts->items[i]);
-        if (!json_object_get(groups, group)) {
-            json_object_set_new_nocheck(groups, group,
-                                        json_integer((json_int_t)json_object_size(groups)));
-        }
-        if (shard_takes(shard, (size_t)json_integer_value(json_object_get(groups, group)))) {
-            bouts->items[kept++] = bouts->items[i];
-        } else {
-            free(bouts->items[i].name);
-        }
-        free(group);
-    }
-    bouts->count = kept;
-    json_decref(groups);
-}
-
-static void publish(const invocation *call, const survey *sweep, const shard_label *shard,
-                    const string_list *all_names) {
-    if (option_given(call, "json")) {
-        json_t *document = survey_json(sweep);
-        bench_mark_shard(document, shard, all_names, sweep->bouts.faults.count == 0);
-        json_print(document);
-    } else if (sweep->bouts.count == 0 && all_names->count > 0) {
-        puts("This shard has no benchmarks, since there are more shards than workloads.");
-    } else {
-        timings_print(&sweep->results);
-        print_left_out(sweep->left_out.count);
-    }
-    fflush(stdout);
-    for (size_t i = 0; i < sweep->notes.count; i++) {
-        print_printable_warning("%s", sweep->notes.items[i]);
-    }
-}
-
-/* The first suite that could not be listed is the error, unless a benchmark has failed. */
-static exit_status status_of(const invocation *call, const survey *sweep, bool found_any,
-                             failure *error) {
-    const string_list *faults = &sweep->bouts.faults;
-    bool has_finding = sweep->results.failures != NULL;
-    for (size_t i = has_finding ? 0 : 1; i < faults->count; i++) {
-        print_printable_warning("%s", faults->items[i]);
-    }
-    if (has_finding) {
-        return STATUS_FINDING;
-    }
-    if (faults->count > 0) {
-        *error = sweep->bouts.first_fault;
-    } else if (!found_any && sweep->left_out.count > 0) {
-        failure_set(error, STATUS_USAGE,
-                    "nothing was timed: --time is too short for even one benchmark");
-    } else if (!found_any) {
-        failure_set(error, STATUS_USAGE, "no benchmark matches; `%s bench --list` names them",
-                    call->program);
-    }
-    return error->status;
-}
-
-static void describe_commit(const codebase *base, timings *results) {
+static char *commit_of(const project *plan) {
     const char *given = getenv("SPAR_COMMIT");
-    results->commit = given && given[0] ? heap_copy(given)
-                                        : git_answer(base->present.folder,
-                                                     GIT_WORDS("rev-parse", "--verify", "HEAD"));
+    return given && given[0] ? heap_copy(given)
+                             : git_answer(plan->folder, GIT_WORDS("rev-parse", "--verify", "HEAD"));
 }
 
 static survey_rules rules_for(const invocation *call, const selection *chosen, effort how) {
@@ -120,33 +28,59 @@ static survey_rules rules_for(const invocation *call, const selection *chosen, e
     return (survey_rules){*chosen, how, rounds, .jobs = option_jobs(call)};
 }
 
-exit_status bench_survey(const invocation *call, const codebase *base, const selection *chosen,
-                         effort how, failure *error) {
-    shard_label shard = {0};
-    bool counts = false;
-    if (!option_metric(call, &counts, error) || !option_shard(call, &shard, error) ||
-        !codebase_build(base, INFINITY, error)) {
+/* A shard may have no benchmark at all. */
+static void require_benchmarks(const invocation *call, const bout_list *bouts, run_result *run) {
+    bool has_any = run->shard.names.count > 0 &&
+                   (run->is_listing || bouts->count == 0 || run->timings.count > 0);
+    if (has_any || result_status(run, false) != STATUS_OK) {
+        return;
+    }
+    failure cause;
+    if (run->left_out.count > 0) {
+        failure_set(&cause, STATUS_USAGE,
+                    "nothing was timed: --time is too short for even one benchmark");
+    } else {
+        failure_set(&cause, STATUS_USAGE, "no benchmark matches; `%s bench --list` names them",
+                    call->program);
+    }
+    result_fail(run, ALL_BENCHMARKS, &cause);
+}
+
+static void measure(const invocation *call, const project *plan, bout_list *bouts,
+                    survey_rules *rules, run_result *run) {
+    char *commit = commit_of(plan);
+    rules->how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
+    survey_run(bouts, rules, commit, run);
+    shard_name_sweep(run);
+    if (wants_text(call, run) && bouts->count == 0 && run->shard.names.count > 0) {
+        puts("This shard has no benchmarks, since there are more shards than workloads.");
+    } else if (wants_text(call, run)) {
+        bench_print(run);
+    }
+    free(commit);
+}
+
+exit_status bench_survey(const invocation *call, project *plan, const selection *chosen, effort how,
+                         failure *error) {
+    run_result run = {BY_BENCH, .is_listing = option_given(call, "list")};
+    survey_rules rules = rules_for(call, chosen, how);
+    if (!option_metric(call, &rules.counts, error) || !option_shard(call, &run.shard, error)) {
         return error->status;
     }
-    survey sweep = {0};
-    bouts_find(&sweep.bouts, &base->present, chosen, INFINITY);
-    string_list all_names = names_of(&sweep.bouts);
-    keep_shard(&sweep.bouts, &shard);
-    bool found_any = all_names.count > 0;
-    if (option_given(call, "list")) {
-        string_list names = names_of(&sweep.bouts);
-        print_benchmark_names(call, &names);
-        string_list_free(&names);
-    } else {
-        survey_rules rules = rules_for(call, chosen, how);
-        rules.counts = counts;
-        survey_run(&sweep, &rules);
-        describe_commit(base, &sweep.results);
-        publish(call, &sweep, &shard, &all_names);
-        found_any = sweep.results.count > 0 || (found_any && sweep.bouts.count == 0);
+    bout_list bouts = {0};
+    bool is_built = survey_find(&bouts, plan, &rules, &run);
+    run.shard.names = survey_names(&bouts);
+    survey_keep_shard(&bouts, &run.shard);
+    if (run.is_listing) {
+        run.names = survey_names(&bouts);
+        bouts_report_faults(&bouts, &run);
+    } else if (is_built) {
+        measure(call, plan, &bouts, &rules, &run);
     }
-    exit_status status = status_of(call, &sweep, found_any, error);
-    string_list_free(&all_names);
-    survey_free(&sweep);
+    require_benchmarks(call, &bouts, &run);
+    exit_status status =
+        run.is_listing ? publish_names(call, &run, error) : publish(call, &run, NULL, error);
+    bouts_free(&bouts);
+    result_free(&run);
     return status;
 }

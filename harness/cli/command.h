@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/heap.h"
 #include "cli/cluster.h"
+#include "result/result.h"
 #include "subject/subject.h"
 
 typedef enum option_kind {
@@ -32,13 +33,14 @@ typedef struct option {
 #define OUT_OPTION {"out", OPTION_PATH, "DIR", "where results are kept (default: spar-out)"}
 #define JSON_OPTION {"json", OPTION_FLAG, NULL, "print one JSON document"}
 #define JUNIT_OPTION {"junit", OPTION_PATH, "FILE", "also write JUnit XML"}
+#define STRICT_OPTION {"strict", OPTION_FLAG, NULL, "exit 3 if anything that this machine can check is left unchecked"}
 #define PROJECT_OPTION {"project", OPTION_PATH, "FILE", "work on this project (default: spar.yaml, if it is here)"}
 #define SOURCE_OPTIONS \
     {"compile-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for the compiler and the linker"}, \
     {"sanitize", OPTION_FLAG, NULL, "for sources: build with ASan and UBSan"}
 /* clang-format on */
 
-/* A command with these operands also has SOURCE_OPTIONS; see cli/source_operands.h. */
+/* A command with these operands also has SOURCE_OPTIONS; see cli/resolve.h. */
 #define PROBLEMS_OR_SOURCES "[SOURCE...] [PROBLEM...]"
 
 typedef struct invocation invocation;
@@ -76,6 +78,9 @@ extern const command *const commands[];
 /* Reads the arguments after the command's name. */
 bool invocation_parse(invocation *call, int count, char *const *arguments, failure *error);
 
+/* Whether the command has such an option at all. The functions below are only for those. */
+bool option_exists(const invocation *call, const char *name);
+
 bool option_given(const invocation *call, const char *name);
 const char *option_text(const invocation *call, const char *name, const char *fallback);
 /* Adds every value of an option that may be given more than once. */
@@ -89,6 +94,13 @@ bool options_exclusive(const invocation *call, const char *const *names, failure
 /* Those of `names` that were given, each after a space and quoted for a shell. The caller frees it.
  */
 char *options_repeated(const invocation *call, const char *const *names);
+
+/* The options that were given, as words for another spar, less those in `kept`, a list ended by
+ * NULL. That one runs in `folder`. */
+string_list options_passed_on(const invocation *call, const char *const *kept, const char *folder);
+
+/* Leaves the label alone if there is no --shard. */
+bool option_shard(const invocation *call, shard_label *shard, failure *error);
 
 uint64_t option_seed(const invocation *call); /* draws anew on each call without --seed */
 int option_jobs(const invocation *call);

@@ -1,21 +1,27 @@
 #include "cli/fuzz_entries.h"
 
 #include "base/files.h"
+#include "base/interrupt.h"
+#include "base/parent.h"
+#include "base/paths.h"
 #include "base/suggest.h"
-#include "cli/fuzz_project.h"
-#include "cli/project_operands.h"
-#include "cli/source_operands.h"
+#include "base/words.h"
 #include "findings/replay.h"
 #include "fuzz/driver/fuzz_target.h"
 #include "fuzz/driver/harness_entries.h"
 #include "problem/problem.h"
+#include "target/building.h"
 
 #include <string.h>
+
+program_kind twin_kind(const invocation *call) {
+    return option_given(call, "coverage") ? PROGRAM_FOR_COVERAGE : PROGRAM_FOR_FUZZING;
+}
 
 /* ---- This program's own ---- */
 
 static bool add_own(const invocation *call, entry_list *entries, failure *error) {
-    char *twin = target_locate(twin_kind(call), error);
+    char *twin = twin_locate(twin_kind(call), error);
     if (!twin) {
         return false;
     }
@@ -43,31 +49,88 @@ static bool add_own(const invocation *call, entry_list *entries, failure *error)
 
 /* ---- Harnesses ---- */
 
-static bool add_from_sources(const invocation *call, entry_list *entries, failure *error) {
-    source_set sources = {0};
-    harness_list built = {0};
-    bool ok = invocation_sources(call, &sources, error) &&
-              harnesses_from_sources(&sources, twin_kind(call), &built, error);
-    char *words = sources_as_words(call, &sources);
-    char *origin = heap_format(" %s", words);
-    ok = ok && entries_add_harnesses(entries, call->program, &built, origin, false, error);
-    free(origin);
-    free(words);
-    harness_list_free(&built);
-    source_set_free(&sources);
-    return ok;
+/* One harness is known by its entry's key. Of several, one whose name is taken gets that in front.
+ */
+static bool name_harnesses(const target *each, const entry_list *entries, harness_list *built,
+                           failure *error) {
+    if (each->kind == TARGET_SOURCES && built->names.count == 1) {
+        heap_replace(built->names.items, each->name);
+    }
+    for (char **name = built->names.items; name && *name; name++) {
+        if (entry_position(entries, *name) < entries->count) {
+            char *longer = heap_format("%s-%s", each->name, *name);
+            free(*name);
+            *name = longer;
+        }
+    }
+    return built->names.count > 0 ||
+           FAIL(error, STATUS_USAGE,
+                "its sources hold no LLVMFuzzerTestOneInput, or a SPAR_MAIN or SPAR_KERNEL beside "
+                "it. Those are fuzzed by naming the sources on the command line");
 }
 
-/* A replay names --out too, or that folder would be copied, and the script run again. */
-static bool add_from_script(const invocation *call, entry_list *entries, failure *error) {
+static void break_entry(fuzz_entry *entry, const failure *cause, run_result *run) {
+    entry->error = heap_copy(cause->message);
+    target_fail(&(target){entry->name}, run, cause);
+}
+
+static void add_path(string_list *paths, const target *each, const placed_text *given) {
+    if (given->text) {
+        string_list_take(paths, path_from(each->folder, given->text));
+    }
+}
+
+static void add_harnesses(const invocation *call, project *plan, target *each, entry_list *entries,
+                          run_result *run) {
+    const char *typed = parent_of_process()->program;
     harness_list built = {0};
-    char *origin = options_repeated(call, (const char *[]){"script", "out", NULL});
-    bool ok = harnesses_from_script(option_text(call, "script", NULL), option_out(call),
-                                    twin_kind(call), &built, error) &&
-              entries_add_harnesses(entries, call->program, &built, origin, true, error);
-    free(origin);
+    failure cause;
+    size_t first = entries->count;
+    bool is_built =
+        target_build_harnesses(plan, each, twin_kind(call), option_out(call), &built, &cause) &&
+        (!plan->file || name_harnesses(each, entries, &built, &cause));
+    if (!is_built && !plan->file) {
+        target_fail(each, run, &cause);
+    } else if (!is_built) {
+        break_entry(entry_add(entries, each->name, NULL), &cause, run);
+    } else if (!entries_add_harnesses(entries, typed ? typed : call->program, &built, each->replay,
+                                      each->kind == TARGET_SCRIPT, &cause)) {
+        break_entry(&entries->items[entries->count - 1], &cause, run);
+    }
+    for (size_t i = first; i < entries->count; i++) {
+        add_path(&entries->items[i].seeds, each, &each->seeds);
+        add_path(&entries->items[i].dictionaries, each, &each->dictionary);
+    }
     harness_list_free(&built);
-    return ok;
+}
+
+/* `wanted` gets the entries' own names in place of keys. An operand that is no key may name a
+ * script's harness, which only building them all can show. */
+static bool add_built(const invocation *call, chosen_targets *chosen, entry_list *entries,
+                      string_list *wanted, run_result *run, failure *error) {
+    project *plan = &chosen->plan;
+    string_list keys = project_keys(plan, ROLE_FUZZ);
+    for (size_t i = 0; i < chosen->names.count; i++) {
+        if (!string_list_has(&keys, chosen->names.items[i])) {
+            string_list_add(wanted, chosen->names.items[i]);
+        }
+    }
+    const string_list *built = wanted->count > 0 ? NULL : &chosen->names;
+    for (target *each = plan->targets; each < plan->targets + plan->count && !interrupted();
+         each++) {
+        size_t first = entries->count;
+        if (target_is_chosen(each, ROLE_FUZZ, built)) {
+            add_harnesses(call, plan, each, entries, run);
+        }
+        for (size_t i = first; string_list_has(&chosen->names, each->name) && i < entries->count;
+             i++) {
+            string_list_add(wanted, entries->items[i].name);
+        }
+    }
+    note_failed_build(plan, run);
+    bool has_any = keys.count > 0;
+    string_list_free(&keys);
+    return has_any || FAIL(error, STATUS_USAGE, "%s has nothing under `fuzz`", plan->file);
 }
 
 /* ---- Whatever their origin ---- */
@@ -124,37 +187,29 @@ static bool complete(const invocation *call, fuzz_entry *entry, failure *error) 
            entry_describe(entry, error);
 }
 
-static bool add_all(const invocation *call, entry_list *entries, string_list *chosen,
-                    failure *error) {
-    bool has_script = option_given(call, "script");
-    if (!has_script && works_on_project(call)) {
-        return add_project_entries(call, entries, chosen, error);
-    }
-    for (size_t i = 0; i < call->operands.count; i++) {
-        if (!is_source_operand(call, call->operands.items[i])) {
-            string_list_add(chosen, call->operands.items[i]);
-        }
-    }
-    return (has_script                  ? add_from_script
-            : has_source_operands(call) ? add_from_sources
-                                        : add_own)(call, entries, error);
-}
-
-bool invocation_fuzz_entries(const invocation *call, entry_list *entries, failure *error) {
+bool find_fuzz_entries(const invocation *call, chosen_targets *chosen, entry_list *entries,
+                       run_result *run, failure *error) {
     fuzz_entry given = {0};
     option_values(call, "seeds", &given.seeds);
     option_values(call, "dictionary", &given.dictionaries);
-    string_list chosen = {0};
-    bool ok = check_given_files(&given.seeds, &given.dictionaries, error) &&
-              add_all(call, entries, &chosen, error) && keep_chosen(entries, &chosen, error);
-    bool is_project = ok && !option_given(call, "script") && works_on_project(call);
-    for (fuzz_entry *each = entries->items; ok && each < entries->items + entries->count; each++) {
-        if (!each->error && !complete(call, each, error)) {
-            each->error = heap_copy(error->message);
-            ok = is_project && error->status != STATUS_INTERRUPTED;
+    string_list wanted = {0};
+    bool ok = check_given_files(&given.seeds, &given.dictionaries, error);
+    failure cause;
+    if (ok && is_own_program(&chosen->plan)) {
+        words_append(&wanted, &chosen->names);
+        if (!add_own(call, entries, &cause)) {
+            result_fail(run, "the fuzzing", &cause);
+        }
+    } else if (ok) {
+        ok = add_built(call, chosen, entries, &wanted, run, error);
+    }
+    ok = ok && (entries->count == 0 || keep_chosen(entries, &wanted, error));
+    for (size_t i = 0; ok && i < entries->count && !interrupted(); i++) {
+        if (!entries->items[i].error && !complete(call, &entries->items[i], &cause)) {
+            break_entry(&entries->items[i], &cause, run);
         }
     }
-    string_list_free(&chosen);
+    string_list_free(&wanted);
     entry_free(&given);
     return ok;
 }

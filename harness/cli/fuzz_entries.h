@@ -1,10 +1,15 @@
-/* From the command line of `spar fuzz` to what it works on: this program's problems, the harnesses
- * among some sources, those of a script, or those of a project. */
+/* From fuzz's targets to what the fuzzer runs. */
 #pragma once
 
-#include "cli/command.h"
+#include "build/sources.h"
+#include "cli/resolve.h"
 #include "fuzz/driver/fuzz_entry.h"
 
-/* Builds what has to be built, for coverage if that is asked for. Only in a project may an entry
- * have an `error`, since there it costs only itself. Free the list whatever the outcome. */
-bool invocation_fuzz_entries(const invocation *call, entry_list *entries, failure *error);
+program_kind twin_kind(const invocation *call);
+
+/* Builds the targets' harnesses, or finds the running program's problems. Sources that hold
+ * problems or kernel tests give none, since their own program fuzzes those. An entry that cannot be
+ * built is the result's error. False if the arguments are at fault. Free the list whatever the
+ * outcome. */
+bool find_fuzz_entries(const invocation *call, chosen_targets *chosen, entry_list *entries,
+                       run_result *run, failure *error);

@@ -1,5 +1,6 @@
 #include "cli/history_options.h"
 
+#include "cli/publish.h"
 #include "history/alarm.h"
 #include "history/record.h"
 #include "report/report.h"
@@ -35,36 +36,32 @@ bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *
     return true;
 }
 
-exit_status deliver_alarms(const char *db, const review *reviewed, int64_t first_run) {
-    if (!review_raises_alarm(reviewed, first_run)) {
-        return STATUS_OK;
+exit_status publish_alarms(const invocation *call, const char *db, const review *reviewed,
+                           int64_t first_run, run_result *run, json_t *summary, failure *error) {
+    run->alarms += review_raises_alarm(reviewed, first_run);
+    exit_status status = publish(call, run, json_incref(summary), error);
+    failure unmarked = {0};
+    if (status == STATUS_FINDING && fflush(stdout) == 0 && !ferror(stdout) &&
+        !alarms_mark_reported(db, reviewed, first_run, &unmarked)) {
+        print_warning("the next run will report this again: %s", unmarked.message);
     }
-    failure error = {0};
-    if (fflush(stdout) == 0 && !ferror(stdout) &&
-        !alarms_mark_reported(db, reviewed, first_run, &error)) {
-        print_warning("the next run will report this again: %s", error.message);
-    }
-    return STATUS_FINDING;
+    return status;
 }
 
-bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
-                    failure *error) {
+bool write_report(const invocation *call, const review *reviewed, json_t *summary, failure *error) {
     char *path = heap_format("%s/report.html", option_out(call));
     bool written = report_write_page(reviewed, summary, path, error);
     json_object_set_new(summary, "report", json_text(written ? path : NULL));
-    if (option_given(call, "json")) {
-        json_print(json_incref(summary));
-    } else {
+    if (!option_given(call, "json")) {
         report_print_text(summary);
     }
     free(path);
     return written;
 }
 
-exit_status comparison_publish(const invocation *call, const comparison *compared, failure *error) {
-    if (option_given(call, "json")) {
-        json_print(comparison_json(compared));
-    } else {
+exit_status publish_comparison(const invocation *call, const comparison *compared, run_result *run,
+                               failure *error) {
+    if (!option_given(call, "json") && compared->count > 0) {
         comparison_print(compared);
     }
     if (compared->lacks_repetitions) {
@@ -72,5 +69,5 @@ exit_status comparison_publish(const invocation *call, const comparison *compare
         print_warning(
             "with one repetition only large changes show; repeat each benchmark ten times or more");
     }
-    return comparison_status(compared, error);
+    return publish(call, run, comparison_json(compared), error);
 }

@@ -23,13 +23,14 @@ double option_threshold(const invocation *call);
  * failed is an error unless `may_all_fail`. */
 bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *error);
 
-/* STATUS_FINDING if the runs from `first_run` on raise an alarm, which has just been printed. It
- * counts as reported only if that has reached standard output, and otherwise stands. */
-exit_status deliver_alarms(const char *db, const review *reviewed, int64_t first_run);
+/* Publishes the result, with the alarms that the runs from `first_run` on raise. They count as
+ * reported only if they have reached standard output and the status is STATUS_FINDING. */
+exit_status publish_alarms(const invocation *call, const char *db, const review *reviewed,
+                           int64_t first_run, run_result *run, json_t *summary, failure *error);
 
-/* Writes report.html, and prints the summary for a person or as JSON even if that fails. */
-bool publish_report(const invocation *call, const review *reviewed, json_t *summary,
-                    failure *error);
+/* Writes report.html. Unless JSON is wanted, it also prints the summary, even if that fails. */
+bool write_report(const invocation *call, const review *reviewed, json_t *summary, failure *error);
 
-/* Prints the verdicts as a table or as JSON. */
-exit_status comparison_publish(const invocation *call, const comparison *compared, failure *error);
+/* Publishes the result with its verdicts, as a table or as JSON. */
+exit_status publish_comparison(const invocation *call, const comparison *compared, run_result *run,
+                               failure *error);

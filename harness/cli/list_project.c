@@ -1,35 +1,20 @@
-#include "cli/list_project.h"
+#include "cli/list.h"
 
-#include "cli/project_operands.h"
 #include "output/table.h"
+#include "target/building.h"
 #include "json/json.h"
 
-static json_t *suites_json(const invocation *call, const project *plan) {
-    json_t *suites = json_array();
-    for (const benchmark_suite *each = plan->suites; each < plan->suites + plan->suite_count;
-         each++) {
-        if (operands_choose(call, each->name)) {
-            json_array_append_new(suites, json_pack("{so ss so so}", "name", json_text(each->name),
-                                                    "kind", suite_kind_key(each->kind), "command",
-                                                    json_text(each->command), "filter",
-                                                    json_text(each->filter)));
-        }
-    }
-    return suites;
+static json_t *suite_json(const target *suite) {
+    return json_pack("{so ss so so}", "name", json_text(suite->name), "kind",
+                     target_kind_key(suite->kind), "command", json_text(suite->command.text),
+                     "filter", json_text(suite->filter));
 }
 
-static json_t *entries_json(const invocation *call, const source_entry *entries, size_t count) {
-    json_t *list = json_array();
-    for (const source_entry *each = entries; each < entries + count; each++) {
-        if (operands_choose(call, each->name)) {
-            json_array_append_new(
-                list, json_pack("{so so so so so so}", "name", json_text(each->name), "sources",
-                                json_strings(&each->sources), "flags", json_strings(&each->flags),
-                                "seeds", json_text(each->seeds), "dictionary",
-                                json_text(each->dictionary), "script", json_text(each->script)));
-        }
-    }
-    return list;
+static json_t *entry_json(const target *entry, const string_list *sources) {
+    return json_pack("{so so so so so so}", "name", json_text(entry->name), "sources",
+                     json_strings(sources), "flags", json_strings(&entry->flags), "seeds",
+                     json_text(entry->seeds.text), "dictionary", json_text(entry->dictionary.text),
+                     "script", json_text(entry->script.text));
 }
 
 static void add_entry_row(table *rows, const json_t *entry) {
@@ -62,35 +47,45 @@ static void print_sections(const json_t *document) {
     table_print(&rows);
 }
 
-static bool check_entries(const invocation *call, const source_entry *entries, size_t count,
-                          failure *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = !operands_choose(call, entries[i].name) || source_entry_check(&entries[i], error);
+static bool find_files(project *plan, const target *entry, string_list *sources, failure *error) {
+    if (target_find_files(entry, sources, &(failure){0})) {
+        return true;
     }
+    string_list_free(sources);
+    return project_build(plan, error) && target_find_files(entry, sources, error);
+}
+
+static bool add_target(json_t *document, project *plan, const target *each, failure *error) {
+    if (each->kind < TARGET_SOURCES) {
+        json_array_append_new(json_object_get(document, "benchmarks"), suite_json(each));
+        return true;
+    }
+    string_list sources = {0};
+    bool ok = find_files(plan, each, &sources, error);
+    json_array_append_new(json_object_get(document, each->roles & ROLE_VERIFY ? "kernels" : "fuzz"),
+                          entry_json(each, &sources));
+    string_list_free(&sources);
     return ok;
 }
 
-exit_status list_project(const invocation *call, failure *error) {
-    project plan;
-    if (invocation_project(call, &plan, error) && check_any_project_operands(call, &plan, error) &&
-        check_entries(call, plan.kernels, plan.kernel_count, error) &&
-        check_entries(call, plan.fuzz, plan.fuzz_count, error)) {
-        json_t *document = json_document();
-        json_object_update_new(
-            document, json_pack("{so so so so so}", "project", json_text(plan.file), "build",
-                                json_text(plan.build), "benchmarks", suites_json(call, &plan),
-                                "kernels", entries_json(call, plan.kernels, plan.kernel_count),
-                                "fuzz", entries_json(call, plan.fuzz, plan.fuzz_count)));
-        if (option_given(call, "json")) {
-            json_print(json_incref(document));
-        } else if (plan.suite_count + plan.kernel_count + plan.fuzz_count == 0) {
-            printf("%s has no `benchmarks`, `kernels` or `fuzz`.\n", plan.file);
-        } else {
-            print_sections(document);
-        }
-        json_decref(document);
+bool list_project(const invocation *call, chosen_targets *chosen, failure *error) {
+    project *plan = &chosen->plan;
+    json_t *document = json_document();
+    json_object_update_new(
+        document, json_pack("{so so s[] s[] s[]}", "project", json_text(plan->file), "build",
+                            json_text(plan->build), "benchmarks", "kernels", "fuzz"));
+    bool ok = check_keys(chosen, "entry", ROLE_ANY, error);
+    for (size_t i = 0; ok && i < plan->count; i++) {
+        ok = !target_is_chosen(&plan->targets[i], ROLE_ANY, &chosen->names) ||
+             add_target(document, plan, &plan->targets[i], error);
     }
-    project_free(&plan);
-    return error->status;
+    if (ok && option_given(call, "json")) {
+        json_print(json_incref(document));
+    } else if (ok && plan->count == 0) {
+        printf("%s has no `benchmarks`, `kernels` or `fuzz`.\n", plan->file);
+    } else if (ok) {
+        print_sections(document);
+    }
+    json_decref(document);
+    return ok;
 }

@@ -2,7 +2,6 @@
 
 #include "base/pattern.h"
 #include "cli/history_options.h"
-#include "cli/project_operands.h"
 
 #include <string.h>
 
@@ -31,27 +30,4 @@ bool option_filter(const invocation *call, const char **filter, failure *error) 
     failure malformed;
     return !*filter || pattern_check(*filter, &malformed) ||
            FAIL(error, STATUS_USAGE, "--filter: %s", malformed.message);
-}
-
-bool open_codebase(const invocation *call, bool is_project, codebase *opened, failure *error) {
-    if (!is_project) {
-        return codebase_of_self(opened, option_out(call), error);
-    }
-    project loaded;
-    bool ok = invocation_project(call, &loaded, error);
-    codebase_of_project(opened, &loaded, option_out(call));
-    return ok;
-}
-
-string_list spar_options_for(const invocation *call, const codebase *base,
-                             const char *const *passed_on) {
-    string_list options = {0};
-    string_list_take(&options, heap_format("--out=%s", base->out));
-    for (; passed_on && *passed_on; passed_on++) {
-        if (option_given(call, *passed_on)) {
-            string_list_take(&options,
-                             heap_format("--%s=%s", *passed_on, option_text(call, *passed_on, "")));
-        }
-    }
-    return options;
 }

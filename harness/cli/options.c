@@ -3,6 +3,7 @@
 #include "base/draws.h"
 #include "base/files.h"
 #include "base/machine.h"
+#include "base/paths.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -160,6 +161,10 @@ void option_values(const invocation *call, const char *name, string_list *values
     }
 }
 
+bool option_exists(const invocation *call, const char *name) {
+    return call->command && find_option(call->command, name, strlen(name)) >= 0;
+}
+
 bool option_given(const invocation *call, const char *name) {
     return option_text(call, name, NULL) != NULL;
 }
@@ -199,6 +204,53 @@ char *options_repeated(const invocation *call, const char *const *names) {
         }
     }
     return text_release(&line);
+}
+
+static bool is_among(const char *const *names, const char *name) {
+    while (*names && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+static void pass_on(const invocation *call, const option *each, const char *folder,
+                    string_list *words) {
+    string_list values = {0};
+    option_values(call, each->name, &values);
+    for (size_t i = 0; i < values.count; i++) {
+        bool is_path = each->kind == OPTION_PATH || each->kind == OPTION_FOLDERS;
+        char *value = is_path ? path_for(folder, values.items[i]) : heap_copy(values.items[i]);
+        string_list_take(words, heap_format("--%s%s%s", each->name,
+                                            each->kind == OPTION_FLAG ? "" : "=", value));
+        free(value);
+    }
+    string_list_free(&values);
+}
+
+string_list options_passed_on(const invocation *call, const char *const *kept, const char *folder) {
+    static const char *const used_up[] = {"compile-flags", "sanitize", "project", NULL};
+    string_list words = {0};
+    for (const option *each = call->command->options; each->name; each++) {
+        if (!is_among(used_up, each->name) && !is_among(kept, each->name)) {
+            pass_on(call, each, folder, &words);
+        }
+    }
+    return words;
+}
+
+bool option_shard(const invocation *call, shard_label *shard, failure *error) {
+    const char *text = option_text(call, "shard", NULL);
+    if (!text) {
+        return true;
+    }
+    const char *slash = strchr(text, '/');
+    char *index = heap_format("%.*s", (int)strcspn(text, "/"), text);
+    bool ok = slash && parse_unsigned(index, &shard->index) &&
+              parse_unsigned(slash + 1, &shard->count) && shard->index >= 1 &&
+              shard->index <= shard->count && shard->count <= UINT32_MAX;
+    free(index);
+    return ok ||
+           FAIL(error, STATUS_USAGE, "--shard: expected I/N with I from 1 to N, found '%s'", text);
 }
 
 uint64_t option_seed(const invocation *call) {

@@ -1,12 +1,12 @@
 /* Picks the command, runs it, and turns the outcome into an exit status. */
 #include "base/machine.h"
+#include "base/parent.h"
 #include "base/suggest.h"
 #include "cli/cluster_relay.h"
 #include "cli/command.h"
 #include "cli/help.h"
-#include "cli/source_operands.h"
+#include "cli/publish.h"
 #include "kernel/registry.h"
-#include "output/style.h"
 #include "problem/problem.h"
 #include "json/json.h"
 
@@ -43,7 +43,7 @@ static bool check_setup(const invocation *call, failure *error) {
             }
         }
     }
-    return isa_check_environment(error) && check_no_source_options(call, error);
+    return isa_check_environment(error);
 }
 
 static exit_status dispatch(invocation *call, int count, char **arguments, failure *error) {
@@ -65,9 +65,6 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
     call->command = find_command(arguments[call->wants_help], error);
     bool ok = call->command &&
               (call->wants_help || invocation_parse(call, count - 1, arguments + 1, error));
-    if (ok && !call->wants_help && has_source_operands(call)) {
-        return run_sources(call, error);
-    }
     if (ok && !call->wants_help) {
         return check_setup(call, error) ? call->command->run(call, error) : error->status;
     }
@@ -98,6 +95,7 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no child would have a status */
     hold_standard_streams();
     json_check_allocations();
+    parent_of_process();
 
     invocation call = {.program = argc > 0 ? argv[0] : "spar",
                        .subjects = program_subjects(problems),
@@ -110,7 +108,7 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     const char *cause = errno ? strerror(errno) : "a write failed";
     if (status != STATUS_OK && error.message[0]) {
-        print_failure(&error);
+        publish_failure(&call, &error);
     }
     if (!written) {
         fprintf(stderr, "spar: cannot write to standard output: %s\n", cause);

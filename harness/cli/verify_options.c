@@ -5,7 +5,6 @@
 #include "base/machine.h"
 #include "base/units.h"
 #include "cli/mix_options.h"
-#include "cli/shard_option.h"
 #include "findings/replay.h"
 #include "problem/problem.h"
 #include "problem/problem_subject.h"
@@ -34,7 +33,7 @@ static bool is_generated(const invocation *call) {
            !option_given(call, "input");
 }
 
-static bool check_combination(const invocation *call, size_t problems, failure *error) {
+bool verify_check_options(const invocation *call, shard_label *shard, failure *error) {
     static const char *const modes[] = {"cases", "time", "exhaustive", "corpus", "input", NULL};
     static const char *const sources[] = {"limits", "cases", "exhaustive", "corpus", "input", NULL};
     if (!options_exclusive(call, modes, error) || !options_exclusive(call, sources, error)) {
@@ -50,8 +49,7 @@ static bool check_combination(const invocation *call, size_t problems, failure *
     if (is_generated(call) && option_given(call, "shard") && !option_given(call, "seed")) {
         return FAIL(error, STATUS_USAGE, "--shard needs --seed, the same for every shard");
     }
-    return !option_given(call, "input") || problems == 1 ||
-           FAIL(error, STATUS_USAGE, "--input needs one problem to be named");
+    return option_shard(call, shard, error);
 }
 
 static bool add_files_in(char *folder, string_list *files, failure *error) {
@@ -71,10 +69,10 @@ static bool find_saved(verify_task *task, failure *error) {
     return ok;
 }
 
-static bool use_generated(const invocation *call, verify_request *request, verify_task *task,
+static bool use_generated(const invocation *call, verify_request *wanted, verify_task *task,
                           failure *error) {
     case_source *source = &task->job.source;
-    source->mix = case_mix_for(&task->tested, request->seed, true);
+    source->mix = case_mix_for(&task->tested, wanted->seed, true);
     if (!mix_apply_options(call, &source->mix, error)) {
         return false;
     }
@@ -88,11 +86,11 @@ static bool use_generated(const invocation *call, verify_request *request, verif
 }
 
 /* Without --time, all the cases are owed however busy the machine is. With it, only the first. */
-static bool use_limits(const invocation *call, verify_request *request, verify_task *task,
+static bool use_limits(const invocation *call, verify_request *wanted, verify_task *task,
                        failure *error) {
     verify_job *job = &task->job;
     job->source.kind = SOURCE_LIMITS;
-    job->source.mix = case_mix_for(&task->tested, request->seed, true);
+    job->source.mix = case_mix_for(&task->tested, wanted->seed, true);
     job->source.length = limit_plan_length(&job->source.mix);
     job->least_cases = option_given(call, "time") ? 1 : job->source.length;
     uint64_t afforded = machine_memory() / LIMITS_MEMORY_PER_THREAD;
@@ -117,15 +115,15 @@ static bool use_corpus(const char *corpus, bool alone, verify_task *task, failur
                   FAIL(error, STATUS_USAGE, "%s has no NAME.in files for %s", corpus, name));
 }
 
-static bool choose_source(const invocation *call, bool alone, verify_request *request,
+static bool choose_source(const invocation *call, bool alone, verify_request *wanted,
                           verify_task *task, failure *error) {
     case_source *source = &task->job.source;
     subject *tested = &task->tested;
     if (option_given(call, "limits")) {
-        return use_limits(call, request, task, error);
+        return use_limits(call, wanted, task, error);
     }
     if (is_generated(call)) {
-        return use_generated(call, request, task, error);
+        return use_generated(call, wanted, task, error);
     }
     if (option_given(call, "exhaustive")) {
         source->kind = SOURCE_ENUMERATED;
@@ -169,10 +167,10 @@ static bool choose_solver(const invocation *call, const subject *problem, verify
 }
 
 static bool add_task(const invocation *call, const subject *problem, bool alone,
-                     verify_request *request, verify_task *task, failure *error) {
+                     verify_request *wanted, verify_task *task, failure *error) {
     task->tested = *problem;
     task->job = (verify_job){.tested = &task->tested,
-                             .source.shards = request->shard.count,
+                             .source.shards = wanted->shard.count,
                              .saved = &task->saved,
                              .shipped = &task->shipped,
                              .threads = option_jobs(call),
@@ -180,24 +178,24 @@ static bool add_task(const invocation *call, const subject *problem, bool alone,
                              .out = option_out(call),
                              .findings = open_store(call, task),
                              .is_replay = option_given(call, "input")};
-    task->job.source.shard = request->shard.count ? request->shard.index - 1 : 0;
+    task->job.source.shard = wanted->shard.count ? wanted->shard.index - 1 : 0;
     if (!(subject_is_solvable(problem) || subject_require_solvers(problem, error)) ||
         !choose_solver(call, problem, &task->job, error) ||
-        !choose_source(call, alone, request, task, error)) {
+        !choose_source(call, alone, wanted, task, error)) {
         return false;
     }
-    spar_printf(&request->identity, "; %s v%d", problem->name, problem->version);
+    spar_printf(&wanted->identity, "; %s v%d", problem->name, problem->version);
     if (task->job.source.length < ENDLESS) {
-        spar_printf(&request->identity, " x%" PRIu64, task->job.source.length);
+        spar_printf(&wanted->identity, " x%" PRIu64, task->job.source.length);
     }
     return true;
 }
 
-static void describe_mode(const invocation *call, verify_request *request) {
-    spar_text *identity = &request->identity;
+static void describe_mode(const invocation *call, verify_request *wanted) {
+    spar_text *identity = &wanted->identity;
     if (is_generated(call)) {
         spar_printf(identity, "%sseed %" PRIu64, option_given(call, "limits") ? "limits, " : "",
-                    request->seed);
+                    wanted->seed);
     } else {
         text_add(identity, option_given(call, "exhaustive") ? "exhaustive" : "files");
     }
@@ -220,12 +218,12 @@ static void task_free(verify_task *task) {
 
 /* Where no problem is named, those that the options do not suit are left out. */
 static bool add_tasks(const invocation *call, subject *const *problems, size_t count,
-                      verify_request *request, failure *error) {
-    request->tasks = heap_zeroed(count, sizeof *request->tasks);
+                      verify_request *wanted, failure *error) {
+    wanted->tasks = heap_zeroed(count, sizeof *wanted->tasks);
     for (size_t i = 0; i < count; i++) {
-        verify_task *task = &request->tasks[request->task_count];
-        if (add_task(call, problems[i], count == 1, request, task, error)) {
-            request->task_count++;
+        verify_task *task = &wanted->tasks[wanted->task_count];
+        if (add_task(call, problems[i], count == 1, wanted, task, error)) {
+            wanted->task_count++;
             continue;
         }
         task_free(task);
@@ -233,10 +231,10 @@ static bool add_tasks(const invocation *call, subject *const *problems, size_t c
             return false;
         }
     }
-    if (request->task_count > 0) {
+    if (wanted->task_count > 0) {
         *error = (failure){0};
     }
-    return request->task_count > 0;
+    return wanted->task_count > 0;
 }
 
 static double seconds_in_all(const invocation *call, size_t problems) {
@@ -248,27 +246,28 @@ static double seconds_in_all(const invocation *call, size_t problems) {
                        is_to_limits ? LIMITS_SECONDS * (double)problems : DEFAULT_SECONDS);
 }
 
-bool verify_request_read(const invocation *call, uint64_t seed, verify_request *request,
+bool verify_request_read(const invocation *call, run_result *run, verify_request *wanted,
                          failure *error) {
     subject **problems = operand_subjects(call, error);
     size_t count = 0;
     while (problems && problems[count]) {
         count++;
     }
-    *request = (verify_request){seed, seconds_in_all(call, count)};
-    describe_mode(call, request);
-    bool ok = problems && check_combination(call, count, error) &&
-              option_shard(call, &request->shard, error) &&
-              add_tasks(call, problems, count, request, error);
-    request->shard.run = text_string(&request->identity);
+    *wanted = (verify_request){run->seed, seconds_in_all(call, count), .shard = run->shard};
+    describe_mode(call, wanted);
+    bool ok = problems &&
+              (!option_given(call, "input") || count == 1 ||
+               FAIL(error, STATUS_USAGE, "--input needs one problem to be named")) &&
+              add_tasks(call, problems, count, wanted, error);
+    heap_replace(&run->shard.run, text_string(&wanted->identity));
     free(problems);
     return ok;
 }
 
-void verify_request_free(verify_request *request) {
-    for (size_t i = 0; i < request->task_count; i++) {
-        task_free(&request->tasks[i]);
+void verify_request_free(verify_request *wanted) {
+    for (size_t i = 0; i < wanted->task_count; i++) {
+        task_free(&wanted->tasks[i]);
     }
-    free(request->tasks);
-    text_free(&request->identity);
+    free(wanted->tasks);
+    text_free(&wanted->identity);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "output/shard_json.h"
+#include "result/shards.h"
 #include "verify/verify.h"
 
 typedef struct verify_task {
@@ -17,12 +17,16 @@ typedef struct verify_request {
     double seconds; /* for all the tasks together */
     verify_task *tasks;
     size_t task_count;
-    shard_label shard;  /* its count is 0 without --shard */
+    shard_label shard;  /* borrowed from the result */
     spar_text identity; /* everything that decides which cases are checked */
 } verify_request;
 
-/* The request is to be freed even if this fails. */
-bool verify_request_read(const invocation *call, uint64_t seed, verify_request *request,
+/* Whether the options go together. It also reads --shard. */
+bool verify_check_options(const invocation *call, shard_label *shard, failure *error);
+
+/* `run` has the seed and the shard, and gets the shard's label. The request is to be freed even if
+ * this fails. */
+bool verify_request_read(const invocation *call, run_result *run, verify_request *wanted,
                          failure *error);
 
-void verify_request_free(verify_request *request);
+void verify_request_free(verify_request *wanted);

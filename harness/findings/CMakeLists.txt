@@ -1,1 +1,1 @@
-spar_harness_library(findings USES spar_shrink spar_json m)
+spar_harness_library(findings USES spar_shrink spar_result m)

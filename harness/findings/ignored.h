@@ -4,7 +4,7 @@
  * its input shows today, for as long as that is of the kind that was marked. */
 #pragma once
 
-#include "findings/finding.h"
+#include "result/finding.h"
 
 typedef struct ignore_mark {
     test_case input;

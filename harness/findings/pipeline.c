@@ -127,29 +127,15 @@ static bool reduce(const pipeline *line, finding *found, double deadline, bool h
     return holds;
 }
 
-static bool same_string(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
-/* Solvers that share code share its bugs, and one early return may lose several blocks. */
-static bool are_one(const finding *found, const finding *known, bool is_shrunk) {
-    bool have_sites = found->site.line && known->site.line;
-    bool same_input = is_shrunk && text_equal(&found->input.text, &known->input.text) &&
-                      same_string(found->actual, known->actual);
-    return known->verdict == found->verdict &&
-           ((have_sites && sites_are_one(&found->site, &known->site)) ||
-            (same_input && (!have_sites || found->verdict == VERDICT_LEAK)));
-}
-
 /* Drops a failure that is a finding already. */
-static bool drop_if_known(const pipeline *line, finding *found, bool is_shrunk) {
+static bool drop_if_known(const pipeline *line, finding *found) {
     problem_result *result = line->result;
     for (const finding *known = result->findings; known < result->findings + result->finding_count;
          known++) {
-        if (!are_one(found, known, is_shrunk)) {
+        if (!same_fault(known, found)) {
             continue;
         }
-        if (!same_string(found->solver, known->solver)) {
+        if (strcmp(found->solver, known->solver) != 0) {
             result_note(result, "%s fails just as %s does", found->solver, known->solver);
         }
         if (found->site.line && known->site.line &&
@@ -176,7 +162,7 @@ static bool is_covered(const pipeline *line, const ignore_mark *mark, const find
     finding today = {0};
     finding_copy_failure(&today, found);
     bool covered = line->retest.confirm(line->retest.data, &mark->input, &today, false) &&
-                   sites_are_one(&found->site, &today.site);
+                   same_fault(found, &today);
     finding_free(&today);
     return covered;
 }
@@ -253,7 +239,7 @@ bool pipeline_follow(const pipeline *line, finding *found, failure *error) {
     if (!retest->confirm(retest->data, &found->input, found, hasty)) {
         return conclude_unrepeated(line, found, error);
     }
-    if (drop_if_known(line, found, false)) {
+    if (drop_if_known(line, found)) {
         return true;
     }
     double deadline = clock_seconds() + line->shrink_seconds;
@@ -264,7 +250,7 @@ bool pipeline_follow(const pipeline *line, finding *found, failure *error) {
     if (found->shrunk == SHRINK_UNFINISHED && store_says_minimal(&line->findings, found)) {
         found->shrunk = SHRINK_MINIMAL;
     }
-    if (drop_if_known(line, found, true)) {
+    if (drop_if_known(line, found)) {
         return true;
     }
     heed_ignore_marks(line, found);

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "findings/sanitizer_report.h"
+#include "result/sanitizer_report.h"
 #include "subject/probe_server.h"
 
 #include <math.h>

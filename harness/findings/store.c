@@ -113,12 +113,14 @@ bool store_save_provisional(const store *findings, finding *found, failure *erro
 
 bool store_says_minimal(const store *findings, const finding *found) {
     char *path = case_path(findings->folder, found->input.form, &found->input.text);
-    char *cause = finding_cause(found);
     json_t *record = store_read_record(path);
-    bool minimal = same_cause(cause, member_or_empty(record, "cause")) &&
-                   json_is_true(json_object_get(record, "minimal"));
+    finding recorded = {0};
+    text_assign(&recorded.input.text, &found->input.text);
+    heap_replace(&recorded.actual, found->actual);
+    bool minimal = finding_read_cause(&recorded, member_or_empty(record, "cause")) &&
+                   same_fault(&recorded, found) && json_is_true(json_object_get(record, "minimal"));
     json_decref(record);
-    free(cause);
+    finding_free(&recorded);
     free(path);
     return minimal;
 }

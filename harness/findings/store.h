@@ -6,7 +6,7 @@
  * one that was saved before it had been shrunk. */
 #pragma once
 
-#include "findings/finding.h"
+#include "result/finding.h"
 #include "json/json.h"
 
 typedef struct store {

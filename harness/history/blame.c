@@ -1,6 +1,7 @@
 #include "history/blame.h"
 
 #include "base/heap.h"
+#include "timings/benchmark_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,10 +10,20 @@ enum {
     NEARBY_RUNS = 9 /* on each side of a step; further off, a witness may have steps of its own */
 };
 
-static char *reference_name(const char *name) {
+/* A project puts its entry's key in front of PROBLEM/SOLVER/FAMILY/SIZE. Other tools' names may
+ * have fewer parts, or more behind. */
+static const json_t *find_reference(const json_t *places, const char *name) {
     const char *solver = strchr(name, '/');
     const char *rest = solver ? strchr(solver + 1, '/') : NULL;
-    return rest ? heap_format("%.*s/reference%s", (int)(solver - name), name, rest) : NULL;
+    char *names[] = {benchmark_name_with(name, "reference"),
+                     rest ? heap_format("%.*s/reference%s", (int)(solver - name), name, rest)
+                          : NULL};
+    const json_t *place = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        place = place || !names[i] ? place : json_object_get(places, names[i]);
+        free(names[i]);
+    }
+    return place;
 }
 
 void link_references(trend *trends, size_t count) {
@@ -21,10 +32,8 @@ void link_references(trend *trends, size_t count) {
         json_object_set_new_nocheck(places, trends[i].line->name, json_integer((json_int_t)i));
     }
     for (size_t i = 0; i < count; i++) {
-        char *name = reference_name(trends[i].line->name);
-        const json_t *place = name ? json_object_get(places, name) : NULL;
+        const json_t *place = find_reference(places, trends[i].line->name);
         trends[i].reference = place ? trends[json_integer_value(place)].line : NULL;
-        free(name);
     }
     json_decref(places);
 }
@@ -75,12 +84,6 @@ static double witnessed_step(const trend *trends, size_t count, const trend *sus
     return step;
 }
 
-/* Another compiler or other flags move the references too, and that is not the machine. */
-static bool build_changed(const history *past, const series *line, size_t at) {
-    return strcmp(past->runs[line->points[at - 1].run].build,
-                  past->runs[line->points[at].run].build) != 0;
-}
-
 change assign_blame(const review *reviewed, const trend *trends, size_t count, const trend *suspect,
                     const stretch *after) {
     estimate step = after->step;
@@ -89,6 +92,7 @@ change assign_blame(const review *reviewed, const trend *trends, size_t count, c
     if (series_times(suspect->line, "memcpy")) {
         return (change){CHANGE_MACHINE, after, step};
     }
+    /* Another compiler or other flags move the references too, and that is not the machine. */
     if (build_changed(&reviewed->past, suspect->line, after->first)) {
         return blamed;
     }

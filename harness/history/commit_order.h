@@ -1,10 +1,12 @@
-/* Where a commit stands in its project's history, by the git checkout in `folder`, or for NULL
+/* Where a run stands among the others of its suite, by the git checkout in `folder`, or for NULL
  * the one that spar is run in. */
 #pragma once
 
 #include "history/database.h"
 
-/* Stores the run's `commit_depth`: how many commits lead up to its own, which is more for a commit
- * than for any of its ancestors. False if git cannot tell. If it can, it is also asked about the
- * suite's recent runs that it has not been asked about. */
-bool record_commit_depth(database *store, int64_t run, const char *folder);
+/* Gives the run its `position`. A run of the branch as it stands comes last, whatever has become of
+ * the commits before it. One of an older commit comes before those that descend from it.
+ *
+ * False if git cannot tell. If it can, it is also asked about the suite's recent runs that it has
+ * not been asked about. */
+bool record_position(database *store, int64_t run, const char *folder);

@@ -7,11 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const char history_schema[], history_upgrade_2[];
+extern const char history_schema[], history_upgrade_2[], history_upgrade_3[];
 
 enum {
     APPLICATION_ID = 0x73706172, /* "spar" */
-    SCHEMA_VERSION = 2,
+    SCHEMA_VERSION = 3,
     LONGEST_WAIT_MS = 10 * 60 * 1000,
 };
 
@@ -190,7 +190,10 @@ static void upgrade(database *store, database_access access) {
     if (access == DATABASE_READ) {
         continue_in_memory(store);
     }
-    execute(store, history_upgrade_2);
+    if (DATABASE_RUN(store, "PRAGMA user_version", "") < 2) {
+        execute(store, history_upgrade_2);
+    }
+    execute(store, history_upgrade_3);
     store->was_upgraded = access != DATABASE_READ;
 }
 

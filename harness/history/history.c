@@ -24,15 +24,16 @@ static void load_runs(database *store, history *past) {
         store,
         "WITH ranked AS (SELECT *, row_number() OVER (ORDER BY date, id) AS place,"
         "  row_number() OVER (kind ORDER BY date, id) AS by_date,"
-        "  row_number() OVER (kind ORDER BY iif(placed, commit_depth, 0), date, id) AS by_commit"
-        " FROM (SELECT *, coalesce(commit_depth > 0, 0) AS placed FROM runs)"
+        "  row_number() OVER (kind ORDER BY position, date, id) AS by_commit"
+        " FROM (SELECT *, position NOT NULL AS placed FROM runs)"
         " WINDOW kind AS (PARTITION BY machine_id, suite, placed)),"
         " dated AS (SELECT place, row_number() OVER (ORDER BY machine_id, suite, placed, by_date) "
         "AS n FROM ranked),"
         " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
         "by_commit) AS n FROM ranked)"
         " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
-        " suite, source = 'nightly', project FROM committed JOIN dated USING (n) ORDER BY "
+        " suite, source = 'nightly', project, part NOT NULL FROM committed JOIN dated USING (n) "
+        "ORDER BY "
         "dated.place",
         "");
     while (database_next(store, rows)) {
@@ -40,7 +41,8 @@ static void load_runs(database *store, history *past) {
         past->runs[past->run_count++] = (stored_run){
             sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1), column_required(rows, 2),
             column_copy(rows, 3),          column_copy(rows, 4),          column_required(rows, 5),
-            column_required(rows, 6),      sqlite3_column_int(rows, 7),   column_copy(rows, 8)};
+            column_required(rows, 6),      sqlite3_column_int(rows, 7),   column_copy(rows, 8),
+            sqlite3_column_int(rows, 9)};
     }
 }
 
@@ -241,6 +243,13 @@ bool series_times(const series *line, const char *solver) {
     const char *slash = strchr(line->name, '/');
     return workload_is_digest(line->workload) && slash && starts_with(slash + 1, solver) &&
            slash[1 + strlen(solver)] == '/';
+}
+
+/* A run that did not record its build, as those of an earlier release did not, had the same. */
+bool build_changed(const history *past, const series *line, size_t at) {
+    const char *before = past->runs[line->points[at - 1].run].build;
+    const char *after = past->runs[line->points[at].run].build;
+    return before[0] && after[0] && strcmp(before, after) != 0;
 }
 
 static int by_run(const void *left, const void *right) {

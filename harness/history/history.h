@@ -18,6 +18,7 @@ typedef struct stored_run {
     char *suite;            /* may be empty */
     bool is_night;
     char *project; /* the file of the project that it measured; or NULL */
+    bool is_part;  /* it did not try every benchmark */
 } stored_run;
 
 typedef struct point {
@@ -63,6 +64,9 @@ char *series_key(const series *line, metric measured);
 
 /* Whether it is one of spar's own benchmarks, with this SOLVER in PROBLEM/SOLVER/FAMILY/SIZE. */
 bool series_times(const series *line, const char *solver);
+
+/* Whether the point at this place has another compiler or other flags than the one before it. */
+bool build_changed(const history *past, const series *line, size_t at);
 
 /* The series' point in that very run, or NULL. */
 const point *series_at(const series *line, size_t run);

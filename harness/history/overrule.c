@@ -113,7 +113,8 @@ static void overrule_span(const review *reviewed, trend *benchmark, const check 
         if (i + 1 == chosen) {
             *step = (change){made->change.value > 0 ? CHANGE_REGRESSION : CHANGE_IMPROVEMENT,
                              step->after, made->change, made};
-        } else if (is_within(range, step->after) && !step->confirmation) {
+        } else if (is_within(range, step->after) && !step->confirmation &&
+                   !build_changed(&reviewed->past, benchmark->line, step->after->first)) {
             step->kind = CHANGE_MACHINE;
         }
     }

@@ -8,7 +8,8 @@
 void cut_at_checks(const review *reviewed, trend *benchmark);
 
 /* After: within a check's span, one change takes the check's size if it found a step, and the
- * others are the machine's. */
+ * others are the machine's. One that came with another compiler or other flags stands, since a
+ * check builds both sides alike. */
 void overrule_changes(const review *reviewed, trend *benchmark);
 
 /* The place among the series' points of the run with this id; their count if it has none there. */

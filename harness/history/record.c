@@ -140,11 +140,12 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
     label print = fingerprint(sweep);
     run.id = DATABASE_RUN(store,
                           "INSERT INTO runs (machine_id, date, source, program, commit_id,"
-                          " compiler, flags, fingerprint, suite, project, is_dirty)"
-                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                          "isssssssssi", run.machine, date.text, origin->source, sweep->program,
+                          " compiler, flags, fingerprint, suite, project, is_dirty, part)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                          "isssssssssis", run.machine, date.text, origin->source, sweep->program,
                           or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags,
-                          print.text, run.suite, origin->project, (int64_t)origin->is_dirty);
+                          print.text, run.suite, origin->project, (int64_t)origin->is_dirty,
+                          origin->part);
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (has_begun_to_fail(store, &run, item)) {
             record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));
@@ -158,4 +159,11 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
         record_failure(store, &run, name, json_string_value(message));
     }
     return run.id;
+}
+
+void record_unchecked(database *store, int64_t run, const unchecked_list *list) {
+    for (const unchecked_item *item = list->items; item < list->items + list->count; item++) {
+        DATABASE_RUN(store, "INSERT INTO unchecked VALUES (?, ?, ?, ?)", "isss", run,
+                     unchecked_kind_name(item->kind), item->what, item->why);
+    }
 }

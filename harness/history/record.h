@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/database.h"
+#include "result/unchecked.h"
 #include "timings/timings.h"
 
 /* The machine of a run that names none. */
@@ -12,6 +13,7 @@ typedef struct run_origin {
     const char *source; /* "nightly", or the imported file */
     const char *machine, *commit, *suite;
     const char *project; /* the file that describes it, as it was named; or NULL */
+    const char *part;    /* if it did not try every benchmark: its filter, or else ""; or NULL */
     int64_t date;
     int64_t fallback_date; /* if neither has one */
     bool is_dirty;         /* a project's tree had changes beyond the commit */
@@ -25,3 +27,5 @@ const char *run_machine_name(const timings *sweep, const run_origin *origin);
 
 /* Returns the run's id. The sweep may be empty. */
 int64_t record_run(database *store, const timings *sweep, const run_origin *origin);
+
+void record_unchecked(database *store, int64_t run, const unchecked_list *list);

@@ -4,8 +4,8 @@
 #include "history/blame.h"
 #include "history/levels.h"
 #include "history/overrule.h"
+#include "history/project_suite.h"
 #include "history/standing.h"
-#include "project/project.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,12 +21,21 @@ const char *change_kind_name(change_kind kind) {
         [CHANGE_REGRESSION] = "regression",   [CHANGE_ACCEPTED] = "accepted",
         [CHANGE_UNDONE] = "undone",           [CHANGE_RECOVERY] = "recovery",
         [CHANGE_IMPROVEMENT] = "improvement", [CHANGE_MACHINE] = "machine",
+        [CHANGE_UNCONFIRMED] = "unconfirmed",
     };
     return names[kind];
 }
 
+static size_t whole_runs_after(const history *past, const series *line, size_t run) {
+    size_t count = 0;
+    for (const point *each = series_last(line); each->run > run; each--) {
+        count += !past->runs[each->run].is_part;
+    }
+    return count;
+}
+
 /* A suite may be imported in parts, each from its own file. So a benchmark is missing only if one
- * that it last ran with has run again since. */
+ * that it last ran with has run again since, in a run that tried them all. */
 static void find_missing(const history *past, trend *trends, size_t count) {
     const series **survivors = heap_zeroed(past->run_count, sizeof(series *));
     for (size_t i = 0; i < count; i++) {
@@ -42,8 +51,7 @@ static void find_missing(const history *past, trend *trends, size_t count) {
     size_t vanished = 0;
     for (trend *each = trends; each < trends + count; each++) {
         size_t last_run = series_last(each->line)->run;
-        const series *survivor = survivors[last_run];
-        ptrdiff_t runs_since = series_last(survivor) - series_at(survivor, last_run);
+        size_t runs_since = whole_runs_after(past, survivors[last_run], last_run);
         each->is_missing = runs_since > 0;
         each->has_vanished = runs_since > 0 && runs_since <= VANISHED_RUNS;
         present += !each->is_missing;
@@ -59,9 +67,41 @@ static void find_missing(const history *past, trend *trends, size_t count) {
 static void excuse_cached_pages(const series *line, change *step) {
     double before = metric_value(line->metric, step->after[-1].level);
     double after = metric_value(line->metric, step->after->level);
-    if (line->metric == METRIC_PEAK_MEMORY && strcmp(line->suite, PROJECT_FILE_NAME) == 0 &&
+    if (line->metric == METRIC_PEAK_MEMORY && is_project_suite(line->suite) &&
         fabs(after - before) < LEAST_MEMORY_CHANGE) {
         step->kind = CHANGE_MACHINE;
+    }
+}
+
+bool was_postponed(const review *reviewed, const series *line, size_t at) {
+    char *key =
+        heap_format("%lld %s", (long long)reviewed->past.runs[line->points[at].run].id, line->name);
+    bool is_there = json_object_get(reviewed->postponed, key) != NULL;
+    free(key);
+    return is_there;
+}
+
+/* A step that still waits to be measured again counts for nothing so far. */
+static void judge_or_wait(const review *reviewed, trend *benchmark) {
+    const series *line = benchmark->line;
+    change *last =
+        benchmark->change_count ? &benchmark->changes[benchmark->change_count - 1] : NULL;
+    bool waits = last && last->kind != CHANGE_MACHINE && !last->confirmation &&
+                 line->points[last->after->first].run >= line->alerted_before &&
+                 was_postponed(reviewed, line, line->count - 1);
+    if (waits) {
+        last->kind = CHANGE_MACHINE;
+    }
+    judge_standing(benchmark, reviewed->threshold_percent);
+    if (waits) {
+        last->kind = CHANGE_UNCONFIRMED;
+    }
+    if (waits && !benchmark->cause && !benchmark->is_missing) {
+        benchmark->judged = judge_change(line->name, line->metric,
+                                         metric_value(line->metric, last->after[-1].level),
+                                         last->size, false, reviewed->threshold_percent);
+        benchmark->judged.verdict = SPEED_INCONCLUSIVE;
+        benchmark->judged.note = "the next night will measure it again";
     }
 }
 
@@ -80,7 +120,7 @@ static void review_group(const review *reviewed, trend *trends, size_t count) {
             excuse_cached_pages(each->line, &each->changes[i]);
         }
         overrule_changes(reviewed, each);
-        judge_standing(each, reviewed->threshold_percent);
+        judge_or_wait(reviewed, each);
     }
 }
 
@@ -143,10 +183,21 @@ static void mark_failing(review *reviewed) {
     json_decref(messages);
 }
 
+static json_t *load_postponed(database *store) {
+    json_t *set = json_object();
+    sqlite3_stmt *rows = database_query(
+        store, "SELECT run_id || ' ' || what FROM unchecked WHERE why = ?", "s", NOT_CONFIRMED);
+    while (database_next(store, rows)) {
+        json_object_set_new_nocheck(set, (const char *)sqlite3_column_text(rows, 0), json_true());
+    }
+    return set;
+}
+
 review review_history(database *store, double threshold_percent) {
     review reviewed = {.past = history_load(store), .threshold_percent = threshold_percent};
     reviewed.failing = failing_load(store, &reviewed.past);
     reviewed.checks = checks_load(store);
+    reviewed.postponed = load_postponed(store);
     review_judge(&reviewed);
     mark_failing(&reviewed);
     return reviewed;
@@ -160,6 +211,7 @@ void review_free(review *reviewed) {
     free(reviewed->trends);
     failing_free(&reviewed->failing);
     checks_free(&reviewed->checks);
+    json_decref(reviewed->postponed);
     history_free(&reviewed->past);
     *reviewed = (review){0};
 }

@@ -21,3 +21,11 @@ bool trend_repeats_lead(const trend *benchmark);
 
 /* Its changes so far become its new normal. */
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark);
+
+/* Why a change is unchecked. The history then holds it back until the next night. */
+#define NOT_CONFIRMED                                                                              \
+    "it seems to have changed, and the next night will measure that first, since this one had no " \
+    "time"
+
+/* Whether the run of the point at this place left the benchmark as NOT_CONFIRMED. */
+bool was_postponed(const review *reviewed, const series *line, size_t at);

@@ -1,4 +1,4 @@
--- Version 1 of the history, which upgrade_2.sql then changes. docs/history.md explains each column.
+-- Version 1 of the history, which the upgrades then change. docs/history.md explains each column.
 CREATE TABLE machines (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,

@@ -13,7 +13,8 @@ typedef enum change_kind {
     CHANGE_UNDONE,
     CHANGE_RECOVERY, /* the step that undid a regression, or a brief improvement */
     CHANGE_IMPROVEMENT,
-    CHANGE_MACHINE, /* the reference moved with it */
+    CHANGE_MACHINE,     /* the reference moved with it */
+    CHANGE_UNCONFIRMED, /* the last night had no time to measure it again */
 } change_kind;
 
 typedef struct change {
@@ -45,5 +46,6 @@ typedef struct review {
     trend *trends; /* one for each series */
     failing_list failing;
     check_list checks;
+    json_t *postponed; /* a set of "RUN NAME" */
     double threshold_percent;
 } review;

@@ -1,19 +1,18 @@
 #include "judge/build.h"
 
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/locate.h"
+#include "base/paths.h"
 #include "base/process.h"
-#include "judge/cache.h"
-#include "judge/depfile.h"
+#include "base/words.h"
+#include "build/cache.h"
+#include "build/compiler.h"
+#include "build/depfile.h"
 #include "judge/java_source.h"
-#include "judge/words.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static const double BUILD_SECONDS = 300;
+static const double CHECKING_SECONDS = 300;
 
 /* The launcher that PATH names may be a slow wrapper, so this also asks for the real interpreter.
  */
@@ -26,39 +25,14 @@ static const char PYTHON_CHECK[] =
 typedef struct compilation {
     const build_order *order;
     string_list compiler; /* with the flags that do not depend on the draft */
-    char *draft;
-    string_list read; /* the files that the compiler read */
+    const char *draft;
+    build_inputs *read;
 } compilation;
 
-static bool run_tool(const build_order *order, const process_spec *given, failure *error) {
-    spar_text messages = {0};
-    process_spec spec = *given;
-    spec.errors = &messages;
-    spec.output = spec.output ? spec.output : &messages;
-    int code = 0;
-    bool ok = process_run(&spec, BUILD_SECONDS, &code, error);
-    if (ok && code != 0) {
-        bool tool_broke = code > 125 || strstr(text_string(&messages), "No space left on device");
-        text_truncate(&messages, messages.length - ends_with(text_string(&messages), "\n"));
-        ok = FAIL(error, tool_broke ? STATUS_ENVIRONMENT : STATUS_USAGE, "%s does not compile:\n%s",
-                  order->name, text_string(&messages));
-    }
-    text_free(&messages);
-    return ok;
-}
-
-/* Temporary files go into the draft, so that an interrupted compiler leaves none. Java cannot name
- * files outside ASCII in the C locale. */
-static bool run_in_draft(const compilation *job, char *const *words, const char *folder,
-                         failure *error) {
-    char *settings[] = {heap_format("TMPDIR=%s", job->draft), "LC_ALL=C.UTF-8", NULL};
-    bool ok = run_tool(
-        job->order,
-        &(process_spec){
-            .argv = words, .environment = settings, .folder = folder, .scratch = job->draft},
-        error);
-    free(settings[0]);
-    return ok;
+static bool run_in_draft(const compilation *job, unsigned kind, const string_list *words,
+                         const char *folder, failure *error) {
+    return tool_run(&(tool_call){job->order->name, kind, words, NULL, job->draft, folder},
+                    job->read, error);
 }
 
 static string_list native_command(const compilation *job) {
@@ -71,40 +45,30 @@ static string_list native_command(const compilation *job) {
     return words;
 }
 
-/* Flags may name more sources, objects and libraries. With several sources a C compiler writes each
- * one's rule over the last, so it is asked for them all again. */
-static void note_files_read(compilation *job) {
-    const build_order *order = job->order;
-    const string_list *flags = &order->options->flags;
-    size_t inputs = order->sources.count;
-    for (size_t i = 0; i < flags->count; i++) {
-        if (is_file(flags->items[i])) {
-            string_list_add(&job->read, flags->items[i]);
-            inputs++;
-        }
-    }
-    char *path = heap_format("%s/program.d", job->draft);
-    spar_text rules = {0};
-    failure ignored;
-    if (inputs > 1 && (order->language == LANGUAGE_C || order->language == LANGUAGE_CPP)) {
-        string_list words = native_command(job);
-        string_list_add(&words, "-MM");
-        run_tool(order, &(process_spec){.argv = words.items, .output = &rules}, &ignored);
-        string_list_free(&words);
-    }
-    file_read(path, &rules, &ignored);
-    depfile_parse(text_string(&rules), rules.length, &job->read);
-    text_free(&rules);
-    free(path);
-}
-
-static bool compile_native(compilation *job, const char *linking, failure *error) {
+static bool compile_native(compilation *job, unsigned kind, const char *linking, failure *error) {
     string_list words = native_command(job);
     split_on_space(linking, &words);
-    string_list_add(&words, "-o");
-    string_list_take(&words, heap_format("%s/program", job->draft));
-    bool ok = run_in_draft(job, words.items, NULL, error);
+    char *output = path_from(job->draft, "program");
+    bool ok = tool_run(&(tool_call){job->order->name, kind, &words, output, job->draft}, job->read,
+                       error);
+    free(output);
     string_list_free(&words);
+    return ok;
+}
+
+static bool compile_rust(compilation *job, failure *error) {
+    char *path = path_from(job->draft, "program.d");
+    spar_text rules = {0};
+    string_list files = {0};
+    bool ok = compile_native(job, TOOL_OTHER, "", error);
+    job->read->is_partial |= !file_read(path, &rules, &(failure){0});
+    depfile_parse(text_string(&rules), rules.length, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        inputs_add(job->read, files.items[i]);
+    }
+    string_list_free(&files);
+    text_free(&rules);
+    free(path);
     return ok;
 }
 
@@ -116,12 +80,13 @@ static bool is_from_linker(const char *message) {
 
 /* A static program starts about three times as fast, but not every system has static libraries. */
 static bool compile_c(compilation *job, failure *error) {
+    const unsigned kind = TOOL_COMPILER | TOOL_LINKER;
     if (job->order->options->sanitize) {
-        return compile_native(job, "-MMD -lm", error);
+        return compile_native(job, kind, "-lm", error);
     }
-    return compile_native(job, "-MMD -static -lm", error) ||
+    return compile_native(job, kind, "-static -lm", error) ||
            (error->status == STATUS_USAGE && is_from_linker(error->message) &&
-            compile_native(job, "-MMD -lm", error));
+            compile_native(job, kind, "-lm", error));
 }
 
 /* Go takes its flags before the sources. */
@@ -131,8 +96,7 @@ static bool compile_go(compilation *job, failure *error) {
     string_list_add(&words, "-o");
     string_list_take(&words, heap_format("%s/program", job->draft));
     words_append(&words, &job->order->sources);
-    words_append(&job->read, &job->order->sources);
-    bool ok = run_in_draft(job, words.items, NULL, error);
+    bool ok = run_in_draft(job, TOOL_OTHER, &words, NULL, error);
     string_list_free(&words);
     return ok;
 }
@@ -176,13 +140,13 @@ static bool compile_java(compilation *job, failure *error) {
     string_list words = {0};
     spar_text main_class = {0};
     words_append(&words, &job->compiler);
-    words_append(&job->read, &order->sources);
+    inputs_add_named(job->read, &order->sources);
     bool ok = true;
     for (size_t i = 0; ok && i < order->sources.count; i++) {
         ok = stage_java(job, order->sources.items[i], &words, &main_class, error);
     }
     char *note = heap_format("%s/main-class", job->draft);
-    ok = ok && run_in_draft(job, words.items, job->draft, error) &&
+    ok = ok && run_in_draft(job, TOOL_OTHER, &words, job->draft, error) &&
          (main_class.length || FAIL(error, STATUS_USAGE, "%s has no main method", order->name)) &&
          file_replace(note, main_class.data, main_class.length, error);
     free(note);
@@ -194,11 +158,14 @@ static bool compile_java(compilation *job, failure *error) {
 static bool run_build_script(compilation *job, failure *error) {
     static char script[] = "cp -RL -- \"$1/.\" \"$2\" && cd \"$2\" && chmod -R u+w . && "
                            "{ [ ! -f build ] || { chmod +x build && ./build; }; } && chmod +x run";
-    char *words[] = {"sh", "-c", script, "sh", (char *)job->order->folder, job->draft, NULL};
-    return run_in_draft(job, words, NULL, error);
+    char *words[] = {"sh", "-c", script, "sh", (char *)job->order->folder, (char *)job->draft};
+    return run_in_draft(job, TOOL_OTHER, &(string_list){words, COUNT_OF(words)}, NULL, error);
 }
 
-static bool compile(compilation *job, failure *error) {
+static bool compile(void *data, const char *draft, build_inputs *read, failure *error) {
+    compilation *job = data;
+    job->draft = draft;
+    job->read = read;
     switch (job->order->language) {
     case LANGUAGE_UNKNOWN:
         return run_build_script(job, error);
@@ -207,7 +174,7 @@ static bool compile(compilation *job, failure *error) {
     case LANGUAGE_GO:
         return compile_go(job, error);
     case LANGUAGE_RUST:
-        return compile_native(job, "", error);
+        return compile_rust(job, error);
     default:
         return compile_c(job, error);
     }
@@ -233,40 +200,16 @@ static string_list compiler_for(const build_order *order) {
     return words;
 }
 
-static uint64_t hash_words(const string_list *words, uint64_t hash) {
-    for (size_t i = 0; i < words->count; i++) {
-        hash = hash_string(words->items[i], hash);
-    }
-    return hash;
-}
-
 /* The sources' paths count too: equal sources in two folders may include different headers. */
-static uint64_t recipe_of(const compilation *job) {
-    char *compiler = locate_program(job->compiler.items[0]);
-    struct stat status = {0};
-    uint64_t hash = job->order->content;
-    if (compiler && stat(compiler, &status) == 0) {
-        hash += (uint64_t)status.st_mtime + (uint64_t)status.st_size;
-    }
-    free(compiler);
-    return hash_words(&job->order->sources, hash_words(&job->compiler, hash));
-}
-
 static char *find_or_compile(const build_order *order, failure *error) {
-    const char *cache = order->options->cache;
     compilation job = {.order = order, .compiler = compiler_for(order)};
-    uint64_t recipe = recipe_of(&job);
-    char *product = cache_find(cache, recipe);
-    job.draft = product ? NULL : cache_draft(cache, error);
-    if (job.draft) {
-        if (compile(&job, error)) {
-            note_files_read(&job);
-            product = cache_keep(cache, recipe, job.draft, &job.read, error);
-        }
-        folder_remove(job.draft);
-    }
-    free(job.draft);
-    string_list_free(&job.read);
+    string_list command = native_command(&job);
+    uint64_t recipe = hash_command(&command, order->content);
+    build_inputs read = {0};
+    char *product =
+        cache_get(order->language ? recipe : hash_environment(recipe), compile, &job, &read, error);
+    inputs_release(&read);
+    string_list_free(&command);
     string_list_free(&job.compiler);
     return product;
 }
@@ -287,8 +230,15 @@ static bool check_script(const build_order *order, string_list *command, failure
     char *python[] = {"python3", "-I", "-c", (char *)PYTHON_CHECK, source, NULL};
     char *node[] = {"node", "--check", source, NULL};
     bool is_python = order->language == LANGUAGE_PYTHON;
-    process_spec spec = {.argv = is_python ? python : node, .output = &(spar_text){0}};
-    bool ok = run_tool(order, &spec, error);
+    process_spec spec = {is_python ? python : node, .output = &(spar_text){0},
+                         .errors = &(spar_text){0}};
+    int code = 0;
+    bool ok = process_run(&spec, CHECKING_SECONDS, &code, error);
+    text_truncate(spec.errors, spec.errors->length - ends_with(text_string(spec.errors), "\n"));
+    ok = ok &&
+         (code == 0 || FAIL(error, code == 1 ? STATUS_USAGE : STATUS_ENVIRONMENT,
+                            "%s does not compile:\n%s", order->name, text_string(spec.errors)));
+    text_free(spec.errors);
     string_list_add(command, spec.output->length ? spec.output->data : spec.argv[0]);
     split_on_space(is_python ? "-B" : "", command);
     string_list_add(command, source);

@@ -1,7 +1,7 @@
 #include "judge/compare.h"
 
 #include "base/units.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <math.h>
 #include <string.h>

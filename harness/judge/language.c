@@ -1,7 +1,7 @@
 #include "judge/language.h"
 
 #include "base/text.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 typedef struct spelling {
     const char *text;

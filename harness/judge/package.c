@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/units.h"
+#include "base/words.h"
 #include "judge/compare.h"
 #include "judge/constants.h"
-#include "judge/words.h"
 
 #include <dirent.h>
 #include <string.h>

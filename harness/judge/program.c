@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/locate.h"
-#include "judge/cache.h"
-#include "judge/words.h"
+#include "base/words.h"
+#include "build/cache.h"
 
 #include <inttypes.h>
 #include <string.h>

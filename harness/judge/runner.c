@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "base/process.h"
 #include "base/units.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "judge/settings.h"
 
 #include "base/files.h"
-#include "judge/words.h"
-#include "judge/yaml_map.h"
+#include "base/words.h"
+#include "json/yaml_map.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "judge/cache.h"
+#include "base/words.h"
+#include "build/cache.h"
 #include "judge/constants.h"
-#include "judge/words.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,1 +1,1 @@
-spar_harness_library(measure USES spar_project spar_timings spar_output m)
+spar_harness_library(measure USES spar_target m)

@@ -2,7 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "judge/words.h"
+#include "base/words.h"
+#include "build/cache.h"
 #include "measure/commit_path.h"
 #include "output/style.h"
 #include "json/json.h"
@@ -14,7 +15,7 @@ typedef enum trial_outcome {
     TRIAL_WORSE,
     TRIAL_NO_WORSE,
     TRIAL_UNMEASURED, /* see `error` */
-    TRIAL_CUT,
+    TRIAL_CUT,        /* by the deadline, or by what no other commit would escape; see `error` */
 } trial_outcome;
 
 /* For a trial that ends the search. */
@@ -38,8 +39,8 @@ static trial_outcome refuse_absence(const contest *match, const char *const comm
                                     const char *name, failure *error) {
     size_t side = timings_lead(&match->results[OLD_SIDE], name) ? NEW_SIDE : OLD_SIDE;
     const char *message = member_text(match->results[side].failures, name);
-    if (!message && match->bouts[side].faults.count > 0) {
-        message = match->bouts[side].faults.items[0];
+    if (!message && match->bouts[side].fault_count > 0) {
+        message = match->bouts[side].faults->cause.message;
     }
     if (!message && timings_lead(&match->results[side], name)) {
         message = "its workload, or what can be measured of it, is another";
@@ -49,11 +50,25 @@ static trial_outcome refuse_absence(const contest *match, const char *const comm
     return TRIAL_UNMEASURED;
 }
 
+/* A full disk is no reason to skip a commit: the search would end on the wrong one. */
+static bool meets_obstacle(bisection *search, const contest *match) {
+    for (size_t side = 0; side < SIDES; side++) {
+        const bout_list *bouts = &match->bouts[side];
+        const suite_fault *fault = bouts->fault_count > 0 ? bouts->faults : NULL;
+        if (fault && (fault->suite->shared_program ||
+                      ran_out_of_disk(fault->suite->folder, fault->cause.message))) {
+            search->obstacle = fault->cause;
+            return true;
+        }
+    }
+    return false;
+}
+
 static trial_outcome read_verdict(bisection *search, const contest *match,
                                   const char *const commits[SIDES], question asked,
                                   failure *error) {
     const compared_benchmark *found = comparison_find(&match->compared, search->benchmark);
-    if (match->was_cut) {
+    if (match->was_cut || meets_obstacle(search, match)) {
         return TRIAL_CUT;
     }
     /* What cannot be counted has been timed. */
@@ -86,11 +101,14 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     double deadline = rules.how.deadline;
     trial_outcome outcome = TRIAL_UNMEASURED;
     if (!is_out_of_time(search) &&
-        revision_build(&built[OLD_SIDE], search->base, good, deadline, error) &&
-        revision_build(&built[NEW_SIDE], search->base, bad, deadline, error) &&
+        revision_build(&built[OLD_SIDE], search->base, good, NULL, deadline, error) &&
+        revision_build(&built[NEW_SIDE], search->base, bad, NULL, deadline, error) &&
         contest_run(&match, &built[OLD_SIDE].plan, &built[NEW_SIDE].plan, &rules, error)) {
         outcome = read_verdict(search, &match, (const char *const[]){good, bad}, asked, error);
     } else if (is_out_of_time(search)) {
+        outcome = TRIAL_CUT;
+    } else if (error->status == STATUS_ENVIRONMENT) {
+        search->obstacle = *error;
         outcome = TRIAL_CUT;
     }
     contest_free(&match);
@@ -196,6 +214,8 @@ static bisection_outcome enter_branch(bisection *search, const char *tip) {
     if (outcome == BISECTION_FOUND || (outcome == BISECTION_UNFINISHED && inner.ratio > 0)) {
         words_append(&inner.skipped, &search->skipped);
         swap_searches(search, &inner);
+    } else {
+        search->obstacle = inner.obstacle;
     }
     bisection_free(&inner);
     return outcome;
@@ -228,12 +248,12 @@ bisection_outcome bisection_run(bisection *search, failure *error) {
 }
 
 json_t *bisection_json(const bisection *search) {
-    char *subject = repository_subject(&search->base->repo, search->bad);
+    char *title = repository_subject(&search->base->repo, search->bad);
     json_t *found =
-        json_pack("{ss so sf so}", "commit", search->bad, "subject", json_text(subject),
+        json_pack("{ss so sf so}", "commit", search->bad, "subject", json_text(title),
                   "commit_ratio", search->ratio, "or_one_of", json_strings(&search->between));
     json_object_update(found, search->cause);
-    free(subject);
+    free(title);
     return found;
 }
 

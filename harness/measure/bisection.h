@@ -5,18 +5,19 @@
 #pragma once
 
 #include "measure/contest.h"
-#include "project/codebase.h"
+#include "target/revision.h"
 
 typedef enum bisection_outcome {
     BISECTION_FOUND,
-    BISECTION_UNFINISHED, /* by the deadline or an interrupt; it can go on from `good` and `bad` */
+    BISECTION_UNFINISHED, /* by the deadline, an interrupt or an `obstacle`; it can go on from
+                             `good` and `bad` */
     BISECTION_ALIKE,      /* `bad` is not worse than `good` */
     BISECTION_DIFFUSE,    /* it is, but no one commit accounts for that */
     BISECTION_FAILED,     /* see `error` */
 } bisection_outcome;
 
 typedef struct bisection {
-    const codebase *base;
+    const project *base;
     const char *benchmark;
     metric measured;
     contest_rules rules;
@@ -29,6 +30,7 @@ typedef struct bisection {
     json_t *cause;       /* for the same two, as measure/profile.h makes it; or NULL */
     string_list between; /* when found, the commits between those two, which cannot be measured */
     string_list skipped; /* every commit that could not be measured; each has been warned of */
+    failure obstacle;    /* what stopped it, if that was not the time */
 } bisection;
 
 bisection_outcome bisection_run(bisection *search, failure *error);

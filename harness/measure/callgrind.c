@@ -1,7 +1,7 @@
 #include "measure/callgrind.h"
 
 #include "base/text.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>

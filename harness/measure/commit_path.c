@@ -1,6 +1,6 @@
 #include "measure/commit_path.h"
 
-#include "judge/words.h"
+#include "base/words.h"
 #include "json/json.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The commits to search between a good one and a bad one. */
 #pragma once
 
-#include "project/git.h"
+#include "build/git.h"
 
 /* One line of descent from `good` to `bad`, with both, oldest first. It follows first parents where
  * they descend from `good`, so that every commit on it has all that `good` has. */

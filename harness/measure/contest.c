@@ -3,6 +3,8 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "measure/turns.h"
+#include "result/verdicts.h"
+#include "target/building.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +20,7 @@ contest_rules contest_usual_rules(double threshold_percent, int jobs) {
                            .least = {threshold_percent, threshold_percent},
                            .fewest_rounds = FEWEST_ROUNDS,
                            .most_rounds = MOST_ROUNDS,
-                           .last_round = INFINITY,
+                           .seconds = INFINITY,
                            .jobs = jobs};
 }
 
@@ -29,7 +31,9 @@ static void pair_bouts(contest *match) {
     for (size_t side = SIDES; side-- > 0;) {
         for (size_t i = 0; i < match->bouts[side].count; i++) {
             bout *each = &match->bouts[side].items[i];
-            char *key = heap_format("%d %s", each->suite->kind, each->name);
+            char *key = heap_format(
+                "%d %s", target_is_spar(each->suite) ? TARGET_PROGRAM : each->suite->kind,
+                each->name);
             if (!json_object_get(places, key)) {
                 json_object_set_new_nocheck(places, key, json_integer((json_int_t)match->count++));
             }
@@ -156,13 +160,18 @@ static void annotate(contest *match) {
     }
 }
 
-bool contest_run(contest *match, const project *before, const project *after,
-                 const contest_rules *rules, failure *error) {
+static void find_side(contest *match, size_t side, project *built) {
+    const effort *how = &match->rules.how;
+    double seconds = how->longest > 0 ? fmax(how->longest, LEAST_LISTING_SECONDS) : INFINITY;
+    bouts_find(&match->bouts[side], built, &match->rules.chosen,
+               fmin(seconds, how->deadline - clock_seconds()));
+}
+
+bool contest_run(contest *match, project *before, project *after, const contest_rules *rules,
+                 failure *error) {
     *match = (contest){*rules, .results = {{.took_turns = true}, {.took_turns = true}}};
-    bouts_find(&match->bouts[OLD_SIDE], before, &rules->chosen,
-               rules->how.deadline - clock_seconds());
-    bouts_find(&match->bouts[NEW_SIDE], after, &rules->chosen,
-               rules->how.deadline - clock_seconds());
+    find_side(match, OLD_SIDE, before);
+    find_side(match, NEW_SIDE, after);
     pair_bouts(match);
     if (rules->by_instructions) {
         count_into_results(match);
@@ -179,6 +188,44 @@ bool contest_run(contest *match, const project *before, const project *after,
     annotate(match);
     match->was_cut |= interrupted() || clock_seconds() >= rules->how.deadline;
     return true;
+}
+
+/* The old build cannot be mended, so its troubles fail no run. A shared program is the fault of
+ * both. */
+static void report_old_faults(const bout_list *old, run_result *run) {
+    for (size_t i = 0; i < old->fault_count; i++) {
+        const suite_fault *fault = &old->faults[i];
+        if (fault->suite->shared_program) {
+            target_fail(fault->suite, run, &fault->cause);
+        } else {
+            unchecked_add(&run->unchecked, UNCHECKED_BROKEN, target_label(fault->suite),
+                          "in the old build, %s", fault->cause.message)
+                ->is_excused = true;
+        }
+    }
+}
+
+void contest_report(const contest *match, run_result *run) {
+    bouts_report_faults(&match->bouts[NEW_SIDE], run);
+    report_old_faults(&match->bouts[OLD_SIDE], run);
+    for (const rivals *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        const bout *either = pair->sides[NEW_SIDE] ? pair->sides[NEW_SIDE] : pair->sides[OLD_SIDE];
+        if (pair->is_too_slow) {
+            result_leave_out(run, either->name);
+        } else if (pair->note) {
+            unchecked_add(&run->unchecked, UNCHECKED_MACHINE, either->name, "%s", pair->note);
+        }
+    }
+    result_take_comparison(run, &match->compared, &match->results[OLD_SIDE],
+                           &match->results[NEW_SIDE]);
+}
+
+void contest_withdraw(contest *match, const char *name) {
+    json_object_del(match->results[NEW_SIDE].failures, name);
+    comparison_free(&match->compared);
+    match->compared = compare_timings_at(&match->results[OLD_SIDE], &match->results[NEW_SIDE],
+                                         match->rules.least);
+    annotate(match);
 }
 
 void contest_free(contest *match) {

@@ -11,11 +11,11 @@ typedef struct contest_rules {
     bool by_instructions; /* and what cannot be counted, by time */
     thresholds least;
     uint64_t fewest_rounds, most_rounds;
-    double last_round; /* on clock_seconds; after it, only the first three rounds are still run */
-    int jobs;          /* for counting */
-    bool explains;     /* count a regression's functions, even if it was found by time */
-    bool counts_once;  /* even a change, where something else will bear it out */
-    bool is_strict;    /* a process that fails ends the contest */
+    double seconds;   /* for its turns; after them, only the first three rounds are still run */
+    int jobs;         /* for counting */
+    bool explains;    /* count a regression's functions, even if it was found by time */
+    bool counts_once; /* even a change, where something else will bear it out */
+    bool is_strict;   /* a process that fails ends the contest */
 } contest_rules;
 
 enum {
@@ -29,8 +29,9 @@ typedef struct rivals {
     bout *sides[SIDES];
     count_job counted[SIDES];
     bool is_being_timed;
-    double seconds; /* spent on timing it */
-    char *note;     /* for its verdict */
+    bool is_too_slow; /* a process of its was cut short */
+    double seconds;   /* spent on timing it */
+    char *note;       /* for its verdict */
 } rivals;
 
 typedef struct contest {

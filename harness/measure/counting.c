@@ -4,17 +4,21 @@
 #include "base/interrupt.h"
 #include "base/locate.h"
 #include "base/machine.h"
-#include "judge/words.h"
+#include "base/paths.h"
+#include "base/words.h"
 #include "measure/callgrind.h"
 #include "measure/driver.h"
 #include "output/progress.h"
-#include "project/paths.h"
+#include "target/ask.h"
 #include "json/lenient_json.h"
 
+#include <math.h>
 #include <string.h>
 
 #define POLL_SECONDS 0.005
 #define VALGRIND_SLOWDOWN 50 /* a suite's timeout is for its own speed */
+
+#define COUNTING_ALLOWANCE 10 /* under a budget; what takes longer is timed instead */
 
 /* One Callgrind at work. */
 typedef struct counter {
@@ -41,9 +45,8 @@ static bool start(counter *worker, const effort *how, failure *error) {
     if (!temporary) {
         return false;
     }
-    worker->folder = path_from_here(temporary);
+    worker->folder = temporary;
     worker->results = path_from(worker->folder, "results.json");
-    free(temporary);
     if (!driver_for(match)->plan_count(match, how, worker->results, &worker->plan, error)) {
         return false;
     }
@@ -52,7 +55,7 @@ static bool start(counter *worker, const effort *how, failure *error) {
     words_append(&argv, &worker->plan.argv);
     process_spec spec = {argv.items,
                          (char *[]){"LD_BIND_NOW=1", "PYTHONHASHSEED=0", NULL},
-                         match->owner->folder,
+                         match->suite->folder,
                          &worker->output.printed,
                          &worker->output.errors,
                          .drops_output = !worker->plan.prints_results};
@@ -143,7 +146,9 @@ static bool take_counts(counter *worker, const callgrind_reader *reader, failure
     }
     spar_text *text = &worker->output.printed;
     bool ok = worker->plan.prints_results || file_read(worker->results, text, error);
-    json_t *document = lenient_json_parse(text_string(text), text->length, "", &(failure){0});
+    json_t *document = worker->plan.prints_results
+                           ? answer_document(text)
+                           : lenient_json_parse(text_string(text), text->length, "", &(failure){0});
     ok = ok && take_loop(worker->job, document, &reader->last_loop, error);
     json_decref(document);
     return ok;
@@ -175,9 +180,10 @@ static void dismiss(counter *worker, const char *refusal) {
 }
 
 /* Whether the worker's job is over. */
-static bool tend(counter *worker) {
+static bool tend(counter *worker, const effort *how) {
     failure cause;
     double limit = VALGRIND_SLOWDOWN * suite_timeout(worker->job->match->suite);
+    limit = how->longest > 0 ? fmin(limit, COUNTING_ALLOWANCE * how->longest) : limit;
     if (process_wait(&worker->child, POLL_SECONDS)) {
         dismiss(worker, finish(worker, &cause) ? NULL : cause.message);
     } else if (clock_seconds() - worker->child.started > limit) {
@@ -194,7 +200,7 @@ void count_all(count_job *const *jobs, size_t count, int at_once, const effort *
         for (counter *worker = workers; worker < workers + at_once; worker++) {
             failure cause;
             if (worker->job) {
-                done += tend(worker);
+                done += tend(worker, how);
             } else if (started < count) {
                 worker->job = jobs[started++];
                 if (!start(worker, how, &cause)) {

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "project/paths.h"
+#include "base/paths.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,19 +14,17 @@
 #define USUAL_PROCESS_SECONDS 0.012
 
 enum {
-    LONGEST_QUOTE = 300,
     SIGNAL_EXIT_BASE = 128,
 };
 
 const suite_driver *driver_for(const bout *match) {
-    static const suite_driver *const drivers[] = {[SUITE_GOOGLE_BENCHMARK] = &google_driver,
-                                                  [SUITE_COMMAND] = &command_driver,
-                                                  [SUITE_RUN] = &run_driver,
-                                                  [SUITE_SPAR] = &spar_driver};
-    return drivers[match->suite->kind];
+    static const suite_driver *const drivers[] = {[TARGET_GOOGLE_BENCHMARK] = &google_driver,
+                                                  [TARGET_COMMAND] = &command_driver,
+                                                  [TARGET_RUN] = &run_driver};
+    return target_is_spar(match->suite) ? &spar_driver : drivers[match->suite->kind];
 }
 
-double suite_timeout(const benchmark_suite *suite) {
+double suite_timeout(const target *suite) {
     return suite->timeout > 0 ? suite->timeout : USUAL_TIMEOUT;
 }
 
@@ -39,12 +37,23 @@ int repetitions_within(const effort *how, double seconds, int most) {
                             : (int)fmax(1, fmin(effort_seconds(how) / seconds, most));
 }
 
+bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error) {
+    if (interrupted() || clock_seconds() >= deadline) {
+        failure_set(error, interrupted() ? STATUS_INTERRUPTED : STATUS_ENVIRONMENT,
+                    "it did not end in the time that it had");
+        return BOUT_CUT;
+    }
+    failure_set(error, STATUS_ENVIRONMENT, "it ran past its timeout of %s",
+                format_duration(suite_timeout(match->suite)).text);
+    return BOUT_FAILED;
+}
+
 bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
                        suite_output *output, failure *error) {
     double timeout = suite_timeout(match->suite);
     double left = deadline - clock_seconds();
     process_spec spec = {argv->items,
-                         .folder = match->owner->folder,
+                         .folder = match->suite->folder,
                          .output = &output->printed,
                          .errors = &output->errors,
                          .drops_output = output->drops_printed,
@@ -53,27 +62,9 @@ bout_outcome suite_run(const bout *match, const string_list *argv, double deadli
         process_run(&spec, fmin(timeout, left), &output->exit_code, error)) {
         return BOUT_DONE;
     }
-    if (interrupted() || clock_seconds() >= deadline) {
-        failure_set(error, STATUS_ENVIRONMENT, "no time was left for it");
-        return BOUT_CUT;
-    }
-    if (output->usage.seconds >= timeout) {
-        failure_set(error, STATUS_ENVIRONMENT, "it ran past its timeout of %s",
-                    format_duration(timeout).text);
-    }
-    return BOUT_FAILED;
-}
-
-static const char *last_line(const spar_text *text) {
-    const char *start = text_string(text);
-    const char *at = start + strlen(start);
-    while (at > start && is_space(at[-1])) {
-        at--;
-    }
-    while (at > start && at[-1] != '\n') {
-        at--;
-    }
-    return at;
+    bool has_started = output->usage.seconds > 0;
+    return has_started || left <= 0 || interrupted() ? suite_refuse_stop(match, deadline, error)
+                                                     : BOUT_FAILED;
 }
 
 bout_outcome suite_refuse_ending(const suite_output *output, failure *error) {
@@ -82,10 +73,10 @@ bout_outcome suite_refuse_ending(const suite_output *output, failure *error) {
         code > SIGNAL_EXIT_BASE ? sigabbrev_np(code - SIGNAL_EXIT_BASE) : NULL;
     char *ending =
         signal_name ? heap_format("SIG%s", signal_name) : heap_format("exit status %d", code);
-    const char *said = last_line(&output->errors);
-    int length = (int)fmin((double)strcspn(said, "\n"), LONGEST_QUOTE);
-    failure_set(error, STATUS_ENVIRONMENT, "it ended with %s%s%.*s", ending, length ? ": " : "",
-                length, said);
+    char *said = telling_line(text_string(&output->errors));
+    failure_set(error, STATUS_ENVIRONMENT, "it ended with %s%s%s", ending, said[0] ? ": " : "",
+                said);
+    free(said);
     free(ending);
     return BOUT_FAILED;
 }
@@ -99,14 +90,12 @@ bout_outcome suite_with_results_file(results_user *use, bout *match, const effor
                                      timings *part, failure *error) {
     char *folder = folder_make_temporary(error);
     if (!folder) {
-        return BOUT_FAILED;
+        return BOUT_BROKEN;
     }
-    char *relative = heap_format("%s/results.json", folder);
-    char *path = path_from_here(relative);
+    char *path = path_from(folder, "results.json");
     bout_outcome outcome = use(path, match, how, part, error);
     folder_remove(folder);
     free(path);
-    free(relative);
     free(folder);
     return outcome;
 }

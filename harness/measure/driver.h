@@ -38,11 +38,14 @@ typedef struct suite_output {
 bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
                        suite_output *output, failure *error);
 
+/* Sets the error for a process that had to be stopped, for `deadline` or else for its timeout. */
+bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error);
+
 /* Sets the error for a process that ended badly, and returns BOUT_FAILED. */
 bout_outcome suite_refuse_ending(const suite_output *output, failure *error);
 void suite_output_free(suite_output *output);
 
-double suite_timeout(const benchmark_suite *suite);
+double suite_timeout(const target *suite);
 
 /* How long a process should spend on timing. */
 double effort_seconds(const effort *how);

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/locate.h"
 #include "base/machine.h"
-#include "judge/words.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -54,7 +54,7 @@ static void add_usage(timings *part, const process_usage *usage) {
 }
 
 static bout_outcome time_command(bout *match, const effort *how, timings *part, failure *error) {
-    string_list argv = command_words(match->suite->command);
+    string_list argv = command_words(match->suite->command.text);
     int runs = match->tuned.is_known ? match->tuned.repetitions : 1;
     bout_outcome outcome = BOUT_DONE;
     for (int i = 0; outcome == BOUT_DONE && i < runs; i++) {
@@ -78,7 +78,7 @@ static bout_outcome time_command(bout *match, const effort *how, timings *part, 
 static bool plan_whole_count(const bout *match, const effort *how, const char *results,
                              count_plan *plan, failure *error) {
     (void)how, (void)results, (void)error;
-    plan->argv = command_words(match->suite->command);
+    plan->argv = command_words(match->suite->command.text);
     return true;
 }
 
@@ -105,6 +105,13 @@ static bout_outcome read_reported(const char *results, suite_output *output, tim
     if (output->exit_code != 0 && !part->failures) {
         return suite_refuse_ending(output, error);
     }
+    if (!results && output->printed.length == KEPT_OUTPUT) {
+        failure_set(error, STATUS_ENVIRONMENT,
+                    "it prints more than the %d MiB that are kept; have it write its results "
+                    "to " RESULTS_MARK,
+                    KEPT_OUTPUT >> 20);
+        return BOUT_BROKEN;
+    }
     if (!is_read && results && !is_file(results)) {
         failure_set(error, STATUS_USAGE, "it wrote nothing to " RESULTS_MARK);
     }
@@ -113,8 +120,8 @@ static bout_outcome read_reported(const char *results, suite_output *output, tim
 
 static bout_outcome run_into(const char *results, bout *match, const effort *how, timings *part,
                              failure *error) {
-    bool writes_file = strstr(match->suite->command, RESULTS_MARK) != NULL;
-    char *command = fill_in(match->suite->command, results);
+    bool writes_file = strstr(match->suite->command.text, RESULTS_MARK) != NULL;
+    char *command = fill_in(match->suite->command.text, results);
     string_list argv = command_words(command);
     suite_output output = {.drops_printed = writes_file};
     bout_outcome outcome = suite_run(match, &argv, how->deadline, &output, error);

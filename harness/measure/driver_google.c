@@ -2,9 +2,9 @@
 #include "measure/driver.h"
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/pattern.h"
-#include "judge/words.h"
-#include "project/paths.h"
+#include "base/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,8 +24,8 @@ enum {
 
 /* The whole text is the path if there is such a file. Otherwise arguments may follow it. */
 static bool start_command(const bout *match, string_list *argv, failure *error) {
-    const char *folder = match->owner->folder;
-    const char *text = match->suite->command;
+    const char *folder = match->suite->folder;
+    const char *text = match->suite->command.text;
     string_list words = {0};
     if (path_exists(folder, text)) {
         string_list_add(&words, text);
@@ -33,13 +33,8 @@ static bool start_command(const bout *match, string_list *argv, failure *error) 
         split_command(text, strlen(text), &words);
     }
     const char *path = words.count ? words.items[0] : text;
-    bool exists = path_exists(folder, path);
-    if (!exists) {
-        char *cause = describe_missing_path(folder, path);
-        failure_set(error, STATUS_USAGE, "%s: %s", match->suite->place, cause);
-        error->starts_with_place = true;
-        free(cause);
-    }
+    bool exists = path_exists(folder, path) ||
+                  target_refuse_path(match->suite, &match->suite->command, path, error);
     for (size_t i = 0; exists && i < words.count; i++) {
         string_list_take(argv, i == 0 ? path_from(folder, path) : heap_copy(words.items[i]));
     }

@@ -1,117 +1,88 @@
 /* A spar program's own `bench`, of this release or an earlier one. Kernel tests are one too. */
 #include "measure/driver.h"
 
+#include "base/interrupt.h"
+#include "base/machine.h"
 #include "base/pattern.h"
-#include "judge/words.h"
-#include "json/json.h"
+#include "target/ask.h"
 
+#include <math.h>
 #include <string.h>
 
-/* Under Valgrind, where a pass is fifty times as slow. A fixed number keeps the workload the same.
- */
-#define COUNTED_INPUTS "4"
-
-static string_list start_command(const bout *match) {
-    string_list argv = {0};
-    split_command(match->suite->command, strlen(match->suite->command), &argv);
-    string_list_add(&argv, "--json");
-    return argv;
-}
-
-/* The problem is named so that a spar.yaml in the folder is not taken for what is meant. */
-static string_list command_for(const bout *match, const effort *how) {
-    string_list argv = start_command(match);
-    char *pattern = pattern_for_names(&match->own, 1);
-    string_list_take(&argv, heap_format("%.*s", (int)strcspn(match->own, "/"), match->own));
-    string_list_take(&argv, heap_format("--filter=%s", pattern));
-    if (how->spar_options) {
-        words_append(&argv, how->spar_options);
-    }
-    free(pattern);
-    return argv;
-}
-
-/* Its first line, which for a source that does not compile comes before the compiler's. */
-static bool refuse_listing(const suite_output *output, failure *error) {
-    const char *said = text_string(&output->errors);
-    said += starts_with(said, "spar: ") ? strlen("spar: ") : 0;
-    return FAIL(error, output->exit_code == STATUS_USAGE ? STATUS_USAGE : STATUS_ENVIRONMENT,
-                "%.*s", (int)strcspn(said, "\n"), said);
-}
+enum {
+    /* Under Valgrind, where a pass is fifty times as slow. A fixed number keeps the workload the
+     * same. */
+    COUNTED_INPUTS = 4
+};
 
 static bool list_names(const bout *whole, double deadline, string_list *names, failure *error) {
-    if (!source_entry_check(&(source_entry){.fault = whole->suite->fault}, error)) {
-        return false;
-    }
-    string_list argv = start_command(whole);
-    string_list_add(&argv, "--list");
-    suite_output output = {0};
-    bool ok = suite_run(whole, &argv, deadline, &output, error) == BOUT_DONE &&
-              (output.exit_code == 0 || refuse_listing(&output, error));
-    json_t *document = ok ? json_loads(text_string(&output.printed), 0, NULL) : NULL;
-    const json_t *listed = json_object_get(document, "names");
-    for (size_t i = 0; json_is_string(json_array_get(listed, i)); i++) {
-        string_list_add(names, json_string_value(json_array_get(listed, i)));
-    }
-    json_decref(document);
-    suite_output_free(&output);
-    string_list_free(&argv);
-    return ok;
+    run_result answer;
+    deadline = fmin(deadline, clock_seconds() + suite_timeout(whole->suite));
+    target_ask(whole->suite,
+               &(request){BY_BENCH, .lists = true, .deadline = deadline, .is_quiet = true},
+               &answer);
+    *names = answer.names;
+    answer.names = (string_list){0};
+    *error = answer.error;
+    result_free(&answer);
+    return error->status == STATUS_OK;
 }
 
-static bout_outcome explain_failure(const suite_output *output, const json_t *document,
-                                    failure *error) {
-    json_t *problem = json_array_get(json_object_get(document, "problems"), 0); /* the only one */
-    json_t *found = json_array_get(json_object_get(problem, "findings"), 0);
-    if (output->exit_code == STATUS_FINDING && member_text(found, "replay")) {
-        failure_set(error, STATUS_FINDING, "it fails a check, so it is not timed; see: %s",
-                    member_text(found, "replay"));
-        return BOUT_FAILED;
-    }
-    if (output->exit_code == STATUS_OK) {
-        failure_set(error, STATUS_USAGE, "it is no spar program: `bench --json` gave no JSON");
-        return BOUT_FAILED;
-    }
-    return suite_refuse_ending(output, error);
+/* The request for one benchmark, and what it points to. */
+typedef struct lone_request {
+    request wanted;
+    string_list problem;
+    char *pattern;
+} lone_request;
+
+/* The problem is named so that an earlier release does not take a spar.yaml for what is meant. */
+static void lone_request_open(lone_request *self, const bout *match, const effort *how) {
+    *self = (lone_request){.pattern = pattern_for_names(&match->own, 1)};
+    string_list_take(&self->problem,
+                     heap_format("%.*s", (int)strcspn(match->own, "/"), match->own));
+    self->wanted = (request){BY_BENCH,        &self->problem,          how->spar_options,
+                             .out = how->out, .filter = self->pattern, .is_quiet = true};
+}
+
+static void lone_request_close(lone_request *self) {
+    string_list_free(&self->problem);
+    free(self->pattern);
 }
 
 /* Wrong usage means that the program does not have the benchmark. */
-static bout_outcome read_output(bout *match, const suite_output *output, timings *part,
-                                failure *error) {
-    if (output->exit_code == STATUS_USAGE) {
-        return BOUT_DONE;
+static bout_outcome read_answer(bout *match, run_result *answer, timings *part, failure *error) {
+    if (answer->problem_count > 0 && result_failures(answer->problems) > 0) {
+        failure_set(error, STATUS_FINDING, "it fails a check, so it is not timed; see: %s",
+                    answer->problems->findings->replay);
+        return BOUT_FAILED;
     }
-    json_t *document = json_loads(text_string(&output->printed), 0, NULL);
-    bout_outcome outcome = BOUT_FAILED;
-    if (output->exit_code != STATUS_OK || !document) {
-        outcome = explain_failure(output, document, error);
-    } else if (timings_add(part, document, "its output", error)) {
-        json_t *row = json_array_get(json_object_get(document, "benchmarks"), 0);
-        size_t inputs = (size_t)json_integer_value(json_object_get(row, "spar_inputs"));
-        match->tuned.inputs = match->tuned.is_known ? match->tuned.inputs : inputs;
-        outcome = BOUT_DONE;
+    if (answer->error.status != STATUS_OK) {
+        *error = answer->error;
+        return error->status == STATUS_USAGE ? BOUT_DONE : BOUT_FAILED;
     }
-    json_decref(document);
-    return outcome;
+    if (!match->tuned.is_known) {
+        match->tuned.inputs = member_count(json_array_get(answer->rows, 0), "spar_inputs");
+    }
+    timings_merge(part, &answer->timings);
+    return BOUT_DONE;
 }
 
 static bout_outcome time_benchmark(bout *match, const effort *how, timings *part, failure *error) {
-    string_list argv = command_for(match, how);
-    size_t inputs = how->inputs ? how->inputs : match->tuned.inputs;
-    string_list_take(&argv, heap_format("--each=%.9fs", effort_seconds(how)));
-    if (inputs) {
-        string_list_take(&argv, heap_format("--inputs=%zu", inputs));
+    if (interrupted() || clock_seconds() >= how->deadline) {
+        return suite_refuse_stop(match, how->deadline, error);
     }
-    if (how->repetitions) {
-        string_list_take(&argv, heap_format("--repetitions=%d", how->repetitions));
-    }
-    suite_output output = {0};
-    bout_outcome outcome = suite_run(match, &argv, how->deadline, &output, error);
-    if (outcome == BOUT_DONE) {
-        outcome = read_output(match, &output, part, error);
-    }
-    suite_output_free(&output);
-    string_list_free(&argv);
+    lone_request lone;
+    lone_request_open(&lone, match, how);
+    lone.wanted.each = effort_seconds(how);
+    lone.wanted.inputs = how->inputs ? how->inputs : match->tuned.inputs;
+    lone.wanted.repetitions = how->repetitions;
+    lone.wanted.deadline = fmin(how->deadline, clock_seconds() + suite_timeout(match->suite));
+    run_result answer;
+    bout_outcome outcome = target_ask(match->suite, &lone.wanted, &answer) && !interrupted()
+                               ? read_answer(match, &answer, part, error)
+                               : suite_refuse_stop(match, how->deadline, error);
+    result_free(&answer);
+    lone_request_close(&lone);
     return outcome;
 }
 
@@ -119,10 +90,14 @@ static bout_outcome time_benchmark(bout *match, const effort *how, timings *part
 static bool plan_count(const bout *match, const effort *how, const char *results, count_plan *plan,
                        failure *error) {
     (void)results, (void)error;
-    *plan = (count_plan){command_for(match, how), .has_timed_loop = true, .prints_results = true};
-    string_list_add(&plan->argv, "--each=0.000000001s");
-    string_list_add(&plan->argv, "--repetitions=2");
-    string_list_add(&plan->argv, "--inputs=" COUNTED_INPUTS);
+    lone_request lone;
+    lone_request_open(&lone, match, how);
+    lone.wanted.each = 1e-9;
+    lone.wanted.repetitions = 2;
+    lone.wanted.inputs = COUNTED_INPUTS;
+    *plan = (count_plan){request_words(match->suite, &lone.wanted), .has_timed_loop = true,
+                         .prints_results = true};
+    lone_request_close(&lone);
     return true;
 }
 

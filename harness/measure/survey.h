@@ -3,6 +3,9 @@
 
 #include "measure/bouts.h"
 
+#define ALL_BENCHMARKS "the benchmarks"
+#define NOT_COUNTED "instructions were not counted: "
+
 typedef struct survey_rules {
     selection chosen;
     effort how;
@@ -11,22 +14,22 @@ typedef struct survey_rules {
     int jobs;        /* for counting */
 } survey_rules;
 
-/* Start from {0}. */
-typedef struct survey {
-    bout_list bouts;      /* with the suites that could not be listed */
-    timings results;      /* which know this machine and the time, but not the commit */
-    string_list left_out; /* for lack of time */
-    string_list notes;    /* of what was not counted */
-} survey;
-
 /* As nights and backfills both measure, so that their figures can be compared. `each` is the
  * seconds for one benchmark in all, or 0. There is no deadline. */
 survey_rules survey_rules_for_history(double each, int jobs);
 
-/* Measures `bouts`, which the caller has found and may have thinned out. */
-void survey_run(survey *sweep, const survey_rules *rules);
+/* Finds the bouts of a project, which it builds first. False, with an error in the result, if it
+ * cannot. Free the list whatever the outcome. */
+bool survey_find(bout_list *bouts, project *plan, const survey_rules *rules, run_result *run);
 
-/* Google Benchmark's JSON, with "spar_left_out" in its context. */
-json_t *survey_json(const survey *sweep);
+/* Measures `bouts`, which the caller may have thinned out or put in another order, into an empty
+ * result. It names this machine and the compilers, and the commit if that is not NULL. */
+void survey_run(bout_list *bouts, const survey_rules *rules, const char *commit, run_result *run);
 
-void survey_free(survey *sweep);
+/* Puts those first that have waited longest for a turn. Each suite stays together. */
+void survey_order_by_wait(bout_list *bouts);
+
+/* Keeps the shard's. A spar program's solvers stay with their reference. */
+void survey_keep_shard(bout_list *bouts, const shard_label *shard);
+
+string_list survey_names(const bout_list *bouts);

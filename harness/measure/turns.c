@@ -1,6 +1,7 @@
 #include "measure/turns.h"
 
 #include "base/draws.h"
+#include "base/interrupt.h"
 #include "base/machine.h"
 #include "output/progress.h"
 
@@ -22,14 +23,19 @@ static bout *leader_of(const rivals *pair) {
     return pair->sides[NEW_SIDE] ? pair->sides[NEW_SIDE] : pair->sides[OLD_SIDE];
 }
 
-static bool time_side(contest *match, rivals *pair, size_t side, timings *turn, failure *error) {
+static bool time_side(contest *match, rivals *pair, size_t side, timings *turn, bool *is_cut,
+                      failure *error) {
     bout *own = pair->sides[side];
     if (!own) {
         return true;
     }
     failure cause = {0};
     bout_outcome outcome = bout_time(own, &match->rules.chosen, &match->rules.how, turn, &cause);
-    match->was_cut |= outcome == BOUT_CUT;
+    *is_cut = outcome == BOUT_CUT;
+    match->was_cut |= *is_cut && (interrupted() || clock_seconds() >= match->rules.how.deadline);
+    if (outcome == BOUT_BROKEN) {
+        bouts_add_fault(&match->bouts[NEW_SIDE], own->suite, &cause);
+    }
     if (outcome != BOUT_FAILED) {
         return true;
     }
@@ -39,6 +45,22 @@ static bool time_side(contest *match, rivals *pair, size_t side, timings *turn, 
                 side == OLD_SIDE ? "old" : "new", cause.message);
 }
 
+/* A side that ran past the longest that a process may take has hung, if the other is quick. */
+static void judge_overrun(rivals *pair, const bool is_cut[SIDES], timings turn[SIDES]) {
+    size_t side = is_cut[NEW_SIDE] ? NEW_SIDE : OLD_SIDE;
+    const bout *slow = pair->sides[side];
+    const bout *other = pair->sides[!side];
+    pair->is_too_slow =
+        !other || turn[!side].count == 0 || !has_hung(slow->seconds, other->seconds);
+    if (!pair->is_too_slow) {
+        char *message =
+            heap_format("it hangs: it had not ended after %s, and takes %s in the other build",
+                        format_duration(slow->seconds).text, format_duration(other->seconds).text);
+        timings_add_failure(&turn[side], slow->name, message);
+        free(message);
+    }
+}
+
 /* A first turn only warms up, and the new side settles how both are run. It counts only if there
  * will be no other, since a side has nothing to time. */
 static bool take_turn(contest *match, rivals *pair, size_t first_side, failure *error) {
@@ -46,16 +68,20 @@ static bool take_turn(contest *match, rivals *pair, size_t first_side, failure *
     bool is_first = bout_needs_first_run(leader);
     size_t side = is_first ? NEW_SIDE : first_side;
     timings turn[SIDES] = {0};
+    bool is_cut[SIDES] = {0};
     double started = clock_seconds();
-    bool ok = time_side(match, pair, side, &turn[side], error);
+    bool ok = time_side(match, pair, side, &turn[side], &is_cut[side], error);
     if (is_first && pair->sides[OLD_SIDE]) {
         pair->sides[OLD_SIDE]->tuned = leader->tuned;
     }
-    ok = ok && time_side(match, pair, !side, &turn[!side], error);
+    ok = ok && time_side(match, pair, !side, &turn[!side], &is_cut[!side], error);
+    if ((is_cut[OLD_SIDE] || is_cut[NEW_SIDE]) && !match->was_cut) {
+        judge_overrun(pair, is_cut, turn);
+    }
     pair->seconds += clock_seconds() - started;
     pair->is_being_timed = turn[OLD_SIDE].count > 0 && turn[NEW_SIDE].count > 0;
     for (side = 0; side < SIDES; side++) {
-        if (!match->was_cut && (!is_first || !pair->is_being_timed)) {
+        if (!match->was_cut && !pair->is_too_slow && (!is_first || !pair->is_being_timed)) {
             timings_add_medians(&match->results[side], &turn[side]);
         }
         timings_add_failures(&match->results[side], &turn[side]);
@@ -124,9 +150,13 @@ bool take_turns(contest *match, failure *error) {
     progress line = progress_start("bench", NULL);
     bool ok = true;
     double last_length = 0;
+    /* The last quarter before a deadline is for counting a regression's functions. */
+    double left = match->rules.how.deadline - clock_seconds();
+    double last_round =
+        clock_seconds() + fmin(match->rules.seconds, match->rules.explains ? 0.75 * left : left);
     for (uint64_t round = 0; ok && !match->was_cut && retire_pairs(match, round) > 0; round++) {
         double now = clock_seconds();
-        if (round >= ROUNDS_FOR_NOISE && now + last_length > match->rules.last_round) {
+        if (round >= ROUNDS_FOR_NOISE && now + last_length > last_round) {
             break;
         }
         progress_update(&line, round, (double)round / (double)match->rules.most_rounds);

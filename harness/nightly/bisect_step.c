@@ -2,6 +2,8 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
+#include "base/machine.h"
+#include "measure/against.h"
 #include "measure/bisection.h"
 #include "measure/commit_path.h"
 #include "json/json.h"
@@ -58,14 +60,25 @@ static void set_state(check *made, const char *state) {
 }
 
 static void wait_for_commit(const night *tonight, check *made) {
+    const size_t most_named = 5;
+    const string_list *lists[] = {&tonight->changes.replaced, &tonight->changes.untracked};
+    spar_text state = {0};
+    text_add(&state, "the cause is in changes that are not committed");
+    size_t count = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count && count++ < most_named; i++) {
+            spar_printf(&state, "%s %s", count == 1 ? ":" : ",", lists[list]->items[i]);
+        }
+    }
+    text_add(&state, count > most_named ? " and more" : "");
     set_range(made, tonight->head, NULL);
-    set_state(made, "the cause is in changes that are not committed");
+    set_state(made, text_string(&state));
+    text_free(&state);
 }
 
-/* Clean builds of the two commits are alike. So it was the working tree: its changes, or else only
- * the way in which it is built here, which is no regression of the code's. */
+/* The two commits are alike. So it was the working tree's changes, or else noise. */
 static void take_alike(const night *tonight, check *made) {
-    if (tonight->is_dirty) {
+    if (!patch_is_empty(&tonight->changes)) {
         wait_for_commit(tonight, made);
         return;
     }
@@ -77,6 +90,18 @@ static void take_alike(const night *tonight, check *made) {
     }
 }
 
+/* It takes over `cause`. Files that git does not know are then no reason to doubt tonight's commit.
+ */
+static void name_commit(const night *tonight, check *made, json_t *cause) {
+    set_range(made, NULL, NULL);
+    json_decref(made->cause);
+    made->cause = cause;
+    if (made->run == 0 && tonight->changes.replaced.count == 0) {
+        heap_replace(&made->anchor, NULL);
+        made->offset = 0;
+    }
+}
+
 static void take_outcome(const night *tonight, check *made, const bisection *search,
                          bisection_outcome outcome, const failure *cause) {
     if (outcome == BISECTION_FAILED && interrupted()) {
@@ -85,14 +110,13 @@ static void take_outcome(const night *tonight, check *made, const bisection *sea
         take_alike(tonight, made);
     } else if (outcome == BISECTION_UNFINISHED) {
         set_range(made, search->good, search->bad);
-        char *state = heap_format("the next night goes on bisecting %s..%s",
+        char *state = heap_format("%s%sthe next night goes on bisecting %s..%s",
+                                  search->obstacle.message, search->obstacle.message[0] ? "; " : "",
                                   short_commit(search->good).text, short_commit(search->bad).text);
         set_state(made, state);
         free(state);
     } else if (outcome == BISECTION_FOUND) {
-        set_range(made, NULL, NULL);
-        json_decref(made->cause);
-        made->cause = bisection_json(search);
+        name_commit(tonight, made, bisection_json(search));
     } else {
         set_range(made, NULL, NULL);
         set_state(made,
@@ -103,7 +127,7 @@ static void take_outcome(const night *tonight, check *made, const bisection *sea
 /* The threshold is half of the regression, which noise on either night cannot bridge. */
 static bisection search_between(const night *tonight, const series *line, const check *made,
                                 const char *good, const char *bad, double deadline) {
-    bisection search = {tonight->plan.base,
+    bisection search = {tonight->plan.targets,
                         line->name,
                         line->metric,
                         night_contest_rules(tonight, deadline),
@@ -114,62 +138,130 @@ static bisection search_between(const night *tonight, const series *line, const 
     return search;
 }
 
-/* The commit of another of tonight's regressions with the same good commit; or NULL. */
-static const char *known_culprit(const night *tonight, const check *made) {
-    for (const check *other = tonight->checks.items; other < made; other++) {
-        if (other->run == made->run && member_text(other->cause, "commit") &&
-            strcmp(other->good_commit, made->good_commit) == 0) {
-            return member_text(other->cause, "commit");
-        }
-    }
-    return NULL;
+/* Whether `other` still seeks its commit where `found` has just found one. */
+static bool may_share_commit(const check *found, const check *other) {
+    return other > found && other->search_good && other->run == found->run &&
+           strcmp(other->good_commit, found->good_commit) == 0;
 }
 
-/* One commit often slows many benchmarks, and asking it first saves their searches. */
-static bool try_known_culprit(const night *tonight, const series *line, check *made,
-                              double deadline) {
-    const char *culprit = known_culprit(tonight, made);
-    string_list parents =
-        culprit ? commit_parents(&tonight->plan.base->repo, culprit) : (string_list){0};
-    bool is_found = false;
-    if (parents.count > 0) {
-        bisection search = search_between(tonight, line, made, parents.items[0], culprit, deadline);
-        is_found = bisection_run(&search, &(failure){0}) == BISECTION_FOUND &&
-                   log(search.ratio) >= made->change.value / 2;
-        if (is_found) {
-            take_outcome(tonight, made, &search, BISECTION_FOUND, NULL);
-        }
-        bisection_free(&search);
+static void share_commit(const night *tonight, const check *found, check *other, double ratio) {
+    json_t *cause = other->cause ? json_copy(other->cause) : json_object();
+    json_object_del(cause, "search");
+    for (const char *const *key = (const char *[]){"commit", "subject", "or_one_of", NULL}; *key;
+         key++) {
+        json_object_set(cause, *key, json_object_get(found->cause, *key));
     }
-    string_list_free(&parents);
-    return is_found;
+    json_object_set_new(cause, "commit_ratio", json_real(ratio));
+    name_commit(tonight, other, cause);
 }
 
-static void pursue(const night *tonight, const series *line, check *made, double deadline) {
-    failure cause = {0};
-    char *good = repository_resolve(&tonight->plan.base->repo, made->search_good, &cause);
+static bool measure_commit(const bisection *search, const string_list *names, bool by_instructions,
+                           two_builds *both) {
+    contest_rules rules = search->rules;
+    rules.chosen.names = names;
+    rules.by_instructions = by_instructions;
+    rules.counts_once = true;
+    rules.seconds = (rules.how.deadline - clock_seconds()) / 2;
+    return names->count > 0 && clock_seconds() < rules.how.deadline &&
+           revision_build(&both->sides[OLD_SIDE], search->base, search->good, NULL,
+                          rules.how.deadline, &(failure){0}) &&
+           revision_build(&both->sides[NEW_SIDE], search->base, search->bad, NULL,
+                          rules.how.deadline, &(failure){0}) &&
+           contest_run(&both->match, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan,
+                       &rules, &(failure){0});
+}
+
+/* One commit often slows many benchmarks, and one more comparison then saves all their searches. If
+ * it is the only commit since the good one, the night has made that comparison already. */
+static void try_on_others(night *tonight, const review *reviewed, const check *found,
+                          const bisection *search, bool by_instructions) {
+    check *end = tonight->checks.items + tonight->checks.count;
+    bool is_only = found->run == 0 && tonight->changes.replaced.count == 0 &&
+                   strcmp(search->good, found->good_commit) == 0 &&
+                   strcmp(search->bad, tonight->head) == 0;
+    string_list names = {0};
+    for (check *other = tonight->checks.items; other < end; other++) {
+        const series *line = trend_of(reviewed, other)->line;
+        if (may_share_commit(found, other) && is_only) {
+            share_commit(tonight, found, other, exp(other->change.value));
+        } else if (may_share_commit(found, other) &&
+                   (line->metric == METRIC_INSTRUCTIONS) == by_instructions) {
+            string_list_add_once(&names, line->name);
+        }
+    }
+    two_builds both = {0};
+    bool is_measured = measure_commit(search, &names, by_instructions, &both);
+    for (check *other = tonight->checks.items; is_measured && other < end; other++) {
+        const series *line = trend_of(reviewed, other)->line;
+        const compared_benchmark *compared = comparison_find(&both.match.compared, line->name);
+        const judgement *judged = compared ? &compared->metrics[line->metric] : NULL;
+        if (may_share_commit(found, other) && judged && judged->name &&
+            judged->verdict == SPEED_REGRESSION && log(judged->ratio) >= other->change.value / 2) {
+            share_commit(tonight, found, other, judged->ratio);
+        }
+    }
+    two_builds_free(&both);
+    string_list_free(&names);
+}
+
+static void search_from(night *tonight, const review *reviewed, check *made, const char *good,
+                        const char *start, double deadline) {
     const char *bad = made->search_bad ? made->search_bad : tonight->head;
+    bisection search =
+        search_between(tonight, trend_of(reviewed, made)->line, made, start, bad, deadline);
+    failure cause = {0};
+    bisection_outcome outcome =
+        strcmp(start, bad) == 0 ? BISECTION_ALIKE : bisection_run(&search, &cause);
+    if (outcome == BISECTION_ALIKE && strcmp(start, good) != 0 &&
+        tonight->changes.replaced.count == 0) {
+        set_range(made, NULL, NULL);
+        set_state(made, "what made it faster is no longer in the branch");
+    } else {
+        take_outcome(tonight, made, &search, outcome, &cause);
+    }
+    if (outcome == BISECTION_FOUND) {
+        try_on_others(tonight, reviewed, made, &search, true);
+        try_on_others(tonight, reviewed, made, &search, false);
+    }
+    bisection_free(&search);
+}
+
+/* After a squash or a reset the good commit is not in the branch, and the search starts where the
+ * two part. */
+static void pursue(night *tonight, const review *reviewed, check *made, double deadline) {
+    const repository *within = &tonight->plan.targets->repo;
+    const char *bad = made->search_bad ? made->search_bad : tonight->head;
+    if (strcmp(made->search_good, bad) == 0) {
+        wait_for_commit(tonight, made);
+        return;
+    }
+    if (interrupted() || clock_seconds() >= deadline) {
+        set_state(made, "the next night goes on bisecting");
+        return;
+    }
+    failure cause = {0};
+    char *good = repository_resolve(within, made->search_good, &cause);
+    char *fork = good ? git_answer(within->top, GIT_WORDS("merge-base", good, bad)) : NULL;
     if (!good) {
         take_outcome(tonight, made, NULL, BISECTION_FAILED, &cause);
-    } else if (strcmp(good, bad) == 0) {
-        wait_for_commit(tonight, made);
-    } else if (!try_known_culprit(tonight, line, made, deadline)) {
-        bisection search = search_between(tonight, line, made, good, bad, deadline);
-        take_outcome(tonight, made, &search, bisection_run(&search, &cause), &cause);
-        bisection_free(&search);
+    } else {
+        search_from(tonight, reviewed, made, good, fork ? fork : good, deadline);
     }
+    free(fork);
     free(good);
 }
 
 void step_bisect(night *tonight, const review *reviewed, int64_t run, double deadline) {
     reopen_searches(tonight, reviewed, run);
-    for (size_t i = 0; i < tonight->checks.count; i++) {
-        check *made = &tonight->checks.items[i];
-        const trend *benchmark = trend_of(reviewed, made);
-        if (made->search_good && repeats_its_lead(tonight, benchmark, made)) {
+    check *end = tonight->checks.items + tonight->checks.count;
+    for (check *made = tonight->checks.items; made < end; made++) {
+        if (made->search_good && repeats_its_lead(tonight, trend_of(reviewed, made), made)) {
             set_range(made, NULL, NULL);
-        } else if (made->search_good) {
-            pursue(tonight, benchmark->line, made, deadline);
+        }
+    }
+    for (check *made = tonight->checks.items; made < end; made++) {
+        if (made->search_good) {
+            pursue(tonight, reviewed, made, deadline);
         }
     }
 }

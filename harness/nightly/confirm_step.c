@@ -3,10 +3,21 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/paths.h"
+#include "measure/against.h"
 #include "nightly/suspects.h"
 
 #include <math.h>
 #include <string.h>
+
+contest_rules night_contest_rules(const night *tonight, double deadline) {
+    const night_plan *plan = &tonight->plan;
+    contest_rules rules =
+        contest_usual_rules(plan->threshold_percent, plan->jobs ? plan->jobs : machine_cpus());
+    rules.how.out = tonight->whole_out;
+    rules.how.deadline = deadline;
+    return rules;
+}
 
 static bool is_by_instructions(const suspect *who) {
     return who->line->metric == METRIC_INSTRUCTIONS;
@@ -21,7 +32,8 @@ static bool go_together(const suspect *a, const suspect *b) {
 /* Tonight's commit can be the next good one only if it is what was measured, and is known to be no
  * worse than the steps so far say. Else small changes could add up unseen. */
 static void set_anchor(const night *tonight, const suspect *who, bool is_clear, check *made) {
-    bool has_uncommitted_step = tonight->is_dirty && (made->is_step || who->offset != 0);
+    bool has_uncommitted_step =
+        !patch_is_empty(&tonight->changes) && (made->is_step || who->offset != 0);
     if (has_uncommitted_step || (!made->is_step && !is_clear)) {
         made->anchor = (char *)who->good_commit;
         made->offset = who->offset + (made->is_step ? made->change.value : 0);
@@ -59,29 +71,72 @@ static void add_check(night *tonight, const suspect *who, const judgement *judge
     }
 }
 
-static void note_unchecked(night *tonight, const char *name, const char *why) {
-    string_list_take(&tonight->bench.notes,
-                     heap_format("could not measure %s again: %s", name, why));
+/* A step waits for one night. If that has no time either, two nights have shown it, and the history
+ * judges it alone. */
+static void postpone(night *tonight, const suspect *who) {
+    bool waits = who->shows_step && !who->was_postponed;
+    unchecked_add(&tonight->result.unchecked, UNCHECKED_BUDGET, who->line->name, "%s",
+                  waits ? NOT_CONFIRMED
+                        : "it may have changed, and there was no time to measure it beside its "
+                          "last good commit");
+}
+
+static void leave_unchecked(night *tonight, const suspect *who, bool is_cut, unchecked_kind kind,
+                            const char *why) {
+    if (is_cut && !who->is_second_look) {
+        postpone(tonight, who);
+    } else if (!who->is_second_look) {
+        unchecked_add(&tonight->result.unchecked, kind, who->line->name,
+                      "it could not be measured beside its last good commit: %s", why);
+    }
+}
+
+/* The machine does not change a count. So what clean builds do not show lies in the user's own
+ * tree. */
+static void doubt_count(night *tonight, const suspect *who) {
+    const check *made = checks_find(&tonight->checks, who->line->id, 0);
+    const point *last = series_last(who->line);
+    if (is_by_instructions(who) && who->shows_step && made && !made->is_step &&
+        last->value > last[-1].value) {
+        unchecked_add(&tonight->result.unchecked, UNCHECKED_DOUBT, who->line->name,
+                      "it runs more instructions than before, though clean builds are alike; look "
+                      "for a stale build, "
+                      "a file that git ignores or a new library");
+    }
+}
+
+static const suite_fault *fault_of(const contest *match, const char *name) {
+    for (size_t side = SIDES; side-- > 0;) {
+        const bout_list *bouts = &match->bouts[side];
+        for (const suite_fault *each = bouts->faults; each < bouts->faults + bouts->fault_count;
+             each++) {
+            if (path_is_under(name, each->suite->name)) {
+                return each;
+            }
+        }
+    }
+    return NULL;
 }
 
 /* A contest that was cut short still counts where it reached a verdict. */
 static void take_verdict(night *tonight, const suspect *who, const contest *match) {
-    const char *name = who->line->name;
-    const compared_benchmark *found = comparison_find(&match->compared, name);
+    const compared_benchmark *found = comparison_find(&match->compared, who->line->name);
     const judgement *judged = found ? &found->metrics[who->line->metric] : NULL;
+    const suite_fault *fault = fault_of(match, who->line->name);
     if (judged && judged->name && !isnan(judged->ratio) &&
         (!match->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
         add_check(tonight, who, judged, found->cause);
-    } else if (!who->is_second_look) {
-        char *absence =
-            heap_format("the good commit gives no %s for it", metric_name(who->line->metric));
-        note_unchecked(tonight, name, match->was_cut ? "no time was left" : absence);
-        free(absence);
+        doubt_count(tonight, who);
+    } else {
+        leave_unchecked(tonight, who, match->was_cut,
+                        fault && fault->suite->shared_program ? UNCHECKED_BROKEN : UNCHECKED_DOUBT,
+                        fault ? fault->cause.message
+                              : "one of the two gives no such figure for it");
     }
 }
 
-static void hold_contest(night *tonight, const suspect_list *group, const project *good,
-                         double deadline) {
+static bool hold_contest(night *tonight, const suspect_list *group, const char *commit,
+                         double deadline, failure *error) {
     string_list names = {0};
     for (size_t i = 0; i < group->count; i++) {
         string_list_add(&names, group->items[i].line->name);
@@ -90,33 +145,39 @@ static void hold_contest(night *tonight, const suspect_list *group, const projec
     rules.chosen.names = &names;
     rules.by_instructions = is_by_instructions(group->items);
     rules.explains = true;
-    /* The last quarter is for counting the functions. */
-    rules.last_round = deadline - (deadline - clock_seconds()) / 4;
-    contest match = {0};
-    contest_run(&match, good, &tonight->plan.base->present, &rules, &(failure){0});
-    for (size_t i = 0; i < group->count; i++) {
-        take_verdict(tonight, &group->items[i], &match);
+    rules.seconds = (deadline - clock_seconds()) /
+                    2; /* the rest is for the builds, and for counting the functions */
+    two_builds both = {0};
+    bool ok = against_commit(&both, tonight->plan.targets, commit, tonight->head, &tonight->changes,
+                             &rules, error);
+    for (size_t i = 0; ok && i < group->count; i++) {
+        take_verdict(tonight, &group->items[i], &both.match);
     }
-    contest_free(&match);
+    two_builds_free(&both);
     string_list_free(&names);
+    return ok;
 }
 
 static void check_group(night *tonight, const suspect_list *group, double deadline) {
-    const codebase *base = tonight->plan.base;
     failure cause = {0};
-    revision good = {0};
-    char *commit = repository_resolve(&base->repo, group->items[0].good_commit, &cause);
-    if (commit && !tonight->is_dirty && strcmp(commit, tonight->head) == 0) {
-        for (size_t i = 0; i < group->count; i++) {
-            add_check(tonight, &group->items[i], NULL, NULL);
+    const char *good = group->items[0].good_commit;
+    char *commit = strcmp(good, tonight->head) == 0 ? heap_copy(good)
+                   : clock_seconds() < deadline
+                       ? repository_resolve(&tonight->plan.targets->repo, good, &cause)
+                       : NULL;
+    bool is_same =
+        commit && patch_is_empty(&tonight->changes) && strcmp(commit, tonight->head) == 0;
+    bool is_held = commit && !is_same && clock_seconds() < deadline && !interrupted() &&
+                   hold_contest(tonight, group, commit, deadline, &cause);
+    for (const suspect *who = group->items; !is_held && who < group->items + group->count; who++) {
+        if (is_same) {
+            add_check(tonight, who, NULL, NULL);
+            doubt_count(tonight, who);
+        } else {
+            leave_unchecked(tonight, who, interrupted() || clock_seconds() >= deadline,
+                            UNCHECKED_DOUBT, cause.message);
         }
-    } else if (commit && revision_build(&good, base, commit, deadline, &cause)) {
-        hold_contest(tonight, group, &good.plan, deadline);
-    } else if (!group->items[0].is_second_look) {
-        note_unchecked(tonight, group->count == 1 ? group->items[0].line->name : "the suspects",
-                       cause.message);
     }
-    revision_free(&good);
     free(commit);
 }
 
@@ -133,7 +194,7 @@ static suspect_list take_group(suspect *first, const suspect *end) {
 }
 
 static void check_all(night *tonight, suspect_list *suspects, double deadline) {
-    for (size_t i = 0; i < suspects->count && !interrupted(); i++) {
+    for (size_t i = 0; i < suspects->count; i++) {
         if (!suspects->items[i].is_checked) {
             suspect_list group = take_group(&suspects->items[i], suspects->items + suspects->count);
             check_group(tonight, &group, deadline);
@@ -156,10 +217,25 @@ static void keep_doubtful(const night *tonight, suspect_list *suspects) {
     suspects->count = kept;
 }
 
+static void note_checks(night *tonight) {
+    size_t made = tonight->checks.count;
+    size_t worse = 0;
+    for (size_t i = 0; i < made; i++) {
+        worse += tonight->checks.items[i].is_step && tonight->checks.items[i].change.value > 0;
+    }
+    if (made > 0) {
+        string_list_take(
+            &tonight->bench.notes,
+            heap_format("%zu time%s measured again beside the last good commit; %zu got worse",
+                        made, made == 1 ? " or count was" : "s or counts were", worse));
+    }
+}
+
 void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline) {
     suspect_list suspects = choose_suspects(reviewed, run);
     check_all(tonight, &suspects, deadline);
     keep_doubtful(tonight, &suspects);
     check_all(tonight, &suspects, deadline);
     free(suspects.items);
+    note_checks(tonight);
 }

@@ -1,40 +1,54 @@
-#include "nightly/night.h"
 #include "nightly/steps.h"
 
 #include "base/files.h"
+#include "base/hash.h"
+#include "base/words.h"
 #include "history/commit_order.h"
 #include "output/style.h"
+#include "result/result_json.h"
 #include "timings/date.h"
-#include "json/json.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static void record_stage(database *store, int64_t run, const stage *part) {
+    static const char *const outcomes[] = {[STAGE_SKIPPED] = "skipped",
+                                           [STAGE_DONE] = "done",
+                                           [STAGE_FAILED] = "failed",
+                                           [STAGE_INTERRUPTED] = "interrupted"};
     spar_text notes = {0};
     for (size_t i = 0; i < part->notes.count; i++) {
         spar_printf(&notes, "%s%s", i ? "\n" : "", part->notes.items[i]);
     }
     DATABASE_RUN(store, "INSERT INTO stages VALUES (?, ?, ?, ?, ?, ?)", "issfss", run, part->name,
-                 stage_outcome_name(part->outcome), part->seconds, part->summary,
-                 text_string(&notes));
+                 outcomes[part->outcome], part->seconds, part->summary, text_string(&notes));
     text_free(&notes);
 }
 
 static void record_search(database *store, int64_t run, const stage *part) {
-    const json_t *problems = json_object_get(part->result, "problems");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *problem = json_array_get(problems, i);
-        DATABASE_RUN(store, "INSERT INTO searches VALUES (?, ?, ?, ?, coalesce(?, 0), ?, ?, ?)",
-                     "isssffff", run, part->name, member_or_empty(problem, "name"),
-                     member_text(part->result, "seed"), member_number(problem, "cases"),
-                     member_number(problem, "edges"), member_number(problem, "total_edges"),
-                     member_number(problem, "rate"));
+    char *seed = heap_format("%" PRIu64, part->result.seed);
+    for (size_t i = 0; i < part->result.problem_count; i++) {
+        const problem_result *problem = &part->result.problems[i];
+        const fuzz_tally *all = problem->fuzzed ? &problem->fuzzed->all : NULL;
+        DATABASE_RUN(store, "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "isssifff", run,
+                     part->name, problem->name, seed, (int64_t)problem->cases,
+                     all ? (double)all->edges : NAN, all ? (double)all->total_edges : NAN,
+                     all ? fuzz_rate(all) : NAN);
     }
+    free(seed);
+}
+
+/* A saved file is named after a hash of what it holds. */
+label finding_digest(const finding *found) {
+    return format_hash(
+        hash_string(found->file ? path_name(found->file) : text_string(&found->input.text), 0));
 }
 
 /* One that was found before keeps its first run, unless it had been fixed and is back. */
-static void record_finding(database *store, int64_t run, const char *machine, const json_t *found) {
-    const char *file = member_text(found, "file");
+static void record_finding(database *store, int64_t run, const char *machine, const char *problem,
+                           const finding *found) {
+    const char *file = found->file;
     spar_text content = {0};
     failure ignored = {0};
     bool has_content = file && file_read(file, &content, &ignored);
@@ -45,88 +59,105 @@ static void record_finding(database *store, int64_t run, const char *machine, co
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14, ?15, ?16)"
         " ON CONFLICT DO UPDATE SET last_run = ?14, fixed_run = NULL, verdict = ?5, actual = ?8, "
         "detail = ?9, ignored = ?16, first_run = iif(fixed_run IS NULL, first_run, ?14)",
-        "sssssssssssbsiss", member_or_empty(found, "problem"), member_or_empty(found, "solver"),
-        member_or_empty(found, "digest"), member_or_empty(found, "stage"),
-        member_or_empty(found, "verdict"), member_text(found, "input"),
-        member_text(found, "expected"), member_text(found, "actual"), member_text(found, "detail"),
-        member_text(found, "drawing"), file, has_content ? &content : NULL,
-        member_text(found, "replay"), run, machine, member_text(found, "ignored"));
+        "sssssssssssbsiss", problem, finding_solver_name(found), finding_digest(found).text,
+        searcher_name(found->found_by), verdict_name(found->verdict),
+        found->lacks_input ? NULL : text_string(&found->input.text), found->expected, found->actual,
+        found->detail, found->drawing, file, has_content ? &content : NULL, found->replay, run,
+        machine, found->ignored);
     text_free(&content);
 }
 
-static void update_findings(database *store, const char *sql, int64_t run, const json_t *ids) {
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        DATABASE_RUN(store, sql, "ii", run, (int64_t)json_integer_value(json_array_get(ids, i)));
-    }
-}
-
 /* The fault has been known since the earlier finding's first night. */
-static void supersede(database *store, const char *machine, const json_t *pair) {
-    int64_t id = (int64_t)json_integer_value(json_object_get(pair, "id"));
-    const json_t *successor = json_object_get(pair, "by");
+static void supersede(database *store, const char *machine, const earlier_finding *earlier) {
     DATABASE_RUN(store,
                  "UPDATE findings SET first_run = min(first_run, (SELECT first_run FROM findings "
                  "WHERE id = ?))"
                  " WHERE problem = ? AND solver = ? AND digest = ? AND machine = ?",
-                 "issss", id, member_or_empty(successor, "problem"),
-                 member_or_empty(successor, "solver"), member_or_empty(successor, "digest"),
-                 machine);
-    DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", id);
+                 "issss", earlier->id, earlier->problem, finding_solver_name(earlier->successor),
+                 finding_digest(earlier->successor).text, machine);
+    DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", earlier->id);
+}
+
+static void record_findings(const night *tonight, database *store, int64_t run) {
+    const char *machine = tonight->plan.origin.machine;
+    /* Version 1 of the history did not always know where a night ran. */
+    DATABASE_RUN(store,
+                 "UPDATE OR REPLACE findings SET machine = ? WHERE machine = '" UNNAMED_MACHINE "'",
+                 "s", machine);
+    const earlier_finding *end = tonight->earlier + tonight->earlier_count;
+    for (const earlier_finding *each = tonight->earlier; each < end; each++) {
+        DATABASE_RUN(store,
+                     "UPDATE findings SET ignored = ?2, last_run = iif(?3, ?5, last_run), "
+                     "fixed_run = iif(?4, ?5, NULL) WHERE id = ?1",
+                     "isiii", each->id, each->ignored, (int64_t)(each->fate == EARLIER_FAILS),
+                     (int64_t)(each->fate == EARLIER_FIXED), run);
+    }
+    for (size_t i = 0; i < tonight->result.problem_count; i++) {
+        const problem_result *problem = &tonight->result.problems[i];
+        for (size_t at = 0; at < problem->finding_count; at++) {
+            record_finding(store, run, machine, problem->name, &problem->findings[at]);
+        }
+    }
+    for (const earlier_finding *each = tonight->earlier; each < end; each++) {
+        if (each->fate == EARLIER_SUPERSEDED) {
+            supersede(store, machine, each);
+        }
+    }
+}
+
+static bool tried_every_benchmark(const night *tonight) {
+    return tonight->bench.outcome == STAGE_DONE && tonight->bench.result.left_out.count == 0 &&
+           !tonight->plan.filter && tonight->plan.names->count == 0;
 }
 
 int64_t record_sweep(const night *tonight, database *store) {
-    const codebase *base = tonight->plan.base;
+    const project *plan = tonight->plan.targets;
     run_origin origin = tonight->plan.origin;
-    if (base) {
-        origin.commit = origin.commit ? origin.commit : tonight->head;
-        origin.suite = PROJECT_FILE_NAME;
-        origin.project = base->present.file;
-        origin.is_dirty = tonight->is_dirty;
-    }
-    int64_t run = record_run(store, &tonight->sweep, &origin);
-    record_commit_depth(store, run, base ? base->present.folder : NULL);
+    origin.commit = origin.commit ? origin.commit : tonight->head;
+    origin.suite = tonight->suite;
+    origin.project = plan->file;
+    origin.is_dirty = tonight->changes.replaced.count > 0;
+    origin.part = tried_every_benchmark(tonight) ? NULL : "";
+    int64_t run = record_run(store, &tonight->bench.result.timings, &origin);
+    record_position(store, run, plan->folder);
+    checks_store(store, &tonight->checks, run);
+    record_unchecked(store, run, &tonight->result.unchecked);
     return run;
 }
 
-static void record_coverage(database *store, int64_t run, const stage *part) {
-    const json_t *problems = json_object_get(part->result, "problems");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *problem = json_array_get(problems, i);
-        const json_t *files = json_object_get(json_object_get(problem, "coverage"), "files");
-        for (size_t at = 0; at < json_array_size(files); at++) {
-            const json_t *file = json_array_get(files, at);
-            DATABASE_RUN(store, "INSERT OR IGNORE INTO coverage VALUES (?, ?, ?, ?, ?)", "issff",
-                         run, member_or_empty(problem, "name"), member_or_empty(file, "file"),
-                         member_number(file, "lines"), member_number(file, "covered"));
+static void record_coverage(database *store, int64_t run, const run_result *counted) {
+    for (const problem_result *each = counted->problems;
+         each < counted->problems + counted->problem_count; each++) {
+        for (size_t i = 0; each->coverage && i < each->coverage->file_count; i++) {
+            const covered_file *file = &each->coverage->files[i];
+            DATABASE_RUN(store, "INSERT OR IGNORE INTO coverage VALUES (?, ?, ?, ?, ?)", "issii",
+                         run, each->name, covered_file_name(file), (int64_t)file->lines,
+                         (int64_t)file->covered);
+        }
+    }
+}
+
+static void record_turns(const night *tonight, database *store, int64_t run) {
+    for (const bout *each = tonight->bouts.items;
+         each < tonight->bouts.items + tonight->bouts.count; each++) {
+        if (each->had_turn) {
+            DATABASE_RUN(store, "INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?, ?)", "sssif",
+                         tonight->plan.origin.machine, tonight->suite, each->name, run,
+                         each->usual_seconds);
         }
     }
 }
 
 int64_t night_record(const night *tonight, database *store) {
     int64_t run = record_sweep(tonight, store);
-    const char *machine = tonight->plan.origin.machine;
-    checks_store(store, &tonight->checks, run);
+    record_turns(tonight, store, run);
     record_coverage(store, run, &tonight->coverage);
-    /* Version 1 of the history did not always know where a night ran. */
-    DATABASE_RUN(store,
-                 "UPDATE OR REPLACE findings SET machine = ? WHERE machine = '" UNNAMED_MACHINE "'",
-                 "s", machine);
     record_stage(store, run, &tonight->bench);
     record_stage(store, run, &tonight->fuzz);
     record_stage(store, run, &tonight->verify);
     record_search(store, run, &tonight->fuzz);
     record_search(store, run, &tonight->verify);
-    json_t *findings = tonights_findings(tonight);
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        record_finding(store, run, machine, json_array_get(findings, i));
-    }
-    json_decref(findings);
-    for (size_t i = 0; i < json_array_size(tonight->superseded); i++) {
-        supersede(store, machine, json_array_get(tonight->superseded, i));
-    }
-    update_findings(store, "UPDATE findings SET fixed_run = ? WHERE id = ?", run, tonight->fixed);
-    update_findings(store, "UPDATE findings SET last_run = ? WHERE id = ?", run,
-                    tonight->still_failing);
+    record_findings(tonight, store, run);
     return run;
 }
 
@@ -134,7 +165,10 @@ static bool save_stages(const night *tonight, const char *folder) {
     const stage *stages[] = {&tonight->bench, &tonight->fuzz, &tonight->verify};
     bool saved = true;
     for (size_t i = 0; saved && i < COUNT_OF(stages); i++) {
-        char *text = stages[i]->result ? json_dumps(stages[i]->result, JSON_COMPACT) : NULL;
+        json_t *document =
+            stages[i]->outcome != STAGE_SKIPPED ? result_to_json(&stages[i]->result) : NULL;
+        char *text = document ? heap_checked(json_dumps(document, JSON_COMPACT)) : NULL;
+        json_decref(document);
         char *path = heap_format("%s/%s.json", folder, stages[i]->name);
         failure ignored;
         saved = !text || file_replace(path, text, strlen(text), &ignored);

@@ -2,91 +2,111 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
-#include "json/json.h"
+#include "base/machine.h"
 
 #include <math.h>
 #include <string.h>
 
-static void summarize_search(stage *part) {
-    const json_t *problems = json_object_get(part->result, "problems");
-    double cases = 0;
+#define COVERAGE_SHARE 0.1 /* of the fuzz stage */
+
+static void search(const night *tonight, searcher command, double seconds, bool to_limits,
+                   run_result *answer) {
+    const night_plan *plan = &tonight->plan;
+    night_ask(tonight,
+              (request){command, .to_limits = to_limits, .seed = plan->seed, .seconds = seconds,
+                        .jobs = plan->jobs},
+              answer);
+}
+
+static void conclude_search(night *tonight, stage *part, double started) {
+    const run_result *run = &part->result;
+    uint64_t cases = 0;
     size_t findings = 0;
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *problem = json_array_get(problems, i);
-        cases += fmax(0, member_number(problem, "cases"));
-        findings += count_unignored(json_object_get(problem, "findings"));
-        if (member_text(problem, "error")) {
-            const char *error = member_text(problem, "error");
-            string_list_take(&part->notes, heap_format("%s: %.*s", member_or_empty(problem, "name"),
-                                                       (int)strcspn(error, "\n"), error));
+    for (const problem_result *each = run->problems; each < run->problems + run->problem_count;
+         each++) {
+        cases += each->cases;
+        findings += result_failures(each);
+        if (each->error) {
+            string_list_take(
+                &part->notes,
+                heap_format("%s: %.*s", each->name, (int)strcspn(each->error, "\n"), each->error));
         }
-        const json_t *notes = json_object_get(problem, "notes");
-        for (size_t each = 0; each < json_array_size(notes); each++) {
-            const char *note = json_string_value(json_array_get(notes, each));
-            string_list_take(&part->notes, heap_format("%s: %s", member_or_empty(problem, "name"),
-                                                       note ? note : ""));
+        for (size_t i = 0; i < each->notes.count; i++) {
+            string_list_take(&part->notes, heap_format("%s: %s", each->name, each->notes.items[i]));
         }
     }
-    stage_summarize(part, "%s cases, %zu finding%s", format_count((uint64_t)cases).text, findings,
+    stage_conclude(tonight, part);
+    stage_summarize(part, "%s cases, %zu finding%s", format_count(cases).text, findings,
                     findings == 1 ? "" : "s");
-}
-
-static void run_search(const night *tonight, stage *part, double seconds, bool to_limits) {
-    bool verifies = to_limits || part == &tonight->verify;
-    string_list arguments = step_arguments(tonight, part->name, seconds, verifies);
-    add_option(&arguments, "--seed", tonight->plan.seed);
-    add_option(&arguments, "--jobs", tonight->plan.jobs);
-    if (to_limits) {
-        string_list_add(&arguments, "--limits");
-    }
-    stage_run(part, &arguments, seconds);
-    string_list_free(&arguments);
-}
-
-/* Both runs list the same problems in the same order. */
-static void join_limits(stage *part, const stage *limits) {
-    const json_t *problems = json_object_get(limits->result, "problems");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *problem = json_array_get(problems, i);
-        const json_t *joined = json_array_get(json_object_get(part->result, "problems"), i);
-        json_array_extend(json_object_get(joined, "findings"),
-                          json_object_get(problem, "findings"));
-        uint64_t cases = (uint64_t)member_number(problem, "cases");
-        uint64_t planned = cases + (uint64_t)member_number(problem, "unreached");
-        string_list_take(&part->notes,
-                         heap_format("%s: --limits checked %s of its %s cases",
-                                     member_or_empty(problem, "name"), format_count(cases).text,
-                                     format_count(planned).text));
-    }
-    part->seconds += limits->seconds;
-    if (part->outcome == STAGE_DONE && limits->outcome == STAGE_FAILED) {
-        part->outcome = STAGE_FAILED;
-        stage_summarize(part, "with --limits, %s", limits->summary);
-    }
-}
-
-/* --limits has an end, so it goes first, and what it leaves of its half goes to the usual cases. */
-static void run_verify(const night *tonight, stage *part, double seconds) {
-    stage limits = {.name = part->name};
-    run_search(tonight, &limits, seconds / 2, true);
-    if (interrupted()) {
-        *part = limits;
-        return;
-    }
-    run_search(tonight, part, fmax(seconds - limits.seconds, seconds / 4), false);
-    join_limits(part, &limits);
-    stage_free(&limits);
-}
-
-void step_search(night *tonight, stage *part, double seconds) {
-    if (part == &tonight->verify) {
-        run_verify(tonight, part, seconds);
-    } else {
-        run_search(tonight, part, seconds, false);
-    }
-    summarize_search(part);
     if (part->outcome == STAGE_FAILED) {
         string_list_take(&part->notes,
                          heap_format("to do without this stage, add --skip %s", part->name));
     }
+    part->seconds = clock_seconds() - started;
+}
+
+static void count_lines(night *tonight, double seconds) {
+    night_ask(tonight,
+              (request){BY_FUZZ, .counts_lines = true,
+                        .deadline = clock_seconds() + stage_limit(seconds)},
+              &tonight->coverage);
+    const char *error = tonight->coverage.error.message;
+    if (error[0] && tonight->fuzz.result.error.status == STATUS_OK) {
+        string_list_take(&tonight->fuzz.notes, heap_format("lines were not counted: %.*s",
+                                                           (int)strcspn(error, "\n"), error));
+    }
+}
+
+void step_fuzz(night *tonight, double seconds) {
+    stage *part = &tonight->fuzz;
+    double started = clock_seconds();
+    double coverage = tonight->suite ? COVERAGE_SHARE * seconds : 0;
+    if (tonight->no_twin.status != STATUS_OK) {
+        result_fail(&part->result, "the fuzzing", &tonight->no_twin);
+    } else {
+        search(tonight, BY_FUZZ, seconds - coverage, false, &part->result);
+    }
+    if (coverage > 0 && part->result.problem_count > 0 && !interrupted()) {
+        count_lines(tonight, coverage);
+    }
+    conclude_search(tonight, part, started);
+}
+
+/* The night means to check only as many of its cases as fit, so the rest are a note. They stay out
+ * of the count of cases, which is the seed's. */
+static void join_limits(stage *part, run_result *limits) {
+    for (problem_result *each = limits->problems; each < limits->problems + limits->problem_count;
+         each++) {
+        uint64_t planned = each->cases + (each->verified ? each->verified->checked.unreached : 0);
+        string_list_take(&part->notes,
+                         heap_format("%s: --limits checked %s of its %s cases", each->name,
+                                     format_count(each->cases).text, format_count(planned).text));
+        string_list_free(&each->notes);
+        free(each->verified);
+        each->verified = NULL;
+        each->cases = each->distinct = 0;
+    }
+    for (size_t i = 0; i < limits->unchecked.count; i++) {
+        if (limits->unchecked.items[i].kind != UNCHECKED_BUDGET) {
+            unchecked_add_all(&part->result.unchecked,
+                              &(unchecked_list){&limits->unchecked.items[i], 1});
+        }
+    }
+    unchecked_free(&limits->unchecked);
+    result_merge(&part->result, limits);
+}
+
+/* --limits has an end, so it goes first, and what it leaves of its half goes to the usual cases. */
+void step_verify(night *tonight, double seconds) {
+    stage *part = &tonight->verify;
+    double started = clock_seconds();
+    run_result limits;
+    search(tonight, BY_VERIFY, seconds / 2, true, &limits);
+    if (!interrupted()) {
+        search(tonight, BY_VERIFY, fmax(started + seconds - clock_seconds(), seconds / 4), false,
+               &part->result);
+        result_require_checks(&part->result);
+    }
+    join_limits(part, &limits);
+    conclude_search(tonight, part, started);
 }

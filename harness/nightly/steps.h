@@ -1,71 +1,67 @@
-/* The parts of a night, in the order in which they run. Each is given its share in seconds. */
+/* The parts of a night, in the order in which they run. */
 #pragma once
 
 #include "history/review.h"
 #include "measure/contest.h"
-#include "nightly/night_state.h"
+#include "nightly/night.h"
+#include "target/ask.h"
 
-/* The command, its problems, --time and --out, for the caller to add to and free. With
- * `solvable_only`, problems that are only parsers are left out. */
-string_list step_arguments(const night *tonight, const char *command, double seconds,
-                           bool solvable_only);
+/* ---- stage.c ---- */
 
-/* Adds `name value`, if there is a value. */
-void add_option(string_list *arguments, const char *name, const char *value);
+/* After how long work that should take `expected` seconds is taken to have hung. */
+double stage_limit(double expected);
+
+/* Has a spar program do some of the night's work, so that whatever happens to it, the night goes
+ * on. It fills in what the request leaves open from the plan. */
+void night_ask(const night *tonight, request wanted, run_result *answer);
+
+/* Sets the summary unless there is one: the reason for a failure comes first, and stays. */
+void stage_summarize(stage *part, const char *format, ...) SPAR_PRINTF(2, 3);
+
+/* Takes the outcome from the stage's result, and moves its findings and what is unchecked to the
+ * night's. */
+void stage_conclude(night *tonight, stage *part);
+
+/* ---- timing_steps.c ---- */
 
 void step_bench(night *tonight, double seconds);
 
-/* Adds a note of the benchmarks that the stage's result says were left out. */
-void note_left_out(stage *part);
+/* A benchmark that failed in the last night, and was not tried in this one, still fails. */
+void carry_failures(night *tonight);
 
-/* Tries the sweep on the history, in a transaction that is never committed, and returns the id that
- * tonight's run had there. 0 if the history cannot be read; recording the night will say why. */
+/* Tries the night so far on the history, in a transaction that is never committed, and returns the
+ * id that it had there. 0 if the history cannot be read; recording the night will say why. */
 int64_t review_with_tonight(const night *tonight, review *reviewed);
 
-/* The benchmarks that tonight's sweep alone would report, and their references. */
-string_list find_suspects(const night *tonight);
+/* The benchmarks that would raise an alarm on tonight's values alone, and their references. */
+string_list find_unconfirmed(const night *tonight);
 
-/* `fuzz` or `verify`. */
-void step_search(night *tonight, stage *part, double seconds);
+/* Times those again in fresh processes, which outvote a sweep that was only unlucky. */
+void step_retime(night *tonight, const string_list *names, double seconds);
 
-/* Replays the open findings that no stage reported again, to learn which are fixed. */
-void step_recheck(night *tonight);
-
-/* Times the suspects again in fresh processes, which outvote a sweep that was only unlucky. */
-void step_retime(night *tonight, const string_list *suspects, double seconds);
-
-typedef enum project_part {
-    PART_BENCHMARKS,
-    PART_FUZZ,
-    PART_KERNELS,
-} project_part;
-
-/* The keys of that part of a project that the plan takes. */
-string_list project_keys(const night_plan *plan, project_part part);
-
-/* The command, those keys, --project and --out, for the caller to add to and free. */
-string_list project_arguments(const night *tonight, const char *command, project_part part);
-
-/* A project's bench stage: builds it, and measures its suites. */
-void step_survey(night *tonight, double seconds);
-
-/* Runs the two steps below. The first may take all the time that is left, since without it there is
- * no telling a regression from the machine. The second gets `search_share` of the rest. */
-void step_investigate(night *tonight, double search_share);
+/* ---- confirm_step.c and bisect_step.c ---- */
 
 /* These take a review that includes tonight's `run`, and add to the night's checks. */
 void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline);
 void step_bisect(night *tonight, const review *reviewed, int64_t run, double deadline);
 contest_rules night_contest_rules(const night *tonight, double deadline);
 
-/* Counts the lines that a project's corpus reaches. */
-void step_coverage(night *tonight, double seconds);
+/* ---- search_steps.c ---- */
 
-/* For the recheck and the record: the JSON findings of every stage, each with "problem", "stage"
- * and the "digest" of its saved file. */
-json_t *tonights_findings(const night *tonight);
+void step_fuzz(night *tonight, double seconds);
+void step_verify(night *tonight, double seconds);
 
-size_t count_unignored(const json_t *findings);
+/* ---- replay_step.c ---- */
 
-/* Stores the sweep as a run, in its commit's place, and returns the run's id. */
+/* Replays the open findings that no stage reported again, to learn which are fixed. Any other fails
+ * the night, unless it is ignored. */
+void step_replay(night *tonight);
+
+/* ---- night_record.c ---- */
+
+/* Stores the sweep as a run, in its commit's place, with the checks and what is unchecked. Returns
+ * the run's id. */
 int64_t record_sweep(const night *tonight, database *store);
+
+/* What the history knows a finding by, besides its problem and its solver. */
+label finding_digest(const finding *found);

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "history/overrule.h"
+#include "history/review.h"
 
 #include <math.h>
 
@@ -44,17 +45,20 @@ static bool looks_worse(const trend *benchmark, double threshold) {
     return any;
 }
 
-/* A step that the values show and no check has explained: a regression that would raise an alarm,
- * or what may be only the end of the machine's slow spell. NULL if there is none. */
+/* A step that the values show and no check has explained: a regression that would raise an alarm, a
+ * recent improvement, or what may be only the end of the machine's slow spell. NULL if there is
+ * none. */
 static const change *unexplained_step(const trend *benchmark) {
     if (benchmark->unreported && !benchmark->unreported->confirmation) {
         return benchmark->unreported;
     }
     const change *last =
-        benchmark->change_count > 1 ? &benchmark->changes[benchmark->change_count - 1] : NULL;
-    bool ends_spell = last && last->kind == CHANGE_IMPROVEMENT && !last->confirmation &&
-                      last[-1].kind == CHANGE_MACHINE;
-    return ends_spell ? last : NULL;
+        benchmark->change_count ? &benchmark->changes[benchmark->change_count - 1] : NULL;
+    if (!last || last->kind != CHANGE_IMPROVEMENT || last->confirmation) {
+        return NULL;
+    }
+    bool ends_spell = benchmark->change_count > 1 && last[-1].kind == CHANGE_MACHINE;
+    return ends_spell || benchmark->line->count - last->after->first <= RECENT_RUNS ? last : NULL;
 }
 
 /* Its repair may be as hard to see in the values as it was itself. */
@@ -136,9 +140,14 @@ static suspect describe(const review *reviewed, const trend *benchmark, double t
         place = later(step->after->first - 1, last_checked(reviewed, benchmark, true));
     }
     const stored_run *good = &reviewed->past.runs[benchmark->line->points[place].run];
-    return (suspect){benchmark->line, anchored ? anchored->anchor : good->commit,
-                     anchored ? anchored->offset : 0, good->id,
-                     anchored ? NULL : older_run(reviewed, benchmark, step, place)};
+    return (suspect){benchmark->line,
+                     anchored ? anchored->anchor : good->commit,
+                     anchored ? anchored->offset : 0,
+                     good->id,
+                     anchored ? NULL : older_run(reviewed, benchmark, step, place),
+                     .shows_step = step != NULL,
+                     .was_postponed =
+                         was_postponed(reviewed, benchmark->line, benchmark->line->count - 2)};
 }
 
 static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t run) {
@@ -150,10 +159,17 @@ static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t r
                       looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
 }
 
-static void add_suspects(suspect_list *list, const review *reviewed, int64_t run, bool alarming) {
+static int urgency_of(const review *reviewed, const trend *benchmark) {
+    const series *line = benchmark->line;
+    return line->count > 1 && was_postponed(reviewed, line, line->count - 2)
+               ? 2
+               : benchmark->unreported != NULL;
+}
+
+static void add_suspects(suspect_list *list, const review *reviewed, int64_t run, int urgency) {
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
         const trend *benchmark = &reviewed->trends[i];
-        if ((benchmark->unreported != NULL) == alarming && is_suspect(reviewed, benchmark, run)) {
+        if (urgency_of(reviewed, benchmark) == urgency && is_suspect(reviewed, benchmark, run)) {
             suspect found =
                 describe(reviewed, benchmark, log_threshold(reviewed->threshold_percent));
             list->items[list->count] = found;
@@ -164,7 +180,8 @@ static void add_suspects(suspect_list *list, const review *reviewed, int64_t run
 
 suspect_list choose_suspects(const review *reviewed, int64_t run) {
     suspect_list list = {heap_zeroed(reviewed->past.series_count, sizeof *list.items)};
-    add_suspects(&list, reviewed, run, true);
-    add_suspects(&list, reviewed, run, false);
+    for (int urgency = 2; urgency >= 0; urgency--) {
+        add_suspects(&list, reviewed, run, urgency);
+    }
     return list;
 }

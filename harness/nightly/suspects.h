@@ -13,11 +13,14 @@ typedef struct suspect {
     /* Noise may have hidden a slowdown on its first nights, so that `good_commit` has it too. This
      * is an older run to fall back on; or NULL. */
     const stored_run *older;
+    bool shows_step;    /* its values do, and would be reported */
+    bool was_postponed; /* by the night before, which had no time */
     bool is_checked, is_second_look;
 } suspect;
 
 typedef struct suspect_list {
-    suspect *items; /* for the caller to free; those that would raise an alarm come first */
+    suspect *items; /* for the caller to free; first those that were postponed, then those that
+                       would raise an alarm */
     size_t count;
 } suspect_list;
 

@@ -1,9 +1,11 @@
+/* The night's sweep. A spar program times itself, and a project's suites are timed from outside. */
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
+#include "base/machine.h"
 #include "base/pattern.h"
-#include "base/text.h"
 #include "history/alarm.h"
+#include "measure/survey.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,108 +15,166 @@
 
 enum {
     RETIMING_PROCESSES = 2, /* with the sweep's own, the median of three */
-    MOST_NAMED = 3,
-    LONGEST_FILTER = 100 * 1000, /* Linux takes 128 KiB in one argument */
 };
 
-static char *filter_for(const string_list *names) {
-    return pattern_for_names((const char *const *)names->items, names->count);
+/* `names` is NULL for all that the plan takes. Beyond what one pattern holds, they are left out. */
+static void sweep_program(const night *tonight, const string_list *names, double seconds,
+                          run_result *run) {
+    size_t count = !names                                 ? 0
+                   : names->count < MOST_NAMES_IN_PATTERN ? names->count
+                                                          : MOST_NAMES_IN_PATTERN;
+    char *filter = names ? pattern_for_names((const char *const *)names->items, count) : NULL;
+    night_ask(tonight,
+              (request){BY_BENCH, .filter = names ? filter : tonight->plan.filter,
+                        .seconds = seconds, .each = tonight->plan.each},
+              run);
+    for (size_t i = count; names && i < names->count; i++) {
+        result_leave_out(run, names->items[i]);
+    }
+    free(filter);
 }
 
-static json_t *left_out_of(const stage *part) {
-    return json_object_get(json_object_get(part->result, "context"), "spar_left_out");
+static void forget_left_out(run_result *run) {
+    unchecked_list kept = {0};
+    for (size_t i = 0; i < run->unchecked.count; i++) {
+        if (strcmp(run->unchecked.items[i].why, NOT_TIMED) != 0) {
+            unchecked_add_all(&kept, &(unchecked_list){&run->unchecked.items[i], 1});
+        }
+    }
+    unchecked_free(&run->unchecked);
+    run->unchecked = kept;
+    string_list_free(&run->left_out);
 }
 
-void note_left_out(stage *part) {
-    const json_t *names = left_out_of(part);
-    size_t count = json_array_size(names);
-    if (count == 0) {
+/* The sweep chooses by nominal costs, and usually ends early. Further sweeps take those that it
+ * left out. After a finding, those include the wrong solver, which must not be timed. */
+static void use_spare_time(night *tonight, double deadline) {
+    run_result *run = &tonight->bench.result;
+    bool goes_on = true;
+    while (goes_on && run->left_out.count > 0 && result_status(run, false) == STATUS_OK &&
+           deadline - clock_seconds() >= LEAST_SPARE_SECONDS) {
+        run_result more;
+        sweep_program(tonight, &run->left_out, deadline - clock_seconds(), &more);
+        goes_on = more.error.status == STATUS_OK && more.left_out.count < run->left_out.count;
+        if (more.error.status == STATUS_OK) {
+            forget_left_out(run);
+            result_merge(run, &more);
+        }
+        result_free(&more);
+    }
+}
+
+static survey_rules rules_for(const night *tonight, const string_list *names, double seconds) {
+    const night_plan *plan = &tonight->plan;
+    survey_rules rules =
+        survey_rules_for_history(plan->each, plan->jobs ? plan->jobs : machine_cpus());
+    rules.chosen = (selection){plan->names, plan->filter, names};
+    rules.counts = !names;
+    rules.how.out = tonight->whole_out;
+    rules.how.deadline = clock_seconds() + seconds;
+    return rules;
+}
+
+/* One whose change waits to be confirmed goes before all others. */
+static void recall_turns(night *tonight) {
+    database *store = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
+    for (bout *each = tonight->bouts.items;
+         store && each < tonight->bouts.items + tonight->bouts.count; each++) {
+        sqlite3_stmt *row = database_query(
+            store,
+            "SELECT iif(EXISTS (SELECT 1 FROM unchecked WHERE unchecked.run_id = turns.run_id AND "
+            "why = ?4 AND what = name), -1, run_id),"
+            " seconds FROM turns WHERE (machine, suite, name) = (?1, ?2, ?3)",
+            "ssss", tonight->plan.origin.machine, tonight->suite, each->name, NOT_CONFIRMED);
+        while (database_next(store, row)) {
+            each->last_turn = sqlite3_column_int64(row, 0);
+            each->usual_seconds = sqlite3_column_double(row, 1);
+        }
+    }
+    if (store) {
+        database_end(store, &(failure){0});
+    }
+}
+
+static void sweep_project(night *tonight, double seconds) {
+    run_result *run = &tonight->bench.result;
+    survey_rules rules = rules_for(tonight, NULL, seconds);
+    if (!survey_find(&tonight->bouts, tonight->plan.targets, &rules, run)) {
         return;
     }
-    spar_text note = {0};
-    spar_printf(&note, "left out %zu for lack of time:", count);
-    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        spar_printf(&note, "%s %s", i ? "," : "", name ? name : "?");
+    recall_turns(tonight);
+    survey_order_by_wait(&tonight->bouts);
+    rules.how.deadline = clock_seconds() + seconds;
+    survey_run(&tonight->bouts, &rules, tonight->head, run);
+    if (run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
+        failure cause;
+        failure_set(&cause, STATUS_USAGE,
+                    run->left_out.count ? "no benchmark finished in its time"
+                                        : "no benchmark matches");
+        result_fail(run, ALL_BENCHMARKS, &cause);
     }
-    text_add(&note, count > MOST_NAMED ? ", ..." : "");
-    string_list_take(&part->notes, text_release(&note));
-}
-
-static void run_bench(const night *tonight, stage *part, const char *filter, double seconds) {
-    string_list arguments = step_arguments(tonight, "bench", seconds, false);
-    add_option(&arguments, "--each", tonight->plan.each);
-    add_option(&arguments, "--filter", filter);
-    stage_run(part, &arguments, seconds);
-    string_list_free(&arguments);
-}
-
-static void extend_member(json_t *whole, const json_t *part, const char *key) {
-    json_array_extend(json_object_get(whole, key), json_object_get(part, key));
-}
-
-/* The sweep chooses by nominal costs, so that each night times the same benchmarks, and usually
- * ends early. A further sweep takes those that it left out. False if that added nothing. */
-static bool use_spare_time(night *tonight, double spare) {
-    stage *part = &tonight->bench;
-    json_t *left_out = left_out_of(part);
-    string_list names = {0};
-    for (size_t i = 0; i < json_array_size(left_out); i++) {
-        const char *name = json_string_value(json_array_get(left_out, i));
-        string_list_add(&names, name ? name : "");
-    }
-    char *filter = filter_for(&names);
-    stage more = {.name = "bench"};
-    if (names.count > 0 && strlen(filter) <= LONGEST_FILTER) {
-        run_bench(tonight, &more, filter, spare);
-    }
-    bool added = more.outcome == STAGE_DONE && json_array_size(left_out_of(&more)) < names.count;
-    if (more.outcome == STAGE_DONE) {
-        extend_member(part->result, more.result, "benchmarks");
-        extend_member(part->result, more.result, "problems");
-        json_array_clear(left_out);
-        json_array_extend(left_out, left_out_of(&more));
-    }
-    part->seconds += more.seconds;
-    stage_free(&more);
-    free(filter);
-    string_list_free(&names);
-    return added && more.exit_code == STATUS_OK;
 }
 
 void step_bench(night *tonight, double seconds) {
     stage *part = &tonight->bench;
-    run_bench(tonight, part, tonight->plan.filter, seconds);
-    /* After a finding, what was left out includes the wrong solver, which must not be timed. */
-    for (bool goes_on = part->outcome == STAGE_DONE && part->exit_code == STATUS_OK;
-         goes_on && seconds - part->seconds >= LEAST_SPARE_SECONDS && !interrupted();) {
-        goes_on = use_spare_time(tonight, seconds - part->seconds);
+    double started = clock_seconds();
+    if (tonight->suite) {
+        sweep_project(tonight, seconds);
+    } else {
+        sweep_program(tonight, NULL, seconds, &part->result);
+        use_spare_time(tonight, started + seconds);
     }
-
-    failure error = {0};
-    if (part->result && !timings_add(&tonight->sweep, part->result, "bench", &error) &&
-        part->outcome == STAGE_DONE) {
-        part->outcome = STAGE_FAILED;
-        stage_summarize(part, "%s", error.message);
-    }
-    size_t timed = timings_benchmark_count(&tonight->sweep);
+    part->seconds += clock_seconds() - started;
+    stage_conclude(tonight, part);
+    size_t timed = timings_benchmark_count(&part->result.timings);
     stage_summarize(part, "%zu benchmark%s timed", timed, timed == 1 ? "" : "s");
-    note_left_out(part);
-    for (size_t i = 0; i < tonight->sweep.warnings.count; i++) {
-        string_list_add(&part->notes, tonight->sweep.warnings.items[i]);
+    for (size_t i = 0; i < part->result.timings.warnings.count; i++) {
+        string_list_add(&part->notes, part->result.timings.warnings.items[i]);
     }
 }
 
-static void add_once(string_list *names, const series *line) {
-    if (line && !string_list_has(names, line->name)) {
-        string_list_add(names, line->name);
+/* One that the project no longer has counts as tried. */
+static bool was_tried(const night *tonight, const char *name) {
+    const run_result *run = &tonight->bench.result;
+    bool is_left = tonight->bench.outcome == STAGE_SKIPPED || interrupted() ||
+                   tonight->plan.targets->build_error.status != STATUS_OK ||
+                   !selection_takes(&(selection){tonight->plan.names, tonight->plan.filter},
+                                    tonight->plan.targets, name);
+    for (size_t i = 0; i < run->unchecked.count; i++) {
+        const unchecked_item *item = &run->unchecked.items[i];
+        is_left |= !starts_with(item->why, NOT_COUNTED) && unchecked_covers(item, name);
     }
+    return timings_lead(&run->timings, name) || !is_left ||
+           !selection_takes(&(selection){0}, tonight->plan.targets, name);
+}
+
+void carry_failures(night *tonight) {
+    database *store =
+        tonight->suite ? database_begin(tonight->plan.db, DATABASE_READ, &(failure){0}) : NULL;
+    if (!store) {
+        return;
+    }
+    sqlite3_stmt *rows =
+        database_query(store,
+                       "SELECT name, message FROM failures WHERE run_id = (SELECT max(runs.id) "
+                       "FROM runs JOIN machines ON machines.id = machine_id"
+                       " WHERE name = ? AND suite = ? AND source = 'nightly')",
+                       "ss", tonight->plan.origin.machine, tonight->suite);
+    while (database_next(store, rows)) {
+        const char *name = (const char *)sqlite3_column_text(rows, 0);
+        if (!was_tried(tonight, name)) {
+            timings_add_failure(&tonight->bench.result.timings, name,
+                                (const char *)sqlite3_column_text(rows, 1));
+        }
+    }
+    database_end(store, &(failure){0});
 }
 
 int64_t review_with_tonight(const night *tonight, review *reviewed) {
     failure ignored = {0};
-    database *store =
-        tonight->sweep.count ? database_begin(tonight->plan.db, DATABASE_CREATE, &ignored) : NULL;
+    database *store = tonight->bench.result.timings.count
+                          ? database_begin(tonight->plan.db, DATABASE_CREATE, &ignored)
+                          : NULL;
     if (!store) {
         return 0;
     }
@@ -124,45 +184,56 @@ int64_t review_with_tonight(const night *tonight, review *reviewed) {
     return run;
 }
 
-string_list find_suspects(const night *tonight) {
-    string_list suspects = {0};
+string_list find_unconfirmed(const night *tonight) {
+    string_list names = {0};
     review reviewed = {0};
     int64_t run = review_with_tonight(tonight, &reviewed);
-    for (size_t i = 0; i < reviewed.past.series_count; i++) {
-        const trend *benchmark = &reviewed.trends[i];
-        if (trend_raises_alarm(&reviewed, benchmark, run)) {
-            add_once(&suspects, benchmark->line);
-            add_once(&suspects, benchmark->reference);
+    for (const trend *each = reviewed.trends; each < reviewed.trends + reviewed.past.series_count;
+         each++) {
+        if (trend_raises_alarm(&reviewed, each, run) && !each->unreported->confirmation) {
+            string_list_add_once(&names, each->line->name);
+            string_list_add_once(&names, (each->reference ? each->reference : each->line)->name);
         }
     }
     review_free(&reviewed);
-    return suspects;
+    return names;
 }
 
-static size_t count_retimed(const timings *sweep) {
-    size_t count = 0;
-    for (size_t i = 0; i < sweep->count; i++) {
-        const timing *measured = &sweep->items[i];
-        count += measured->metric == METRIC_WALL_TIME && measured->count > 0 &&
-                 measured->repetitions[measured->count - 1].process > 0;
+static void sweep_again(night *tonight, const string_list *names, double seconds,
+                        run_result *again) {
+    if (!tonight->suite) {
+        sweep_program(tonight, names, seconds, again);
+        return;
     }
-    return count;
+    survey_rules rules = rules_for(tonight, names, seconds);
+    bout_list bouts = {0};
+    survey_find(&bouts, tonight->plan.targets, &rules, again);
+    survey_run(&bouts, &rules, tonight->head, again);
+    bouts_free(&bouts);
 }
 
-void step_retime(night *tonight, const string_list *suspects, double seconds) {
-    double each = fmax(seconds / RETIMING_PROCESSES, SHORTEST_RETIMING);
-    char *filter = filter_for(suspects);
+void step_retime(night *tonight, const string_list *names, double seconds) {
+    double started = clock_seconds();
+    string_list retimed = {0};
     for (int i = 0; i < RETIMING_PROCESSES && !interrupted(); i++) {
-        stage again = {.name = "bench"};
-        run_bench(tonight, &again, filter, each);
-        failure ignored = {0}; /* without a second opinion, the sweep's stands */
-        timings_add(&tonight->sweep, again.result, "bench", &ignored);
-        tonight->bench.seconds += again.seconds;
-        stage_free(&again);
+        run_result again = {BY_BENCH};
+        sweep_again(tonight, names, fmax(seconds / RETIMING_PROCESSES, SHORTEST_RETIMING), &again);
+        for (size_t at = 0; at < again.timings.count; at++) {
+            string_list_add_once(&retimed, again.timings.items[at].name);
+        }
+        timings_merge(&tonight->bench.result.timings, &again.timings);
+        result_free(&again);
+    }
+    for (size_t i = 0; i < names->count; i++) {
+        if (!string_list_has(&retimed, names->items[i])) {
+            unchecked_add(&tonight->result.unchecked, UNCHECKED_DOUBT, names->items[i],
+                          "it was not timed again, so its verdict rests on one sweep");
+        }
     }
     string_list_take(
         &tonight->bench.notes,
         heap_format("timed again: %zu of the %zu that looked slower or are their references",
-                    count_retimed(&tonight->sweep), suspects->count));
-    free(filter);
+                    retimed.count, names->count));
+    tonight->bench.seconds += clock_seconds() - started;
+    string_list_free(&retimed);
 }

@@ -1,1 +1,1 @@
-spar_harness_library(output USES spar_findings spar_json)
+spar_harness_library(output USES spar_json)

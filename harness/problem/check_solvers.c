@@ -150,7 +150,8 @@ static bool takes(const solver_check *check, const examined_case *item) {
 static size_t check_stream(solver_check *check) {
     examiner *judge = check->judge;
     uint64_t hash = seed_for(0, judge->cases[0].number);
-    judge->scratch.memory.poisoned_bytes = hash % POISONED_EVERY == 0 ? POISONED_IN_STREAM : 0;
+    bool is_poisoned = hash % POISONED_EVERY == 0 || judge->asked.is_replay;
+    judge->scratch.memory.poisoned_bytes = is_poisoned ? POISONED_IN_STREAM : 0;
     oracle_arrange(check->judge, (arrangement){.poison = poisons[(hash >> 32) % POISON_COUNT]});
     lane lanes[LARGEST_BATCH];
     size_t count = 0;

@@ -1,7 +1,7 @@
 #include "report/cause_json.h"
 
 #include "base/text.h"
-#include "project/git.h"
+#include "build/git.h"
 #include "report/verdict_table.h"
 #include "json/json.h"
 

@@ -3,6 +3,7 @@
 
 #include "report/caption.h"
 #include "report/verdict_table.h"
+#include "result/unchecked.h"
 #include "json/json.h"
 
 #include <ctype.h>
@@ -214,15 +215,30 @@ static void print_stages(const json_t *stages) {
     }
 }
 
+static void print_unchecked(const json_t *summary) {
+    unchecked_list list = {0};
+    unchecked_read(&list, json_object_get(summary, "unchecked"));
+    string_list lines = unchecked_lines(&list);
+    for (size_t i = 0; i < lines.count && i < MOST_FINDINGS; i++) {
+        fputs("- ", stdout);
+        print_plain(lines.items[i]);
+        putchar('\n');
+    }
+    fputs(lines.count ? "\n" : "", stdout);
+    string_list_free(&lines);
+    unchecked_free(&list);
+}
+
 void report_print_markdown(const json_t *summary) {
     const json_t *latest = json_object_get(summary, "latest");
-    printf("## %s\n\nRun %.0f, ", member_or_empty(summary, "headline"),
-           member_number(summary, "runs"));
+    print_member("## ", summary, "headline");
+    printf("\n\nRun %.0f, ", member_number(summary, "runs"));
     print_plain(member_or_empty(latest, "date"));
     print_member(" on ", latest, "machine");
     print_member(member_text(latest, "commit") ? ", commit " : "", latest, "commit");
     puts(".\n");
     print_stages(json_object_get(summary, "stages"));
+    print_unchecked(summary);
     const json_t *benchmarks = json_object_get(summary, "benchmarks");
     if (json_array_size(benchmarks) > 0) {
         printf("Benchmarks: %s (threshold %g%%).\n\n", member_or_empty(summary, "totals"),

@@ -3,7 +3,10 @@
 #include "history/record.h"
 #include "report/trend_json.h"
 #include "report/verdict_table.h"
+#include "result/unchecked.h"
 #include "json/json.h"
+
+#include <string.h>
 
 #define LATEST_RUN "(SELECT id FROM runs ORDER BY date DESC, id DESC LIMIT 1)"
 
@@ -156,6 +159,24 @@ static void add_clause(spar_text *text, size_t count, const char *noun) {
     }
 }
 
+/* What the latest run left unchecked is the headline's last word. */
+static void qualify(const json_t *summary, spar_text *headline, const char **status) {
+    unchecked_list list = {0};
+    unchecked_read(&list, json_object_get(summary, "unchecked"));
+    bool is_broken = !headline->length && unchecked_any_fails(&list, false);
+    char *clause = list.count ? unchecked_summary(&list, member_count(summary, "timed")) : NULL;
+    if (clause && strcmp(*status, "incomplete") != 0) {
+        spar_printf(headline, "%s %s",
+                    headline->length ? "; and"
+                    : is_broken      ? "incomplete:"
+                                     : "ok, but",
+                    clause);
+    }
+    *status = is_broken ? "incomplete" : *status;
+    free(clause);
+    unchecked_free(&list);
+}
+
 static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_t vanished) {
     spar_text headline = {0};
     add_clause(&headline, count_with(summary, "findings", "status", "open"), "open finding");
@@ -167,6 +188,7 @@ static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_
     status = !headline.length && failed_stages + cut_stages > 0 ? "incomplete" : status;
     add_clause(&headline, failed_stages, "failed stage");
     add_clause(&headline, cut_stages, "interrupted stage");
+    qualify(summary, &headline, &status);
     text_add(&headline, headline.length ? "" : "Nothing needs attention");
 
     spar_text counts = {0};
@@ -202,6 +224,15 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
     json_object_set_new(summary, "fuzzing", fuzzing_json(store));
     json_object_set_new(summary, "coverage", coverage_json(store));
     json_object_set_new(summary, "vanished", json_integer((json_int_t)vanished));
+    json_object_set_new(
+        summary, "unchecked",
+        database_json(
+            store,
+            database_query(
+                store, "SELECT what, why, kind FROM unchecked WHERE run_id = " LATEST_RUN, "")));
+    json_object_set_new(summary, "timed",
+                        json_integer(DATABASE_RUN(
+                            store, "SELECT count(*) FROM results WHERE run_id = " LATEST_RUN, "")));
     conclude(summary, totals, vanished);
     return summary;
 }

@@ -123,6 +123,8 @@ static void add_steps(spar_text *text, const json_t *entry) {
             add_field(text, "step", format_change(member_number(step, "ratio")).text);
         }
         add_field(text, "confirmed", member_text(step, "sentence"));
+        add_field(text, "old build", member_text(step, "old_build"));
+        add_field(text, "new build", member_text(step, "new_build"));
         add_functions(text, step);
         if (member_text(step, "commit")) {
             add_field(text, "commit", member_text(step, "commit"));

@@ -1,10 +1,9 @@
 #include "report/trend_json.h"
 
-#include "base/locate.h"
 #include "base/text.h"
 #include "history/overrule.h"
+#include "history/project_suite.h"
 #include "history/review.h"
-#include "project/project.h"
 #include "report/cause_json.h"
 #include "timings/timings.h"
 
@@ -33,56 +32,30 @@ static void add_name(spar_text *line, const char *name) {
     text_add_shell_words(line, (const char *const[]){name, NULL});
 }
 
-/* A project, and a spar program, know how to build themselves. */
-static json_t *own_bisect_json(const review *reviewed, const char *program, const series *slow,
-                               const char *good, const stored_run *bad) {
+/* NULL unless there are two different commits, and a way to measure them. A project knows how to
+ * build itself, and so does this program. Imported results name the executable that made them. */
+static json_t *bisect_json(const review *reviewed, const char *program, const series *slow,
+                           const char *good, const stored_run *bad) {
+    bool is_project = is_project_suite(bad->suite);
+    bool counts =
+        slow->metric == METRIC_INSTRUCTIONS && (is_project || workload_is_digest(slow->workload));
+    if (!is_revision(good) || !is_revision(bad->commit) || strcmp(good, bad->commit) == 0 ||
+        (slow->metric != METRIC_WALL_TIME && !counts)) {
+        return NULL;
+    }
     spar_text line = {0};
     text_add_shell_words(&line, (const char *const[]){program, "bisect", "--good", good, "--bad",
                                                       bad->commit, NULL});
-    if (bad->project && strcmp(bad->project, PROJECT_FILE_NAME) != 0) {
+    if (!is_project) {
+        text_add_shell_words(
+            &line, (const char *const[]){"--program", bad->program ? bad->program : "spar", NULL});
+    } else if (bad->project && strcmp(bad->project, PROJECT_FILE_NAME) != 0) {
         text_add_shell_words(&line, (const char *const[]){"--project", bad->project, NULL});
     }
-    text_add(&line, slow->metric == METRIC_INSTRUCTIONS ? " --metric instructions" : "");
+    text_add(&line, counts ? " --metric instructions" : "");
     add_threshold(&line, reviewed);
-    add_name(&line, slow->name);
+    add_name(&line, slow->command && !is_project ? slow->command : slow->name);
     return command_json(&line);
-}
-
-/* For imported results, the script finds out what it can from the executable's name. */
-static json_t *script_bisect_json(const review *reviewed, const char *script, const series *slow,
-                                  const char *good, const stored_run *bad) {
-    spar_text line = {0};
-    text_add(&line, "git bisect start");
-    text_add_shell_words(&line, (const char *const[]){bad->commit, good, NULL});
-    text_add(&line, " &&");
-    if (reviewed->threshold_percent != DEFAULT_THRESHOLD) {
-        spar_printf(&line, " SPAR_THRESHOLD=%g", reviewed->threshold_percent);
-    }
-    text_add(&line, " git bisect run");
-    text_add_shell_words(&line,
-                         (const char *const[]){script, good, bad->program ? bad->program : "spar",
-                                               slow->command ? slow->command : slow->name, NULL});
-    return command_json(&line);
-}
-
-/* NULL unless there are two different commits, and a way to build and measure them. */
-static json_t *bisect_json(const review *reviewed, const char *program, const series *slow,
-                           const char *good, const stored_run *bad) {
-    if (!is_revision(good) || !is_revision(bad->commit) || strcmp(good, bad->commit) == 0) {
-        return NULL;
-    }
-    bool is_time = slow->metric == METRIC_WALL_TIME;
-    bool is_project = strcmp(bad->suite, PROJECT_FILE_NAME) == 0;
-    char *script = is_project ? NULL : locate_data("bisect");
-    json_t *line = NULL;
-    if (script && is_time) {
-        line = script_bisect_json(reviewed, script, slow, good, bad);
-    } else if ((is_project || workload_is_digest(slow->workload)) &&
-               (is_time || slow->metric == METRIC_INSTRUCTIONS)) {
-        line = own_bisect_json(reviewed, program, slow, good, bad);
-    }
-    free(script);
-    return line;
 }
 
 static json_t *accept_json(const database *store, const review *reviewed, const char *program,
@@ -126,9 +99,14 @@ static json_t *place_json(const review *reviewed, const char *program, const ser
     }
     json_t *bisect =
         step->kind == CHANGE_REGRESSION ? bisect_json(reviewed, program, line, start, &end) : NULL;
-    json_t *place = json_pack("{so so so sb so*}", "since", run_name(bad), "since_date",
-                              json_text(bad->date), "last_good", run_name(good), "build_changed",
-                              strcmp(good->build, bad->build) != 0, "bisect", bisect);
+    bool is_rebuilt = build_changed(&reviewed->past, line, step->after->first);
+    json_t *place =
+        json_pack("{so so so sb so*}", "since", run_name(bad), "since_date", json_text(bad->date),
+                  "last_good", run_name(good), "build_changed", is_rebuilt, "bisect", bisect);
+    if (is_rebuilt) {
+        json_object_update_new(place, json_pack("{so so}", "old_build", json_text(good->build),
+                                                "new_build", json_text(bad->build)));
+    }
     if (made) {
         json_object_update_new(place, cause_json(line, step));
     }

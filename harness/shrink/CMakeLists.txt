@@ -1,1 +1,1 @@
-spar_harness_library(shrink USES spar_subject)
+spar_harness_library(shrink USES spar_result)

@@ -3,13 +3,8 @@
  * only the candidates that it would have made. */
 #pragma once
 
+#include "result/finding.h"
 #include "shrink/job.h"
-
-typedef enum shrink_outcome {
-    SHRINK_UNFINISHED, /* time ran out, or there was no way to shrink */
-    SHRINK_MINIMAL,    /* no move leads to a smaller input that fails */
-    SHRINK_SMALLEST,   /* and every input of a smaller measure was tried */
-} shrink_outcome;
 
 /* Replaces `failing` with the smallest failing case that it finds, in the same form. If it is
  * CASE_TEXT within the judge's bounds, every candidate is. */

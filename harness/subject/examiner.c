@@ -201,6 +201,13 @@ admission examiner_add(examiner *self, uint64_t number, const test_case *added,
     return outcome;
 }
 
+void examiner_add_settled(examiner *self, const examined_case *item) {
+    self->cases[self->count++] = *item;
+    if (self->count == LARGEST_BATCH) {
+        examiner_flush(self);
+    }
+}
+
 void examiner_flush(examiner *self) {
     if (self->count > 0 && self->tested->examine) {
         self->tested->examine(self);

@@ -83,6 +83,8 @@ void examiner_start(examiner *self, const subject *tested, const examination *as
  * `refusal` may be NULL. */
 admission examiner_add(examiner *self, uint64_t number, const test_case *added,
                        const char *stored_answer, parse_error *refusal);
+/* The same for a case whose input and expected answer the caller has, and keeps until the flush. */
+void examiner_add_settled(examiner *self, const examined_case *item);
 /* Examines those that wait. */
 void examiner_flush(examiner *self);
 void examiner_free(examiner *self);

@@ -330,17 +330,6 @@ const compared_benchmark *comparison_find(const comparison *compared, const char
     return NULL;
 }
 
-exit_status comparison_status(const comparison *compared, failure *error) {
-    if (compared->totals[SPEED_NEW] + compared->totals[SPEED_MISSING] == compared->count) {
-        failure_set(
-            error, STATUS_USAGE,
-            "nothing was compared: no benchmark has the same name and workload on both sides");
-        return error->status;
-    }
-    return compared->totals[SPEED_REGRESSION] + compared->totals[SPEED_FAILED] > 0 ? STATUS_FINDING
-                                                                                   : STATUS_OK;
-}
-
 void comparison_free(comparison *compared) {
     for (size_t i = 0; i < compared->count; i++) {
         json_decref(compared->items[i].cause);

@@ -37,7 +37,4 @@ comparison compare_timings_at(const timings *before, const timings *after, thres
 /* NULL if neither side has the benchmark. */
 const compared_benchmark *comparison_find(const comparison *compared, const char *name);
 
-/* STATUS_FINDING for a regression or a new failure; an error if no benchmark could be compared. */
-exit_status comparison_status(const comparison *compared, failure *error);
-
 void comparison_free(comparison *compared);

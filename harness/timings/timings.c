@@ -104,6 +104,34 @@ static void free_run(timings *sweep) {
     json_decref(sweep->failures);
 }
 
+static void add_processes(timings *sweep, const timing *measured) {
+    timing *item = timings_enter(sweep, measured->name, measured->metric);
+    for (size_t i = 0; i < measured->count; i++) {
+        repetition each = measured->repetitions[i];
+        each.process += sweep->processes;
+        item->repetitions = heap_grow(item->repetitions, item->count, sizeof each);
+        item->repetitions[item->count++] = each;
+    }
+    if (!item->workload) {
+        heap_replace(&item->workload, measured->workload);
+    }
+    timing_keep_work(item, measured->work);
+}
+
+void timings_merge(timings *sweep, timings *more) {
+    if (sweep->count == 0 && !sweep->failures && (more->count > 0 || !sweep->host)) {
+        timings empty = *sweep;
+        *sweep = *more;
+        *more = empty;
+        return;
+    }
+    for (size_t i = 0; i < more->count; i++) {
+        add_processes(sweep, &more->items[i]);
+    }
+    sweep->processes += more->processes;
+    timings_add_failures(sweep, more);
+}
+
 void timings_free(timings *sweep) {
     for (size_t i = 0; i < sweep->run_count; i++) {
         free_run(&sweep->runs[i]);

@@ -77,6 +77,9 @@ timing *timings_add_value(timings *sweep, const char *name, metric measured, dou
 void timings_add_median(timings *sweep, const char *name, const timing *measured);
 void timings_add_medians(timings *sweep, const timings *more);
 
+/* Adds the processes of another sweep of the same build, which is then fit only to be freed. */
+void timings_merge(timings *sweep, timings *more);
+
 /* Keeps the first message that a benchmark is given. */
 void timings_add_failure(timings *sweep, const char *name, const char *message);
 void timings_add_failures(timings *sweep, const timings *more);

@@ -1,7 +1,7 @@
 /* Which sizes rest on what, in a run of --limits. */
 #pragma once
 
-#include "findings/result.h"
+#include "result/result.h"
 #include "subject/examiner.h"
 
 /* A valid case counts under the first of these that it met. The last two are counted apart. */

@@ -28,9 +28,16 @@ void evidence_describe(const evidence *total, const subject *tested, problem_res
             continue;
         }
         char *sizes = describe_sizes(range);
-        result_note(result, "%s: %s case%s %s%s", sizes, format_count(range.cases).text,
-                    range.cases == 1 ? "" : "s", phrases[kind] ? phrases[kind] : "checked against ",
-                    phrases[kind] ? "" : tested->checks[kind - EVIDENCE_FIRST_CHECK].name);
+        char *note = heap_format(
+            "%s: %s case%s %s%s", sizes, format_count(range.cases).text,
+            range.cases == 1 ? "" : "s", phrases[kind] ? phrases[kind] : "checked against ",
+            phrases[kind] ? "" : tested->checks[kind - EVIDENCE_FIRST_CHECK].name);
+        if (kind == EVIDENCE_NONE) {
+            result_leave(result, UNCHECKED_DOUBT, NULL, "%s", note);
+        } else {
+            result_note(result, "%s", note);
+        }
+        free(note);
         free(sizes);
     }
 }

@@ -101,9 +101,10 @@ static bool has_outgrown(const round_plan *plan, const child_outcome *death, int
 
 static void end_search_at(search *state, const round_plan *plan, const child_outcome *death) {
     char *origin = source_describe(plan->source, death->at.first);
-    result_note(state->result, "the search ended at %s, which is too much for %s: %s", origin,
-                callback_name(plan->tested, death->running, death->at.solver),
-                text_string(&death->cause));
+    result_leave(state->result, UNCHECKED_DOUBT, NULL,
+                 "the search ended at %s, which is too much for %s: %s", origin,
+                 callback_name(plan->tested, death->running, death->at.solver),
+                 text_string(&death->cause));
     free(origin);
     state->first_too_large = death->at.first;
 }

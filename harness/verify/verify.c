@@ -125,9 +125,9 @@ static bool run_range(search *state, const case_source *source, uint64_t next, u
              (timed ? wants_more(state, next) : !interrupted()));
     if (timed && next < end && next < state->job->least_cases && !interrupted() &&
         !is_to_limits(state->job)) {
-        result_note(state->result,
-                    "its cases are slow, so only the first %s of the least set of %s were run",
-                    format_count(next).text, format_count(state->job->least_cases).text);
+        result_leave(state->result, UNCHECKED_BUDGET, NULL,
+                     "its cases are slow, so only the first %s of the least set of %s were run",
+                     format_count(next).text, format_count(state->job->least_cases).text);
     }
     return true;
 }
@@ -173,8 +173,9 @@ static bool run_search(search *state, failure *error) {
         return false;
     }
     if (state->refused > 0) {
-        result_note(state->result, "%s saved inputs are not valid, and were skipped",
-                    format_count(state->refused).text);
+        result_leave(state->result, UNCHECKED_DOUBT, NULL,
+                     "%s saved inputs are not valid, and were skipped",
+                     format_count(state->refused).text);
     }
     state->searching = true;
     return job->dealer.deal
@@ -193,8 +194,9 @@ static void list_solvers(const search *state) {
                                : NULL;
         if (lack) {
             string_list_add(&state->result->not_run, culprit_name(state->job->tested, culprit));
-            result_note(state->result, "%s was not run: it needs %s",
-                        culprit_name(state->job->tested, culprit), lack);
+            result_leave(state->result, UNCHECKED_MACHINE,
+                         culprit_name(state->job->tested, culprit), "%s was not run: it needs %s",
+                         culprit_name(state->job->tested, culprit), lack);
         }
         if (retired) {
             result_note(state->result, "%s was left out once it had failed",
@@ -209,9 +211,10 @@ static void describe_limits(const search *state) {
     evidence_describe(&state->sizes, state->job->tested, state->result);
     checked->unreached = planned - checked->cases;
     if (checked->unreached > 0) {
-        result_note(state->result, "%s of the %s cases up to size %s were not reached",
-                    format_count(checked->unreached).text, format_count(planned).text,
-                    format_count((uint64_t)state->job->tested->sizes.limit).text);
+        result_leave(state->result, UNCHECKED_BUDGET, NULL,
+                     "%s of the %s cases up to size %s were not reached",
+                     format_count(checked->unreached).text, format_count(planned).text,
+                     format_count((uint64_t)state->job->tested->sizes.limit).text);
     }
 }
 

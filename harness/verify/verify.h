@@ -1,7 +1,7 @@
 /* Checks one subject's solvers against its references. */
 #pragma once
 
-#include "findings/result.h"
+#include "result/result.h"
 #include "verify/job.h"
 
 /* Fills `result`, with its findings shrunk and saved, even if the run then fails. Ctrl-C is no

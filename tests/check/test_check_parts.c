@@ -1,9 +1,9 @@
 /* The parsers, and the shrinker of foreign inputs on the formats that contests use. */
 #include "unit.h"
 
-#include "judge/depfile.h"
+#include "base/words.h"
+#include "build/depfile.h"
 #include "judge/java_source.h"
-#include "judge/words.h"
 #include "shrink/shrink.h"
 
 #include <math.h>
@@ -109,9 +109,9 @@ static bool tree_with_a_fork(reading *input) {
     int degree[100] = {0};
     bool fails = false;
     long count = number(input, 1, 99, '\n');
-    for (long child = 2; child <= count; child++) {
-        fails |= ++degree[number(input, 1, child - 1, ' ')] >= 3;
-        degree[number(input, child, child, '\n')]++;
+    for (long started = 2; started <= count; started++) {
+        fails |= ++degree[number(input, 1, started - 1, ' ')] >= 3;
+        degree[number(input, started, started, '\n')]++;
     }
     return fails;
 }

@@ -1,20 +1,31 @@
 #include "cli/measure_options.h"
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/paths.h"
 #include "cli/history_options.h"
+#include "cli/publish.h"
+#include "cli/resolve.h"
 #include "history/commit_order.h"
+#include "history/project_suite.h"
 #include "history/record.h"
 #include "measure/survey.h"
 #include "output/style.h"
+#include "target/revision.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 typedef struct backfill {
     const invocation *call;
-    codebase base;
-    char *db, *machine;
+    project base;
+    char *db, *machine, *suite;
+    run_result result;
     survey_rules rules;
     string_list measured, known; /* commits */
     json_t *skipped;
@@ -50,99 +61,152 @@ static bool choose_commits(const backfill *job, string_list *chosen, failure *er
            (chosen->count > 0 || FAIL(error, STATUS_USAGE, "there are no commits in %s", range));
 }
 
-/* Those that this machine has timed already, by an earlier backfill or a night. */
-static bool find_known(const backfill *job, string_list *commits, failure *error) {
+#define RUNS_OF_COMMITS                                                                            \
+    "FROM runs JOIN machines ON machines.id = machine_id WHERE machines.name = ?1 AND suite = ?2 " \
+    "AND NOT is_dirty"
+
+/* Those at which this machine has timed all that is asked for, by an earlier backfill or a night.
+ */
+static bool find_known(backfill *job, string_list *commits, failure *error) {
     database *store = database_begin(job->db, DATABASE_CREATE, error);
     if (!store) {
         return false;
     }
+    job->suite = project_suite(store, &job->base);
     sqlite3_stmt *rows =
         database_query(store,
-                       "SELECT commit_id FROM runs JOIN machines ON machines.id = machine_id"
-                       " WHERE name = ? AND suite = ? AND commit_id NOT NULL AND NOT is_dirty"
+                       "SELECT commit_id " RUNS_OF_COMMITS
+                       " AND commit_id NOT NULL AND (part IS NULL OR part = ?3)"
                        " AND (source = 'backfill' OR runs.id IN (SELECT run_id FROM results))",
-                       "ss", job->machine, PROJECT_FILE_NAME);
+                       "sss", job->machine, job->suite, job->rules.chosen.filter);
     while (database_next(store, rows)) {
         string_list_take(commits, column_copy(rows, 0));
     }
     return database_end(store, error);
 }
 
+/* The benchmarks that runs of a part of the project have timed at this commit. */
+static bool find_timed(const backfill *job, const char *commit, string_list *names,
+                       failure *error) {
+    database *store = database_begin(job->db, DATABASE_READ, error);
+    if (!store) {
+        return false;
+    }
+    sqlite3_stmt *rows = database_query(
+        store,
+        "SELECT DISTINCT name FROM results JOIN series ON series.id = series_id WHERE run_id IN"
+        " (SELECT runs.id " RUNS_OF_COMMITS " AND commit_id = ?3)",
+        "sss", job->machine, job->suite, commit);
+    while (database_next(store, rows)) {
+        string_list_take(names, column_copy(rows, 0));
+    }
+    return database_end(store, error);
+}
+
 /* The run has the commit's date, so that the charts show when a change was made. */
-static bool record(backfill *job, const char *commit, const timings *results, failure *error) {
+static bool record(backfill *job, const char *commit, const run_result *sweep, bool is_rest,
+                   failure *error) {
+    const char *filter = job->rules.chosen.filter;
     char *date = git_answer(job->base.repo.top, GIT_WORDS("log", "-1", "--no-show-signature",
                                                           "--format=%ct", commit, "--"));
     run_origin origin = {.source = "backfill",
                          .machine = job->machine,
                          .commit = commit,
-                         .project = job->base.present.file,
+                         .suite = job->suite,
+                         .project = job->base.file,
+                         .part = filter    ? filter
+                                 : is_rest ? ""
+                                           : NULL,
                          .date = date ? strtoll(date, NULL, 10) : 0};
     free(date);
     database *store = database_begin(job->db, DATABASE_UPDATE, error);
     if (!store) {
         return false;
     }
-    record_commit_depth(store, record_run(store, results, &origin), job->base.repo.top);
+    record_position(store, record_run(store, &sweep->timings, &origin), job->base.repo.top);
     return database_end(store, error);
 }
 
 static void skip(backfill *job, const char *commit, const char *why) {
     print_printable_warning("skipped: %s", why);
+    unchecked_add(&job->result.unchecked, UNCHECKED_BROKEN, short_commit(commit).text, "%s", why)
+        ->is_excused = true;
     json_array_append_new(job->skipped,
                           json_pack("{ss so}", "commit", commit, "why", json_text(why)));
 }
 
-static bool keep_sweep(backfill *job, const char *commit, const survey *sweep, failure *error) {
-    const string_list *faults = &sweep->bouts.faults;
-    size_t timed = timings_benchmark_count(&sweep->results);
-    if (timed == 0) {
-        char *why = heap_format("%s has nothing that can be timed%s%s", short_commit(commit).text,
-                                faults->count ? ": " : "", faults->count ? faults->items[0] : "");
-        skip(job, commit, why);
-        free(why);
+/* An old commit cannot be mended, so its troubles fail no run. */
+static bool keep_sweep(backfill *job, const char *commit, const run_result *sweep, bool is_rest,
+                       failure *error) {
+    size_t timed = timings_benchmark_count(&sweep->timings);
+    const char *trouble = sweep->error.message;
+    if (timed == 0 && is_rest && !trouble[0]) {
+        string_list_add(&job->known, commit);
         return true;
     }
-    for (size_t i = 0; i < faults->count; i++) {
-        print_printable_warning("at %s, %s", short_commit(commit).text, faults->items[i]);
+    char *why = heap_format(timed ? "at %s%s%s" : "%s has nothing that can be timed%s%s",
+                            short_commit(commit).text,
+                            !trouble[0] ? ""
+                            : timed     ? ", "
+                                        : ": ",
+                            trouble);
+    if (timed == 0) {
+        skip(job, commit, why);
+    } else if (trouble[0]) {
+        print_printable_warning("%s", why);
+        unchecked_add(&job->result.unchecked, UNCHECKED_BROKEN, short_commit(commit).text, "%s",
+                      trouble)
+            ->is_excused = true;
     }
-    if (!record(job, commit, &sweep->results, error)) {
-        return false;
+    free(why);
+    bool ok = timed == 0 || record(job, commit, sweep, is_rest, error);
+    if (ok && timed > 0) {
+        fprintf(stderr, "%s: %zu benchmark%s timed\n", short_commit(commit).text, timed,
+                timed == 1 ? "" : "s");
+        string_list_add(&job->measured, commit);
     }
-    fprintf(stderr, "%s: %zu benchmark%s timed\n", short_commit(commit).text, timed,
-            timed == 1 ? "" : "s");
-    string_list_add(&job->measured, commit);
-    return true;
+    return ok;
 }
 
 /* A commit that is cut short is not stored, so that the next run takes it whole. */
+static bool measure_build(backfill *job, const char *commit, project *built, failure *error) {
+    string_list timed = {0};
+    survey_rules rules = job->rules;
+    rules.chosen.except = &timed;
+    bout_list bouts = {0};
+    run_result sweep = {BY_BENCH};
+    bool ok = find_timed(job, commit, &timed, error);
+    if (ok && survey_find(&bouts, built, &rules, &sweep)) {
+        survey_run(&bouts, &rules, commit, &sweep);
+        ok = interrupted() || keep_sweep(job, commit, &sweep, timed.count > 0, error);
+    } else if (ok) {
+        *error = sweep.error;
+        ok = interrupted();
+    }
+    result_free(&sweep);
+    bouts_free(&bouts);
+    string_list_free(&timed);
+    return ok;
+}
+
+/* What is the machine's fault, such as a full disk, would befall every other commit too. */
 static bool measure_commit(backfill *job, const char *commit, failure *error) {
     revision built = {0};
-    survey sweep = {0};
-    failure cause = {0};
-    bool ok = true;
-    if (revision_build(&built, &job->base, commit, INFINITY, &cause)) {
-        bouts_find(&sweep.bouts, &built.plan, &job->rules.chosen, INFINITY);
-        survey_run(&sweep, &job->rules);
-        ok = interrupted() || keep_sweep(job, commit, &sweep, error);
-    } else if (!interrupted()) {
-        skip(job, commit, cause.message);
+    bool ok = revision_build(&built, &job->base, commit, NULL, INFINITY, error);
+    if (ok) {
+        ok = measure_build(job, commit, &built.plan, error);
+    } else if (error->status == STATUS_USAGE) {
+        skip(job, commit, error->message);
+        ok = true;
     }
-    survey_free(&sweep);
     revision_free(&built);
     return ok;
 }
 
-static exit_status conclude(const backfill *job, size_t total, failure *error) {
+static exit_status conclude(backfill *job, size_t total, failure *error) {
     size_t skipped = json_array_size(job->skipped);
     size_t left = total - job->measured.count - job->known.count - skipped;
-    if (option_given(job->call, "json")) {
-        json_t *document = json_document();
-        json_object_update_new(document,
-                               json_pack("{so so sO sI}", "measured", json_strings(&job->measured),
-                                         "known", json_strings(&job->known), "skipped",
-                                         job->skipped, "left", (json_int_t)left));
-        json_print(document);
-    } else {
+    if (!option_given(job->call, "json")) {
         printf("%zu measured, %zu already in the history, %zu skipped", job->measured.count,
                job->known.count, skipped);
         if (left > 0) {
@@ -150,23 +214,53 @@ static exit_status conclude(const backfill *job, size_t total, failure *error) {
         }
         putchar('\n');
     }
-    if (!interrupted() && skipped == total) {
-        failure_set(error, STATUS_ENVIRONMENT, "no commit could be measured");
+    if (left > 0) {
+        unchecked_add(&job->result.unchecked, UNCHECKED_BUDGET, job->call->operands.items[0],
+                      "%zu of its commits are still to be measured", left);
     }
-    return interrupted() ? STATUS_INTERRUPTED : error->status;
+    if (skipped == total) {
+        failure_set(&job->result.error, STATUS_ENVIRONMENT, "no commit could be measured");
+    }
+    return publish(job->call, &job->result,
+                   json_pack("{so so sO sI}", "measured", json_strings(&job->measured), "known",
+                             json_strings(&job->known), "skipped", job->skipped, "left",
+                             (json_int_t)left),
+                   error);
+}
+
+/* Two backfills at once would store each commit twice, and disturb each other's times. The lock
+ * lasts as long as the process. */
+static bool wait_for_others(const char *db, failure *error) {
+    char *path = heap_format("%s.lock", db);
+    database *store = database_begin(db, DATABASE_CREATE, error);
+    int lock =
+        store && database_end(store, error) ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -2;
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0) {
+        print_warning("waiting for another backfill of this history to end");
+        while (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK && !interrupted()) {
+            usleep(100 * 1000);
+        }
+    }
+    bool ok =
+        lock >= 0 || (lock == -1 && FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot open %s", path));
+    free(path);
+    return ok;
 }
 
 static exit_status fill(backfill *job, failure *error) {
     double last_start = clock_seconds() + option_real(job->call, "time", INFINITY);
     string_list commits = {0};
     string_list stored = {0};
-    bool ok = choose_commits(job, &commits, error) && find_known(job, &stored, error);
+    bool ok = choose_commits(job, &commits, error) && wait_for_others(job->db, error) &&
+              find_known(job, &stored, error);
     for (size_t i = 0; ok && i < commits.count; i++) {
         bool has_time = job->measured.count == 0 || clock_seconds() < last_start;
+        failure cause;
         if (string_list_has(&stored, commits.items[i])) {
             string_list_add(&job->known, commits.items[i]);
-        } else if (has_time && !interrupted()) {
-            ok = measure_commit(job, commits.items[i], error);
+        } else if (has_time && !interrupted() && job->result.error.status == STATUS_OK &&
+                   !measure_commit(job, commits.items[i], &cause)) {
+            result_fail(&job->result, short_commit(commits.items[i]).text, &cause);
         }
     }
     exit_status status = ok ? conclude(job, commits.count, error) : error->status;
@@ -180,16 +274,19 @@ static exit_status run_backfill(const invocation *call, failure *error) {
                     .skipped = json_array()};
     job.rules = survey_rules_for_history(option_real(call, "each", 0), option_jobs(call));
     interrupt_catch();
-    bool ok = open_codebase(call, true, &job.base, error) && codebase_open_git(&job.base, error) &&
+    char *out = path_from_here(option_out(call));
+    job.rules.how.out = out;
+    bool ok = resolve_project(call, &job.base, error) && project_open_git(&job.base, error) &&
               option_filter(call, &job.rules.chosen.filter, error);
-    string_list spar_options = ok ? spar_options_for(call, &job.base, NULL) : (string_list){0};
-    job.rules.how.spar_options = &spar_options;
+    job.base.build_seconds = 0; /* --time only keeps further commits from starting */
     exit_status status = ok ? fill(&job, error) : error->status;
-    string_list_free(&spar_options);
+    free(out);
     string_list_free(&job.measured);
     string_list_free(&job.known);
     json_decref(job.skipped);
-    codebase_free(&job.base);
+    project_free(&job.base);
+    result_free(&job.result);
+    free(job.suite);
     free(job.machine);
     free(job.db);
     return status;
@@ -213,6 +310,7 @@ const command backfill_command = {
                          PROJECT_OPTION,
                          OUT_OPTION,
                          JSON_OPTION,
+                         STRICT_OPTION,
                          {0}},
     .run = run_backfill,
 };

@@ -1,19 +1,19 @@
-#include "cli/history_options.h"
+#include "cli/bench.h"
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/paths.h"
 #include "bench/budget.h"
 #include "bench/sweep.h"
-#include "bench/sweep_table.h"
-#include "cli/bench_against.h"
-#include "cli/bench_builds.h"
-#include "cli/bench_shards.h"
-#include "cli/bench_survey.h"
+#include "cli/history_options.h"
 #include "cli/measure_options.h"
-#include "cli/project_operands.h"
-#include "output/finding_text.h"
+#include "cli/publish.h"
+#include "result/result_text.h"
+#include "result/shards.h"
+#include "target/building.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_REPETITIONS = 10000,
@@ -47,46 +47,19 @@ static bool read_settings(const invocation *call, timing_settings *settings, fai
            options_exclusive(call, (const char *[]){"against", "shard", NULL}, error);
 }
 
-static exit_status refuse_empty_plan(const invocation *call, failure *error) {
-    if (option_given(call, "filter")) {
-        failure_set(error, STATUS_USAGE, "no benchmark matches '%s'; `%s bench --list` names them",
-                    option_text(call, "filter", NULL), call->program);
-    } else {
-        failure_set(error, STATUS_USAGE,
-                    "nothing to time: a problem needs `families` or `samples`");
+static bool plan_own(const invocation *call, sweep_plan *plan, failure *error) {
+    const char *filter = option_text(call, "filter", NULL);
+    subject **problems = operand_subjects(call, error);
+    bool ok = problems && plan_make(plan, problems, filter, error);
+    free(problems);
+    if (!ok || plan->count > 0) {
+        return ok;
     }
-    return error->status;
-}
-
-static void print_for_people(const sweep_plan *plan, const sweep_result *result) {
-    sweep_print_table(plan, result->document);
-    for (size_t i = 0; i < result->findings.problem_count; i++) {
-        const problem_result *problem = &result->findings.problems[i];
-        for (size_t found = 0; found < problem->finding_count; found++) {
-            putchar('\n');
-            finding_print(&problem->findings[found], problem->name);
-        }
-    }
-    json_t *context = json_object_get(result->document, "context");
-    print_left_out(json_array_size(json_object_get(context, "spar_left_out")));
-}
-
-static exit_status sweep_status(const sweep_plan *plan, const sweep_result *result,
-                                failure *error) {
-    json_t *left_out =
-        json_object_get(json_object_get(result->document, "context"), "spar_left_out");
-    *error = result->first_error;
-    if (interrupted() || result_status(&result->findings) != STATUS_OK) {
-        return interrupted() ? STATUS_INTERRUPTED : STATUS_FINDING;
-    }
-    /* A shard may have no workload at all. */
-    if (error->status == STATUS_OK && plan->count > 0 &&
-        json_array_size(json_object_get(result->document, "benchmarks")) == 0) {
-        failure_set(error, STATUS_USAGE, "nothing was timed: %s",
-                    json_array_size(left_out) ? "--time is too short for even one benchmark"
-                                              : "the chosen solvers do not take these inputs");
-    }
-    return error->status;
+    return filter ? FAIL(error, STATUS_USAGE,
+                         "no benchmark matches '%s'; `%s bench --list` names them", filter,
+                         call->program)
+                  : FAIL(error, STATUS_USAGE,
+                         "nothing to time: a problem needs `families` or `samples`");
 }
 
 /* Workloads are dealt out from the most important down, so every shard has its share of each size.
@@ -102,89 +75,141 @@ static void keep_shard(sweep_plan *plan, const shard_label *shard) {
     free(order);
 }
 
-static exit_status run_sweep(const invocation *call, sweep_plan *plan, timing_settings settings,
-                             const shard_label *shard, const string_list *all_names,
-                             failure *error) {
+/* A shard may have no workload at all. */
+static void time_plan(const invocation *call, sweep_plan *plan, timing_settings settings,
+                      run_result *run) {
     bool whole =
         !option_given(call, "filter") && !option_given(call, "each") && !option_given(call, "time");
-    sweep_options options = {settings, whole, call->program, option_out(call)};
-    sweep_result result;
-    interrupt_catch();
-    if (!sweep_run(plan, &options, &result, error)) {
-        return error->status;
+    sweep_run(plan, &(sweep_options){settings, whole, call->program, option_out(call)}, run);
+    run->interrupted = interrupted();
+    shard_name_sweep(run);
+    if (plan->count > 0 && run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
+        failure cause;
+        failure_set(&cause, STATUS_USAGE, "nothing was timed: %s",
+                    run->left_out.count ? "--time is too short for even one benchmark"
+                                        : "the chosen solvers do not take these inputs");
+        result_fail(run, "the sweep", &cause);
     }
-    if (option_given(call, "json")) {
-        bench_mark_shard(result.document, shard, all_names, result.first_error.status == STATUS_OK);
-        json_print(json_incref(result.document));
+}
+
+static bool takes_many_processes(const invocation *call) {
+    return option_given(call, "against") ||
+           strcmp(option_text(call, "metric", "time"), "time") != 0;
+}
+
+/* Where each benchmark takes many processes, the result gets only their names. Without a filter
+ * those are the headlines. */
+static bool sweep_own(const invocation *call, timing_settings settings, run_result *run,
+                      failure *error) {
+    sweep_plan plan = {0};
+    bool ok = plan_own(call, &plan, error);
+    if (ok && takes_many_processes(call)) {
+        if (!option_given(call, "filter")) {
+            plan_keep_headlines(&plan);
+        }
+        run->names = plan_names(&plan);
+    } else if (ok) {
+        run->shard.names = plan_names(&plan);
+        keep_shard(&plan, &run->shard);
+        plan_fit(&plan, option_real(call, "time", INFINITY));
+        if (option_given(call, "list")) {
+            run->names = plan_names(&plan);
+        } else {
+            time_plan(call, &plan, settings, run);
+        }
+    }
+    plan_free(&plan);
+    return ok;
+}
+
+static void sweep_sources(const invocation *call, chosen_targets *chosen, run_result *run) {
+    failure cause;
+    target *sources = chosen->plan.targets;
+    bool lists = takes_many_processes(call);
+    if (target_build(&chosen->plan, sources, PROGRAM_PLAIN, &cause)) {
+        request wanted = {BY_BENCH, &chosen->names, .lists = lists, .keeps_typed_name = true};
+        delegate(call, sources, wanted, (const char *[]){"strict", lists ? "shard" : NULL, NULL},
+                 run);
     } else {
-        print_for_people(plan, &result);
+        target_fail(sources, run, &cause);
     }
-    exit_status status = sweep_status(plan, &result, error);
-    sweep_free(&result);
+}
+
+static exit_status measure(const invocation *call, project *plan, const selection *chosen,
+                           failure *error) {
+    string_list spar_options = {0};
+    for (const char *const *name = (const char *[]){"time-limit", "memory", NULL}; *name; name++) {
+        if (option_given(call, *name)) {
+            string_list_take(&spar_options,
+                             heap_format("--%s=%s", *name, option_text(call, *name, "")));
+        }
+    }
+    char *out = path_from_here(option_out(call));
+    effort how = {option_real(call, "each", 0),
+                  (int)option_integer(call, "repetitions", 0),
+                  option_integer(call, "inputs", 0),
+                  out,
+                  &spar_options,
+                  .deadline = INFINITY};
+    bool compares = option_given(call, "against") && !option_given(call, "list");
+    exit_status status = (compares ? bench_against : bench_survey)(call, plan, chosen, how, error);
+    string_list_free(&spar_options);
+    free(out);
     return status;
 }
 
-static exit_status list_names(const invocation *call, const sweep_plan *plan) {
-    string_list names = plan_names(plan);
-    print_benchmark_names(call, &names);
-    string_list_free(&names);
-    return STATUS_OK;
-}
-
-static exit_status run_in_one_sweep(const invocation *call, sweep_plan *plan,
-                                    timing_settings settings, failure *error) {
-    shard_label shard = {0};
-    if (!option_shard(call, &shard, error)) {
-        return error->status;
-    }
-    string_list all_names = plan_names(plan);
-    keep_shard(plan, &shard);
-    plan_fit(plan, option_real(call, "time", INFINITY));
-    exit_status status = option_given(call, "list")
-                             ? list_names(call, plan)
-                             : run_sweep(call, plan, settings, &shard, &all_names, error);
-    string_list_free(&all_names);
-    return status;
-}
-
-/* Each of these takes many processes, so without a filter only the headlines are taken. */
-static exit_status run_one_by_one(const invocation *call, sweep_plan *plan, failure *error) {
-    if (!option_given(call, "filter")) {
-        plan_keep_headlines(plan);
-    }
-    string_list names = plan_names(plan);
-    exit_status status = bench_own_build(call, &names, error);
-    string_list_free(&names);
-    return status;
-}
-
-static exit_status run_plan(const invocation *call, sweep_plan *plan, timing_settings settings,
+static exit_status conclude(const invocation *call, project *plan, run_result *run,
                             failure *error) {
-    bool counts = false;
-    if (plan->count == 0) {
-        return refuse_empty_plan(call, error);
+    bool has_names = run->error.status == STATUS_OK && !interrupted();
+    bool lists = option_given(call, "list");
+    if (has_names && takes_many_processes(call) && (!lists || run->shard.count > 0)) {
+        return measure(call, plan, &(selection){.names = &run->names}, error);
     }
-    if (!option_metric(call, &counts, error)) {
-        return error->status;
+    if (lists) {
+        return publish_names(call, run, error);
     }
-    return counts || option_given(call, "against") ? run_one_by_one(call, plan, error)
-                                                   : run_in_one_sweep(call, plan, settings, error);
+    run->is_listing = false;
+    if (wants_text(call, run)) {
+        bench_print(run);
+    }
+    return publish(call, run, NULL, error);
+}
+
+static exit_status bench_program(const invocation *call, chosen_targets *chosen,
+                                 timing_settings settings, failure *error) {
+    run_result run = {BY_BENCH};
+    bool ok = option_metric(call, &(bool){false}, error) && option_shard(call, &run.shard, error);
+    if (ok && is_own_program(&chosen->plan)) {
+        ok = sweep_own(call, settings, &run, error);
+    } else if (ok) {
+        sweep_sources(call, chosen, &run);
+    }
+    exit_status status = ok ? conclude(call, &chosen->plan, &run, error) : error->status;
+    result_free(&run);
+    return status;
+}
+
+static exit_status bench_project(const invocation *call, chosen_targets *chosen, failure *error) {
+    selection taken = {.suites = &chosen->names};
+    string_list keys = project_keys(&chosen->plan, ROLE_BENCH);
+    bool ok = (keys.count > 0 || FAIL(error, STATUS_USAGE, "%s has no `benchmarks` or `kernels`",
+                                      chosen->plan.file)) &&
+              check_names(&chosen->names, "suite", &keys, error) &&
+              option_filter(call, &taken.filter, error);
+    string_list_free(&keys);
+    return ok ? measure(call, &chosen->plan, &taken, error) : error->status;
 }
 
 static exit_status run_bench(const invocation *call, failure *error) {
     timing_settings settings;
-    if (!read_settings(call, &settings, error)) {
-        return error->status;
-    }
-    if (works_on_project(call) && !against_names_spar_program(call)) {
-        return bench_project(call, error);
-    }
-    subject **problems = operand_subjects(call, error);
-    sweep_plan plan = {0};
-    bool ready = problems && plan_make(&plan, problems, option_text(call, "filter", NULL), error);
-    exit_status status = ready ? run_plan(call, &plan, settings, error) : error->status;
-    plan_free(&plan);
-    free(problems);
+    chosen_targets chosen = {0};
+    interrupt_catch();
+    bool ok = read_settings(call, &settings, error) &&
+              (against_names_spar_program(call) ? resolve_program : resolve)(call, &chosen, error);
+    exit_status status = !ok                ? error->status
+                         : chosen.plan.file ? bench_project(call, &chosen, error)
+                                            : bench_program(call, &chosen, settings, error);
+    chosen_targets_free(&chosen);
     return status;
 }
 
@@ -220,6 +245,7 @@ const command bench_command = {
             SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,
+            STRICT_OPTION,
             {0}},
     .run = run_bench,
 };

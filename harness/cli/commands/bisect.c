@@ -1,14 +1,19 @@
 #include "cli/measure_options.h"
 
 #include "base/interrupt.h"
+#include "base/locate.h"
 #include "base/machine.h"
+#include "base/paths.h"
 #include "cli/history_options.h"
-#include "cli/project_operands.h"
+#include "cli/publish.h"
+#include "cli/resolve.h"
 #include "measure/bisection.h"
 #include "report/verdict_table.h"
+#include "target/cmake_program.h"
 #include "json/json.h"
 
 #include <math.h>
+#include <string.h>
 
 static void print_for_people(const bisection *search, const json_t *found) {
     spar_text text = {0};
@@ -30,30 +35,26 @@ static void print_for_people(const bisection *search, const json_t *found) {
     text_free(&text);
 }
 
-static void publish(const invocation *call, const bisection *search, bool is_found) {
-    json_t *document = json_document();
-    json_object_update_new(
-        document, json_pack("{so ss ss sn so so}", "benchmark", json_text(search->benchmark),
-                            "good", search->good, "bad", search->bad, "commit", "functions",
-                            json_array(), "skipped", json_strings(&search->skipped)));
+static json_t *outcome_json(const bisection *search, bool is_found) {
+    json_t *members = json_pack("{so ss ss sn s[] so}", "benchmark", json_text(search->benchmark),
+                                "good", search->good, "bad", search->bad, "commit", "functions",
+                                "skipped", json_strings(&search->skipped));
     if (is_found) {
-        json_object_update_new(document, bisection_json(search));
+        json_object_update_new(members, bisection_json(search));
     }
-    if (option_given(call, "json")) {
-        json_print(json_incref(document));
-    } else if (is_found) {
-        print_for_people(search, document);
-    }
-    json_decref(document);
+    return members;
 }
 
-static exit_status status_of(bisection_outcome outcome, const bisection *search, failure *error) {
+static void explain(bisection_outcome outcome, const bisection *search, failure *error) {
     label good = short_commit(search->good);
     label bad = short_commit(search->bad);
     if (outcome == BISECTION_UNFINISHED) {
         failure_set(error, interrupted() ? STATUS_INTERRUPTED : STATUS_ENVIRONMENT,
                     "%s; to go on, give --good %s --bad %s",
-                    interrupted() ? "interrupted" : "the time ran out", good.text, bad.text);
+                    interrupted()             ? "interrupted"
+                    : search->obstacle.status ? search->obstacle.message
+                                              : "the time ran out",
+                    good.text, bad.text);
     } else if (outcome == BISECTION_ALIKE) {
         failure_set(error, STATUS_USAGE,
                     "%s is not slower at %s than at %s: the change is %s, which is noise or below "
@@ -65,7 +66,6 @@ static exit_status status_of(bisection_outcome outcome, const bisection *search,
             "no one commit accounts for it: the search ended at %s, which changes it by only %s",
             bad.text, format_change(search->ratio).text);
     }
-    return outcome == BISECTION_FOUND ? STATUS_OK : error->status;
 }
 
 static bool read_ends(const invocation *call, bisection *search, failure *error) {
@@ -80,37 +80,68 @@ static bool read_ends(const invocation *call, bisection *search, failure *error)
     return search->bad != NULL;
 }
 
-static exit_status search_in(const invocation *call, const codebase *base, failure *error) {
-    bisection search = {base, call->operands.items[0], .wants_first = true};
-    string_list spar_options = spar_options_for(call, base, NULL);
-    exit_status status = STATUS_OK;
-    if (read_contest_rules(call, &search.rules, error) && read_ends(call, &search, error)) {
-        search.measured = search.rules.by_instructions ? METRIC_INSTRUCTIONS : METRIC_WALL_TIME;
-        search.rules.how.spar_options = &spar_options;
-        search.rules.how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
-        failure cause = {0};
-        bisection_outcome outcome = bisection_run(&search, &cause);
-        if (outcome == BISECTION_FAILED) {
-            *error = cause;
-        } else {
-            publish(call, &search, outcome == BISECTION_FOUND);
-        }
-        status = status_of(outcome, &search, error);
-    } else {
-        status = error->status;
+static exit_status conclude(const invocation *call, bisection *search, failure *error) {
+    run_result run = {0};
+    bisection_outcome outcome = bisection_run(search, &run.error);
+    run.error = outcome == BISECTION_FAILED ? run.error : (failure){0};
+    explain(outcome, search, &run.error);
+    if (outcome != BISECTION_FOUND && outcome != BISECTION_ALIKE) {
+        unchecked_kind kind = outcome == BISECTION_DIFFUSE ? UNCHECKED_DOUBT
+                              : outcome == BISECTION_FAILED || search->obstacle.status
+                                  ? UNCHECKED_BROKEN
+                                  : UNCHECKED_BUDGET;
+        unchecked_add(&run.unchecked, kind, search->benchmark, "%s", run.error.message);
     }
-    string_list_free(&spar_options);
-    bisection_free(&search);
+    for (size_t i = 0; outcome == BISECTION_FOUND && i < search->between.count; i++) {
+        unchecked_add(&run.unchecked, UNCHECKED_DOUBT, short_commit(search->between.items[i]).text,
+                      "it cannot be measured, and may be the cause");
+    }
+    json_t *members =
+        outcome == BISECTION_FAILED ? NULL : outcome_json(search, outcome == BISECTION_FOUND);
+    if (outcome == BISECTION_FOUND && !option_given(call, "json")) {
+        print_for_people(search, members);
+    }
+    exit_status status = publish(call, &run, members, error);
+    result_free(&run);
     return status;
 }
 
+static exit_status search_in(const invocation *call, const project *base, failure *error) {
+    bisection search = {base, call->operands.items[0], .wants_first = true};
+    char *out = path_from_here(option_out(call));
+    bool ok = read_contest_rules(call, &search.rules, error) && read_ends(call, &search, error);
+    search.measured = search.rules.by_instructions ? METRIC_INSTRUCTIONS : METRIC_WALL_TIME;
+    search.rules.how.out = out;
+    search.rules.how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
+    exit_status status = ok ? conclude(call, &search, error) : error->status;
+    bisection_free(&search);
+    free(out);
+    return status;
+}
+
+static bool find_base(const invocation *call, chosen_targets *chosen, failure *error) {
+    project *base = &chosen->plan;
+    if (option_given(call, "program")) {
+        return options_exclusive(call, (const char *[]){"program", "project", NULL}, error) &&
+               project_of_imported(base, option_text(call, "program", ""), call->operands.items[0],
+                                   error);
+    }
+    if (!resolve(call, chosen, error) || base->file) {
+        return base->file && error->status == STATUS_OK;
+    }
+    char *self = locate_self();
+    project_free(base);
+    bool ok = project_of_cmake_program(base, self, error);
+    free(self);
+    return ok;
+}
+
 static exit_status run_bisect(const invocation *call, failure *error) {
-    codebase base = {0};
+    chosen_targets chosen = {0};
     interrupt_catch();
-    bool is_open = open_codebase(call, works_on_project(call), &base, error) &&
-                   codebase_open_git(&base, error);
-    exit_status status = is_open ? search_in(call, &base, error) : error->status;
-    codebase_free(&base);
+    bool ok = find_base(call, &chosen, error) && project_open_git(&chosen.plan, error);
+    exit_status status = ok ? search_in(call, &chosen.plan, error) : error->status;
+    chosen_targets_free(&chosen);
     return status;
 }
 
@@ -125,6 +156,8 @@ const command bisect_command = {
         (const option[]){
             {"good", OPTION_TEXT, "REVISION", "one at which it was fast"},
             {"bad", OPTION_TEXT, "REVISION", "a later one at which it is slow (default: HEAD)"},
+            {"program", OPTION_TEXT, "NAME",
+             "without a project: the executable that the build makes, or hyperfine"},
             METRIC_OPTION,
             THRESHOLD_OPTION,
             {"time", OPTION_DURATION, "T", "stop after this long, and say how to go on"},
@@ -132,6 +165,7 @@ const command bisect_command = {
             PROJECT_OPTION,
             OUT_OPTION,
             JSON_OPTION,
+            STRICT_OPTION,
             {0}},
     .run = run_bisect,
 };

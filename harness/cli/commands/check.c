@@ -1,13 +1,14 @@
 #include "cli/command.h"
 
 #include "base/files.h"
+#include "base/words.h"
 #include "check/check.h"
 #include "check/check_output.h"
+#include "cli/publish.h"
 #include "format/format.h"
 #include "judge/compare.h"
-#include "judge/words.h"
-#include "output/junit.h"
 #include "problem/problem.h"
+#include "result/result_json.h"
 
 #include <string.h>
 
@@ -106,16 +107,19 @@ static char *replay_start(const invocation *call) {
 static exit_status check_and_print(const invocation *call, const check_request *request,
                                    failure *error) {
     check_report report;
-    bool ok = check_run(request, &report, error);
-    if (ok || report.run.problems[0].finding_count > 0) {
-        (option_given(call, "json") ? check_print_json : check_print_text)(&report);
+    failure cause;
+    bool ok = check_run(request, &report, &cause);
+    run_result *run = &report.run;
+    if (!ok) {
+        result_fail(run, request->solution ? request->solution : request->package, &cause);
     }
-    const char *junit = option_text(call, "junit", NULL);
-    ok = ok && (!junit || junit_write(&report.run, junit, error));
-    exit_status status = ok ? result_status(&report.run) : error->status;
-    if (ok) {
-        *error = (failure){0};
+    json_t *members = result_to_json(run);
+    if (option_given(call, "json")) {
+        check_extend_json(&report, members);
+    } else if (ok || run->problems->finding_count > 0) {
+        check_print_text(&report);
     }
+    exit_status status = publish(call, run, members, error);
     check_report_free(&report);
     return status;
 }
@@ -187,6 +191,7 @@ static const option check_options[] = {
     OUT_OPTION,
     JSON_OPTION,
     JUNIT_OPTION,
+    STRICT_OPTION,
     {0},
 };
 

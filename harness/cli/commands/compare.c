@@ -1,6 +1,7 @@
 #include "cli/history_options.h"
 
 #include "output/style.h"
+#include "result/verdicts.h"
 
 #include <string.h>
 
@@ -19,7 +20,12 @@ static exit_status compare(const invocation *call, const timings *before, const 
                            failure *error) {
     warn_of_other_machine(before, after);
     comparison compared = compare_timings(before, after, option_threshold(call));
-    exit_status status = comparison_publish(call, &compared, error);
+    run_result run = {0};
+    result_take_warnings(&run, before, call->operands.items[0]);
+    result_take_warnings(&run, after, call->operands.items[1]);
+    result_take_comparison(&run, &compared, before, after);
+    exit_status status = publish_comparison(call, &compared, &run, error);
+    result_free(&run);
     comparison_free(&compared);
     return status;
 }
@@ -42,6 +48,6 @@ const command compare_command = {
     .min_operands = 2,
     .max_operands = 2,
     .example = "compare main.json branch.json --threshold 10",
-    .options = (const option[]){THRESHOLD_OPTION, JSON_OPTION, {0}},
+    .options = (const option[]){THRESHOLD_OPTION, JSON_OPTION, STRICT_OPTION, {0}},
     .run = run_compare,
 };

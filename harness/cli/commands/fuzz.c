@@ -4,32 +4,34 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "cli/fuzz_entries.h"
+#include "cli/publish.h"
 #include "fuzz/driver/afl.h"
+#include "fuzz/driver/campaign.h"
 #include "fuzz/driver/coverage.h"
-#include "fuzz/driver/coverage_summary.h"
-#include "fuzz/driver/fuzz_summary.h"
 #include "fuzz/driver/workspace.h"
-#include "output/finding_text.h"
-#include "output/style.h"
 #include "problem/problem.h"
+#include "result/result_text.h"
+#include "target/building.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 static const double DEFAULT_SECONDS = 60;
 
-/* One use of the command. The run and the tallies have one element for each entry. */
+/* One use of the command. The run has a problem for each entry. */
 typedef struct fuzz_job {
     const invocation *call;
     entry_list entries;
     run_result run;
-    problem_tally *tallies;
 } fuzz_job;
 
 static void add_result(run_result *run, const fuzz_entry *entry) {
     problem_result *result = result_add_problem(run, entry->name);
     subject tested = entry_subject(entry);
     result->generator_version = tested.version;
+    result->fuzzed = heap_zeroed(1, sizeof *result->fuzzed);
+    heap_replace(&result->error, entry->error);
     for (int i = tested.reference_count; i < tested.solver_count; i++) {
         if (tested.runnable & culprit_bit(i)) {
             string_list_add(&result->solvers, culprit_name(&tested, i));
@@ -66,27 +68,20 @@ static bool replay_file(fuzz_job *job, failure *error) {
                     job->call->program);
     }
     if (entry->error) {
-        return false;
+        return true;
     }
     add_result(&job->run, entry);
     problem_result *result = job->run.problems;
-    fuzz_target target = {entry, entry->tested ? target_kind_of_file(path) : TARGET_PARSER};
+    fuzz_target replayed = {entry, entry->tested ? fuzz_kind_of_file(path) : FUZZ_PARSER};
     triage sorter = {option_out(job->call), .result = result};
     double started = clock_seconds();
-    if (!triage_replay(&sorter, &target, path, error)) {
+    if (!triage_replay(&sorter, &replayed, path, error)) {
         return false;
     }
-    job->run.seconds = result->seconds = clock_seconds() - started;
-    if (option_given(job->call, "json")) {
-        fuzz_print_json(&job->run, &(entry_list){entry, 1}, job->tallies, NULL);
-        return true;
-    }
-    for (size_t i = 0; i < result->finding_count; i++) {
-        finding_print(&result->findings[i], entry->name);
-    }
+    result->seconds = clock_seconds() - started;
     if (result->finding_count == 0) {
-        printf("%s: no fault in %s's %s target\n", path, entry->name,
-               target_kind_name(target.kind));
+        result_note(result, "%s: no fault in %s's %s target", path, entry->name,
+                    fuzz_kind_name(replayed.kind));
     }
     return true;
 }
@@ -172,102 +167,101 @@ static bool run_campaign(fuzz_job *job, failure *error) {
     const invocation *call = job->call;
     campaign plan = {option_out(call), option_real(call, "time", DEFAULT_SECONDS), job->run.seed,
                      option_jobs(call)};
-    bool ok = campaign_run(&plan, &job->entries, &job->run, job->tallies, error);
+    bool ok = campaign_run(&plan, &job->entries, &job->run, error);
     job->run.interrupted = interrupted();
     return ok && checked_anything(job, error);
 }
 
-static void print_search(const fuzz_job *job, bool has_fuzzed) {
-    if (option_given(job->call, "json")) {
-        fuzz_print_json(&job->run, &job->entries, job->tallies, NULL);
-    } else if (has_fuzzed) {
-        fuzz_print_text(&job->run, &job->entries, job->tallies);
-    } else {
-        fuzz_print_notes(&job->run);
-    }
+static bool fuzzes(const invocation *call) {
+    return !option_given(call, "export") || option_given(call, "time");
 }
 
 static bool search(fuzz_job *job, failure *error) {
-    bool exports = option_given(job->call, "export");
-    bool fuzzes = !exports || option_given(job->call, "time");
     if (!check_tools(job, error) || !pool(job, error)) {
         return false;
     }
     add_results(job);
-    double started = clock_seconds();
-    bool ok =
-        (!fuzzes || run_campaign(job, error)) && (!exports || interrupted() || export(job, error));
-    job->run.seconds = clock_seconds() - started;
-    /* What was found before a failure is still told. */
-    if (ok || result_status(&job->run) == STATUS_FINDING) {
-        print_search(job, fuzzes);
-    }
-    return ok;
+    return (!fuzzes(job->call) || run_campaign(job, error)) &&
+           (!option_given(job->call, "export") || interrupted() || export(job, error));
 }
 
 static bool measure_coverage(fuzz_job *job, failure *error) {
-    const char *out = option_out(job->call);
-    line_coverage *coverages = heap_zeroed(job->entries.count, sizeof *coverages);
     add_results(job);
-    double started = clock_seconds();
-    bool ok = pool(job, error) && coverage_measure(&job->entries, job->call->subjects, out,
-                                                   &job->run, coverages, error);
-    job->run.seconds = clock_seconds() - started;
-    if (ok && option_given(job->call, "json")) {
-        fuzz_print_json(&job->run, &job->entries, job->tallies, coverages);
-    } else if (ok) {
-        coverage_print_text(&job->run, coverages, out);
-    }
-    for (size_t i = 0; i < job->entries.count; i++) {
-        coverage_free(&coverages[i]);
-    }
-    free(coverages);
-    return ok;
+    return pool(job, error) && coverage_measure(&job->entries, job->call->subjects,
+                                                option_out(job->call), &job->run, error);
 }
 
-/* True if there were none. */
-static bool print_entry_errors(const entry_list *entries) {
-    bool none = true;
-    for (size_t i = 0; i < entries->count; i++) {
-        if (entries->items[i].error) {
-            failure error = {0};
-            failure_set(&error, STATUS_USAGE, "%s: %s", entries->items[i].name,
-                        entries->items[i].error);
-            print_failure(&error);
-            none = false;
-        }
-    }
-    return none;
-}
-
-static exit_status do_job(fuzz_job *job, failure *error) {
+static void fuzz_entries(fuzz_job *job) {
     const invocation *call = job->call;
-    *error = (failure){STATUS_USAGE};
-    job->tallies = heap_zeroed(job->entries.count, sizeof *job->tallies);
-    bool ok = (option_given(call, "replay")     ? replay_file
-               : option_given(call, "coverage") ? measure_coverage
-                                                : search)(job, error);
-    free(job->tallies);
-    bool is_whole = print_entry_errors(&job->entries);
-    if (!ok) {
-        return error->status;
+    double started = clock_seconds();
+    failure cause;
+    if (!(option_given(call, "replay")     ? replay_file
+          : option_given(call, "coverage") ? measure_coverage
+                                           : search)(job, &cause)) {
+        result_fail(&job->run, "the fuzzing", &cause);
     }
-    *error = (failure){0};
-    return is_whole || interrupted() ? result_status(&job->run) : STATUS_USAGE;
+    job->run.seconds = clock_seconds() - started;
+}
+
+/* Their own program fuzzes them, by its instrumented twin. */
+static void fuzz_problems(fuzz_job *job, chosen_targets *chosen) {
+    target *sources = chosen->plan.targets;
+    failure cause;
+    if (target_build(&chosen->plan, sources, PROGRAM_PLAIN, &cause) &&
+        target_build(&chosen->plan, sources, twin_kind(job->call), &cause)) {
+        char *seed = heap_format("%" PRIu64, job->run.seed);
+        delegate(job->call, sources, (request){BY_FUZZ, &chosen->names, .seed = seed},
+                 (const char *[]){"strict", NULL}, &job->run);
+        free(seed);
+    } else {
+        target_fail(sources, &job->run, &cause);
+    }
+}
+
+static void print_replay(const run_result *run) {
+    findings_print(run);
+    for (size_t i = 0; run->problem_count > 0 && i < run->problems->notes.count; i++) {
+        puts(run->problems->notes.items[i]);
+    }
+}
+
+static void print_for_people(const invocation *call, const run_result *run) {
+    if (option_given(call, "replay")) {
+        print_replay(run);
+    } else if (option_given(call, "coverage")) {
+        coverage_print(run, option_out(call));
+    } else {
+        (fuzzes(call) ? fuzz_print : notes_print)(run);
+    }
+}
+
+static exit_status do_job(fuzz_job *job, chosen_targets *chosen, failure *error) {
+    if (job->entries.count > 0 && !interrupted()) {
+        fuzz_entries(job);
+    } else if (job->run.error.status == STATUS_OK && !interrupted()) {
+        fuzz_problems(job, chosen);
+    }
+    if (wants_text(job->call, &job->run)) {
+        print_for_people(job->call, &job->run);
+    }
+    return publish(job->call, &job->run, NULL, error);
 }
 
 static exit_status run_fuzz(const invocation *call, failure *error) {
-    fuzz_job job = {call, .run.seed = option_seed(call)};
+    fuzz_job job = {call, .run = {BY_FUZZ, option_seed(call)}};
+    chosen_targets chosen = {0};
     interrupt_catch();
     bool ok =
         options_exclusive(call, (const char *[]){"replay", "time", NULL}, error) &&
         options_exclusive(call, (const char *[]){"replay", "coverage", "export", NULL}, error) &&
         options_exclusive(call, (const char *[]){"replay", "pool", NULL}, error) &&
         options_exclusive(call, (const char *[]){"script", "project", NULL}, error) &&
-        invocation_fuzz_entries(call, &job.entries, error);
-    exit_status status = ok ? do_job(&job, error) : error->status;
+        resolve(call, &chosen, error) &&
+        find_fuzz_entries(call, &chosen, &job.entries, &job.run, error);
+    exit_status status = ok ? do_job(&job, &chosen, error) : error->status;
     result_free(&job.run);
     entry_list_free(&job.entries);
+    chosen_targets_free(&chosen);
     return status;
 }
 
@@ -296,6 +290,7 @@ const command fuzz_command = {
             PROJECT_OPTION,
             OUT_OPTION,
             JSON_OPTION,
+            STRICT_OPTION,
             {0}},
     .run = run_fuzz,
 };

@@ -1,10 +1,11 @@
 #include "cli/history_options.h"
 
-#include "history/alarm.h"
+#include "cli/publish.h"
 #include "history/commit_order.h"
 #include "history/record.h"
 #include "output/style.h"
 #include "report/report.h"
+#include "result/verdicts.h"
 #include "timings/date.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct import {
     const invocation *call;
     char *path; /* of the history */
     run_origin origin;
+    run_result result;
     size_t added, duplicates;
     int64_t first_run;    /* the least id among the files' runs */
     int64_t runs;         /* in the history afterwards */
@@ -76,13 +78,19 @@ static int64_t store_run(import *job, database *store, const timings *sweep) {
 static void store_file(import *job, database *store, const timings *sweep, const char *source) {
     job->origin.source = source;
     job->origin.fallback_date = modified(source);
+    run_result own = {0};
+    result_take_warnings(&own, sweep, source);
     for (size_t i = 0; i < sweep->run_count; i++) {
         store_run(job, store, &sweep->runs[i]);
     }
     int64_t run = sweep->run_count == 0 ? store_run(job, store, sweep) : 0;
-    if (run && !record_commit_depth(store, run, NULL)) {
+    if (run && !record_position(store, run, NULL)) {
         job->ordered_by_date = job->origin.commit && !job->origin.date;
     }
+    if (run) {
+        record_unchecked(store, run, &own.unchecked);
+    }
+    result_merge(&job->result, &own);
 }
 
 static json_t *outcome_json(const import *job) {
@@ -97,9 +105,6 @@ static void print_outcome(const import *job, json_t *summary) {
                       "measured; for an old commit, import in a full checkout or give --date");
     }
     if (option_given(job->call, "json")) {
-        json_t *document = summary ? json_incref(summary) : json_document();
-        json_object_update_new(document, outcome_json(job));
-        json_print(document);
         return;
     }
     printf("imported %zu run%s", job->added, job->added == 1 ? "" : "s");
@@ -112,15 +117,30 @@ static void print_outcome(const import *job, json_t *summary) {
     }
 }
 
-static exit_status commit_and_judge(const import *job, database *store, failure *error) {
+static void note_doubts(import *job, const review *reviewed) {
+    for (const trend *each = reviewed->trends;
+         each < reviewed->trends + reviewed->past.series_count; each++) {
+        bool is_new = each->lead == each &&
+                      reviewed->past.runs[series_last(each->line)->run].id >= job->first_run;
+        if (is_new && each->judged.verdict == SPEED_INCONCLUSIVE) {
+            unchecked_add(&job->result.unchecked, UNCHECKED_DOUBT, each->line->name,
+                          INCONCLUSIVE_WHY);
+        }
+    }
+}
+
+static exit_status commit_and_judge(import *job, database *store, failure *error) {
     review reviewed = review_history(store, option_threshold(job->call));
     json_t *summary = report_summary(store, &reviewed, job->call->program);
     bool stored = database_end(store, error);
     if (stored) {
         print_outcome(job, summary);
+        note_doubts(job, &reviewed);
+        json_object_update_new(summary, outcome_json(job));
     }
-    exit_status status =
-        stored ? deliver_alarms(job->path, &reviewed, job->first_run) : error->status;
+    exit_status status = stored ? publish_alarms(job->call, job->path, &reviewed, job->first_run,
+                                                 &job->result, summary, error)
+                                : error->status;
     json_decref(summary);
     review_free(&reviewed);
     return status;
@@ -143,7 +163,7 @@ static exit_status store_files(import *job, const timings *sweeps, failure *erro
         return error->status;
     }
     print_outcome(job, NULL);
-    return STATUS_OK;
+    return publish(job->call, &job->result, outcome_json(job), error);
 }
 
 static exit_status run_import(const invocation *call, failure *error) {
@@ -155,6 +175,7 @@ import job = {call, option_db(call), .first_run = INT64_MAX };
         timings_free(&sweeps[i]);
     }
     free(sweeps);
+    result_free(&job.result);
     free(job.path);
     return status;
 }
@@ -180,6 +201,7 @@ const command import_command = {
              "the suite's name in the history (default: the executable's)"},
             OUT_OPTION,
             JSON_OPTION,
+            STRICT_OPTION,
             {0}},
     .run = run_import,
 };

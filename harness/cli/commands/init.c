@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "base/files.h"
-#include "project/first_file.h"
-#include "project/project.h"
+#include "target/first_file.h"
+#include "target/project.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

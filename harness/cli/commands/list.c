@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
+#include "base/interrupt.h"
 #include "base/machine.h"
-#include "cli/list_project.h"
-#include "cli/project_operands.h"
+#include "cli/list.h"
 #include "output/table.h"
 #include "problem/problem.h"
 #include "json/json.h"
@@ -68,10 +68,7 @@ static void print_json(subject *const *problems) {
     json_print(document);
 }
 
-static exit_status run_list(const invocation *call, failure *error) {
-    if (works_on_project(call)) {
-        return list_project(call, error);
-    }
+static exit_status list_own(const invocation *call, failure *error) {
     subject **problems = operand_subjects(call, error);
     if (!problems) {
         return error->status;
@@ -86,6 +83,21 @@ static exit_status run_list(const invocation *call, failure *error) {
     }
     free(problems);
     return STATUS_OK;
+}
+
+static exit_status run_list(const invocation *call, failure *error) {
+    chosen_targets chosen = {0};
+    interrupt_catch();
+    exit_status status = STATUS_OK;
+    if (!resolve(call, &chosen, error) ||
+        (chosen.plan.file && !list_project(call, &chosen, error))) {
+        status = error->status;
+    } else if (!chosen.plan.file) {
+        status =
+            is_own_program(&chosen.plan) ? list_own(call, error) : hand_over(call, &chosen, error);
+    }
+    chosen_targets_free(&chosen);
+    return status;
 }
 
 const command list_command = {

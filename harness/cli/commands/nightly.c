@@ -2,7 +2,8 @@
 
 #include "base/interrupt.h"
 #include "cli/measure_options.h"
-#include "cli/project_operands.h"
+#include "cli/publish.h"
+#include "cli/resolve.h"
 #include "nightly/night.h"
 #include "output/style.h"
 #include "report/report.h"
@@ -33,37 +34,6 @@ static bool read_skips(const invocation *call, night_plan *plan, failure *error)
     return known;
 }
 
-/* Better to refuse a history now than after eight hours. */
-static bool check_history(const char *path, failure *error) {
-    database *store = database_begin(path, DATABASE_CREATE, error);
-    return store && database_end(store, error);
-}
-
-static exit_status status_of(const night *tonight, bool regressed, failure *error) {
-    if (interrupted()) {
-        return STATUS_INTERRUPTED;
-    }
-    if (regressed || night_has_findings(tonight)) {
-        return STATUS_FINDING;
-    }
-    const stage *stages[] = {&tonight->bench, &tonight->fuzz, &tonight->verify};
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        if (stages[i]->outcome == STAGE_FAILED) {
-            failure_set(error, STATUS_ENVIRONMENT, "the %s stage failed: %s", stages[i]->name,
-                        stages[i]->summary);
-            return error->status;
-        }
-    }
-    return STATUS_OK;
-}
-
-static bool did_anything(const night *tonight, failure *error) {
-    return tonight->bench.outcome != STAGE_SKIPPED || tonight->fuzz.outcome != STAGE_SKIPPED ||
-           tonight->verify.outcome != STAGE_SKIPPED ||
-           FAIL(error, STATUS_USAGE, "no stage ran (bench: %s; fuzz: %s; verify: %s)",
-                tonight->bench.summary, tonight->fuzz.summary, tonight->verify.summary);
-}
-
 /* So that a full disk does not also hide how the night went. */
 static void tell_of_stages(const night *tonight) {
     print_warning("this night could not be stored or reported; its findings are in %s/findings",
@@ -78,20 +48,7 @@ static exit_status salvage(const night *tonight, const failure *error) {
     return error->status;
 }
 
-/* An interrupted night exits with 130, so it leaves its regressions for the next one to report. */
-static exit_status report_night(const invocation *call, const night *tonight,
-                                const review *reviewed, json_t *summary, int64_t run,
-                                failure *error) {
-    if (!publish_report(call, reviewed, summary, error)) {
-        tell_of_stages(tonight);
-        return error->status;
-    }
-    bool regressed =
-        !interrupted() && deliver_alarms(tonight->plan.db, reviewed, run) == STATUS_FINDING;
-    return status_of(tonight, regressed, error);
-}
-
-static exit_status conclude(const invocation *call, const night *tonight, failure *error) {
+static exit_status conclude(const invocation *call, night *tonight, failure *error) {
     database *store = database_begin(tonight->plan.db, DATABASE_CREATE, error);
     if (!store) {
         return salvage(tonight, error);
@@ -99,77 +56,55 @@ static exit_status conclude(const invocation *call, const night *tonight, failur
     int64_t run = night_record(tonight, store);
     review reviewed = review_history(store, tonight->plan.threshold_percent);
     json_t *summary = report_summary(store, &reviewed, call->program);
-    json_object_set(
-        summary, "left_out",
-        json_object_get(json_object_get(tonight->bench.result, "context"), "spar_left_out"));
-    exit_status status = database_end(store, error)
-                             ? report_night(call, tonight, &reviewed, summary, run, error)
-                             : salvage(tonight, error);
+    json_object_set_new(summary, "left_out", json_strings(&tonight->bench.result.left_out));
+    exit_status status = STATUS_OK;
+    if (!database_end(store, error)) {
+        status = salvage(tonight, error);
+    } else if (write_report(call, &reviewed, summary, error)) {
+        status = publish_alarms(call, tonight->plan.db, &reviewed, run, &tonight->result, summary,
+                                error);
+    } else {
+        tell_of_stages(tonight);
+        run_result unwritten = {.error = *error};
+        unchecked_add_all(&unwritten.unchecked, &tonight->result.unchecked);
+        status = publish(call, &unwritten, json_incref(summary), error);
+        result_free(&unwritten);
+    }
     json_decref(summary);
     review_free(&reviewed);
     return status;
 }
 
-static exit_status run_night(const invocation *call, night_plan *plan, failure *error) {
-    if (!read_skips(call, plan, error) || !check_history(plan->db, error)) {
-        return error->status;
-    }
-    interrupt_catch();
-    night tonight = night_run(plan);
-    exit_status status =
-        did_anything(&tonight, error) ? conclude(call, &tonight, error) : error->status;
+static exit_status run_night(const invocation *call, const night_plan *plan, failure *error) {
+    night tonight;
+    exit_status status = night_run(&tonight, plan) ? conclude(call, &tonight, error)
+                                                   : publish(call, &tonight.result, NULL, error);
     night_free(&tonight);
-    return status;
-}
-
-static exit_status run_on_problems(const invocation *call, night_plan plan, failure *error) {
-    subject **problems = operand_subjects(call, error);
-    plan.problems = problems;
-    exit_status status = problems ? run_night(call, &plan, error) : error->status;
-    free(problems);
-    return status;
-}
-
-/* Outside a git checkout the night runs all the same, and only the history judges it. */
-static exit_status run_on_project(const invocation *call, night_plan plan, failure *error) {
-    codebase base = {0};
-    exit_status status = STATUS_OK;
-    if (open_codebase(call, true, &base, error) &&
-        check_any_project_operands(call, &base.present, error) &&
-        option_filter(call, &plan.filter, error)) {
-        codebase_open_git(&base, &(failure){0});
-        string_list spar_options = spar_options_for(call, &base, NULL);
-        plan.base = &base;
-        plan.keys = &call->operands;
-        plan.spar_options = &spar_options;
-        plan.each_seconds = option_real(call, "each", 0);
-        plan.job_count = option_jobs(call);
-        status = run_night(call, &plan, error);
-        string_list_free(&spar_options);
-    } else {
-        status = error->status;
-    }
-    codebase_free(&base);
     return status;
 }
 
 static exit_status run_nightly(const invocation *call, failure *error) {
     char *db = option_db(call);
     char *machine = option_machine(call);
-    night_plan plan = {.seconds = option_real(call, "time", DEFAULT_SECONDS),
+    chosen_targets chosen = {0};
+    night_plan plan = {&chosen.plan,
+                       &chosen.names,
+                       .seconds = option_real(call, "time", DEFAULT_SECONDS),
                        .threshold_percent = option_threshold(call),
                        .out = option_out(call),
                        .db = db,
-                       .filter = option_text(call, "filter", NULL),
-                       .each = option_text(call, "each", NULL),
+                       .each = option_real(call, "each", 0),
                        .seed = option_text(call, "seed", NULL),
-                       .jobs = option_text(call, "jobs", NULL),
+                       .jobs = option_given(call, "jobs") ? option_jobs(call) : 0,
                        .origin = {.source = "nightly",
                                   .machine = machine,
                                   .commit = option_text(call, "commit", NULL),
                                   .date = time(NULL)}};
-    exit_status status = works_on_project(call) ? run_on_project(call, plan, error)
-                                                : run_on_problems(call, plan, error);
+    interrupt_catch();
+    bool ok = read_skips(call, &plan, error) && option_filter(call, &plan.filter, error) &&
+              resolve(call, &chosen, error) && check_keys(&chosen, "entry", ROLE_ANY, error);
+    exit_status status = ok ? run_night(call, &plan, error) : error->status;
+    chosen_targets_free(&chosen);
     free(machine);
     free(db);
     return status;
@@ -198,6 +133,7 @@ const command nightly_command = {
             SOURCE_OPTIONS,
             OUT_OPTION,
             JSON_OPTION,
+            STRICT_OPTION,
             {0}},
     .run = run_nightly,
 };

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "report/report.h"
+#include "result/result_text.h"
 
 #include <string.h>
 
@@ -20,6 +21,20 @@ static bool check_format(const invocation *call, const char *format, failure *er
             options_exclusive(call, (const char *const[]){"format", "json", NULL}, error));
 }
 
+static bool present_page(const invocation *call, const review *reviewed, json_t *summary,
+                         failure *error) {
+    bool is_written = write_report(call, reviewed, summary, error);
+    if (option_given(call, "json")) {
+        json_print(json_incref(summary));
+        return is_written;
+    }
+    run_result latest = {0};
+    unchecked_read(&latest.unchecked, json_object_get(summary, "unchecked"));
+    unchecked_print_reasons(&latest);
+    result_free(&latest);
+    return is_written;
+}
+
 static bool present(const invocation *call, const char *format, const review *reviewed,
                     json_t *summary, failure *error) {
     if (reviewed->past.run_count == 0) {
@@ -30,7 +45,7 @@ static bool present(const invocation *call, const char *format, const review *re
     } else if (strcmp(format, "csv") == 0) {
         report_print_csv(summary);
     } else {
-        return publish_report(call, reviewed, summary, error);
+        return present_page(call, reviewed, summary, error);
     }
     return true;
 }

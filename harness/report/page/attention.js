@@ -44,7 +44,17 @@ const findingLink = (finding, i) =>
 const alarmingEntries = (benchmark) =>
   [benchmark, ...otherMetrics(benchmark).filter((each) => ["instructions", "peak_memory"].includes(each.metric) && !each.repeats_lead)];
 
-function showAttention({ benchmarks, findings, stages, vanished }) {
+// One line for each reason, which names the first few things that it applies to.
+function uncheckedLines(unchecked) {
+  const reasons = [...new Set(unchecked.map((item) => item.why))];
+  return reasons.map((why) => {
+    const names = unchecked.filter((item) => item.why === why).map((item) => item.what);
+    const rest = names.length > 3 ? ` and ${names.length - 3} more` : "";
+    return html("p", {}, badge("missing", "unchecked"), ` ${names.slice(0, 3).join(", ")}${rest}: ${why}`);
+  });
+}
+
+function showAttention({ benchmarks, findings, stages, vanished, unchecked }) {
   const regressions = benchmarks.flatMap(alarmingEntries).filter((each) => each.verdict === "regression")
     .sort((a, b) => b.new - a.new || b.ratio - a.ratio);
   const lines = [
@@ -52,6 +62,7 @@ function showAttention({ benchmarks, findings, stages, vanished }) {
     ...stages.filter((stage) => stage.outcome === "failed")
       .map((stage) => html("p", {}, badge("failed", `${stage.name} failed`), ` on ${stage.machine}: ${stage.summary}`)),
     vanished > 0 && html("p", {}, badge("missing"), ` ${plural(vanished, "benchmark")}, most of a suite, did not run`),
+    ...uncheckedLines(unchecked),
   ].filter(Boolean);
   const rest = regressions.length - MOST_REGRESSION_CARDS;
   showSection("attention", "stack", [

@@ -5,7 +5,7 @@ function unpackHistory({ unit, gaps, times, levels }, allRuns) {
   return { runs: gaps.map((gap) => allRuns[(place += gap)]), values: times.map((time) => time * unit), levels };
 }
 
-const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone"].includes(kind) ? kind : percent(ratio));
+const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone", "unconfirmed"].includes(kind) ? kind : percent(ratio));
 
 // Two standard deviations to each side of the level.
 const bandOf = (benchmark, level) => [-2, 2].map((side) => level.value * Math.exp(side * benchmark.noise));
@@ -135,7 +135,7 @@ function historyFacts(entry) {
     [metricTitle(entry.metric ?? "time"), since && before && now && `${amount(entry, before)} → ${amount(entry, now)}`],
     ["change", ratio && `${percent(ratio)} (95% interval ${percent(low)} to ${percent(high)})`],
     ...stepFacts(entry),
-    ["note", entry.build_changed ? "the compiler or its flags changed in the same run" : entry.note],
+    ["note", entry.build_changed ? `the compiler or its flags changed in the same run, from ${entry.old_build} to ${entry.new_build}` : entry.note],
     ["missing", entry.missing && "it is no longer being run"],
     ["runs", !since && `${count(entry.runs)}, with ${digits(entry.noise * 100)}% noise`],
     ...otherMetrics(entry).map((each) => [metricTitle(each.metric), [`${amount(each, each.value)} `, badge(each.verdict)]]),

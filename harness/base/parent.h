@@ -1,0 +1,27 @@
+/* What a spar program is told when another one runs it; target/ask.h is the other side.
+ *
+ * The request is an ordinary command line with --json, and the answer is the result on standard
+ * output, even for an error. So an earlier release can be asked too. These variables add the rest.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#define PARENT_VARIABLE "SPAR_PARENT"
+#define REPLAY_PROGRAM_VARIABLE "SPAR_REPLAY_PROGRAM"
+#define REPLAY_OPERANDS_VARIABLE "SPAR_REPLAY_SOURCES"
+#define TWIN_VARIABLE "SPAR_FUZZ_PROGRAM"
+#define BUILD_ERROR_VARIABLE "SPAR_BUILD_ERROR"
+
+/* Any of the strings may be NULL. */
+typedef struct parent_info {
+    bool is_there;
+    const char *program;     /* as the user typed it, which is how a replay starts */
+    const char *operands;    /* that say what to build for a replay, quoted for a shell */
+    const char *twin;        /* this program's instrumented twin */
+    const char *build_error; /* the project's `build` has run; this is empty if it succeeded */
+} parent_info;
+
+/* The first call takes the variables out of the environment, where a build or a benchmark that runs
+ * spar would find them. */
+const parent_info *parent_of_process(void);

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+spar_harness_library(build USES spar_output Threads::Threads)

@@ -1,0 +1,173 @@
+#include "build/build_plan.h"
+
+#include "base/files.h"
+#include "base/locate.h"
+#include "base/words.h"
+#include "build/cache.h"
+#include "build/source_kind.h"
+
+#include <stdlib.h>
+
+#define SANITIZER_FLAGS                                                                            \
+    "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+/* The sanitizers' checks make small helpers look too large to inline. */
+#define RUNTIME_FLAGS                                                                              \
+    "-std=gnu17 -D_GNU_SOURCE -mllvm -inline-threshold=2000 -mllvm -inlinehint-threshold=2000"
+
+static const struct {
+    const char *name, *compiler;
+} engines[] = {[PROGRAM_FOR_FUZZING] = {"afl", "afl-clang-fast"},
+               [PROGRAM_FOR_COVERAGE] = {"coverage", "clang"}};
+
+void plan_start_with_script(const build_plan *plan, const char *shell, const char *script,
+                            build_step *step) {
+    string_list_add(&step->command, shell);
+    string_list_add(&step->command,
+                    "--"); /* so it is not taken for a wrapper that may read any variable */
+    string_list_take(&step->command, heap_format("%s/fuzz/target/%s", plan->tools.runtime, script));
+    string_list_add(&step->command, engines[plan->kind].name);
+    inputs_add_candidate(&step->inputs, plan->tools.runtime, "fuzz/target/engine.sh");
+    inputs_add_candidate(&step->inputs, plan->tools.runtime, "fuzz/target/script_cc.sh");
+    inputs_add_named(&step->inputs,
+                     &(string_list){(char *[]){(char *)engines[plan->kind].compiler}, 1});
+}
+
+/* CC and CXX may hold flags too. */
+static build_step start_step(const build_plan *plan, bool is_cxx) {
+    build_step step = {0};
+    if (plan->kind != PROGRAM_PLAIN) {
+        plan_start_with_script(plan, "sh", "instrument.sh", &step);
+        split_on_space(is_cxx ? "CXX c++ -DSPAR_FUZZ_TARGET" : "C cc -DSPAR_FUZZ_TARGET",
+                       &step.command);
+        return step;
+    }
+    const char *chosen = getenv(is_cxx ? "CXX" : "CC");
+    split_on_space(chosen ? chosen : "", &step.command);
+    split_on_space(step.command.count ? "" : is_cxx ? "c++" : "cc", &step.command);
+    split_on_space(plan->sources->sanitize ? SANITIZER_FLAGS : "", &step.command);
+    return step;
+}
+
+static build_step *add_compilation(build_plan *plan, const char *path, const char *folder) {
+    bool is_cxx = file_kind_of(path) == FILE_CXX;
+    plan->has_cxx |= is_cxx;
+    plan->steps = heap_grow(plan->steps, plan->count, sizeof *plan->steps);
+    build_step *step = &plan->steps[plan->count++];
+    *step = start_step(plan, is_cxx);
+    step->name = heap_copy(path);
+    step->output = heap_format("%s%s.o", folder, path_name(path));
+    step->kind = TOOL_COMPILER;
+    split_on_space("-O2 -g -c", &step->command);
+    string_list_take(&step->command, heap_format("%s%s", path[0] == '-' ? "./" : "", path));
+    string_list_take(&step->command, heap_format("-I%s", plan->tools.include));
+    return step;
+}
+
+static void add_sources(build_plan *plan) {
+    const string_list *files = &plan->sources->files;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *flags = instruction_set_flags(files->items[i]);
+        if (flags && file_kind_of(files->items[i]) != FILE_PREBUILT) {
+            build_step *step = add_compilation(plan, files->items[i], "");
+            step->is_relative = true;
+            split_on_space(flags, &step->command);
+            words_append(&step->command, &plan->sources->flags);
+        }
+    }
+}
+
+/* instrument.sh knows the runtime's objects by the name of their folder. */
+void plan_add_runtime(build_plan *plan) {
+    const toolchain *tools = &plan->tools;
+    for (size_t i = 0; i < tools->runtime_files.count; i++) {
+        build_step *step =
+            add_compilation(plan, tools->runtime_files.items[i], "spar_fuzz_runtime.dir/");
+        split_on_space(RUNTIME_FLAGS, &step->command);
+        string_list_take(&step->command, heap_format("-I%s", tools->runtime));
+        string_list_take(&step->command, heap_format("-I%s/harness", tools->runtime));
+    }
+}
+
+static bool check_ready(const source_set *sources, program_kind kind, failure *error) {
+    for (size_t i = 0; i < sources->files.count; i++) {
+        if (!is_file(sources->files.items[i])) {
+            return FAIL(error, STATUS_USAGE, "%s is not a file", sources->files.items[i]);
+        }
+    }
+    char *compiler = kind != PROGRAM_PLAIN ? locate_program(engines[kind].compiler) : NULL;
+    bool is_missing = kind != PROGRAM_PLAIN && !compiler;
+    free(compiler);
+    return !is_missing || FAIL(error, STATUS_ENVIRONMENT,
+                               "fuzzing needs %s; on Debian, install afl++ and libclang-rt-dev",
+                               engines[kind].compiler);
+}
+
+bool plan_open(build_plan *plan, const source_set *sources, program_kind kind, failure *error) {
+    *plan = (build_plan){sources, kind};
+    if (!check_ready(sources, kind, error) || !toolchain_load(&plan->tools, error)) {
+        return false;
+    }
+    plan->cache = cache_folder(error);
+    add_sources(plan);
+    return plan->cache != NULL;
+}
+
+void plan_close(build_plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        build_step_free(&plan->steps[i]);
+    }
+    free(plan->steps);
+    toolchain_free(&plan->tools);
+}
+
+static void tell_inputs(const build_plan *plan, const build_step *step) {
+    if (plan->sources->inputs) {
+        words_append(plan->sources->inputs, &step->inputs.paths);
+    }
+}
+
+bool plan_compile(build_plan *plan, failure *error) {
+    bool ok = build_steps_run(plan->steps, plan->count, error);
+    for (size_t i = 0; i < plan->count; i++) {
+        tell_inputs(plan, &plan->steps[i]);
+    }
+    return ok;
+}
+
+static void add_prebuilt(const source_set *sources, build_step *link) {
+    for (size_t i = 0; i < sources->files.count; i++) {
+        const char *path = sources->files.items[i];
+        if (file_kind_of(path) == FILE_PREBUILT && instruction_set_flags(path)) {
+            /* In full, so that a shared library is found again. */
+            string_list_take(&link->command, heap_checked(realpath(path, NULL)));
+        }
+    }
+    words_append(&link->command, &sources->flags);
+}
+
+char *plan_link(const build_plan *plan, const string_list *left_out, const char *library,
+                failure *error) {
+    build_step link = start_step(plan, plan->has_cxx);
+    link.name = heap_copy("the sources");
+    link.output = heap_copy(plan->kind == PROGRAM_PLAIN ? "program" : "program-fuzz");
+    link.kind = TOOL_LINKER;
+    link.is_relative = true;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!string_list_has(left_out, plan->steps[i].product)) {
+            string_list_add(&link.command, plan->steps[i].product);
+        }
+    }
+    add_prebuilt(plan->sources, &link);
+    if (library) {
+        string_list_add(&link.command, library);
+    }
+    if (plan->kind == PROGRAM_PLAIN) {
+        words_append(&link.command, &plan->tools.link_flags);
+    } else if (library) { /* the runtime's weak reference would draw none from an archive */
+        string_list_add(&link.command, "-Wl,--undefined=LLVMFuzzerTestOneInput");
+    }
+    char *program = build_steps_run(&link, 1, error) ? heap_copy(link.product) : NULL;
+    tell_inputs(plan, &link);
+    build_step_free(&link);
+    return program;
+}

@@ -1,0 +1,224 @@
+#include "build/harnesses.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/process.h"
+#include "base/words.h"
+#include "build/build_plan.h"
+#include "build/source_kind.h"
+#include "build/tree_files.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#define HARNESS_FUNCTION "LLVMFuzzerTestOneInput"
+/* In every program that has spar's fuzz runtime, even a stripped one. */
+#define RUNTIME_MARK "SPAR_FUZZ_TARGET"
+
+/* Names become folder names and operands. */
+static void add_harness(harness_list *built, const char *file, size_t length, const char *program) {
+    char *stem = heap_format("%.*s", (int)length, file);
+    for (char *at = stem; *at; at++) {
+        if (is_space(*at) || (at == stem && strchr(".-", *at))) {
+            *at = '_';
+        }
+    }
+    char *name = heap_copy(stem);
+    for (int twin = 2; string_list_has(&built->names, name); twin++) {
+        free(name);
+        name = heap_format("%s-%d", stem, twin);
+    }
+    string_list_take(&built->names, name);
+    string_list_add(&built->programs, program);
+    free(stem);
+}
+
+void harness_list_free(harness_list *built) {
+    string_list_free(&built->names);
+    string_list_free(&built->programs);
+}
+
+/* ---- From sources ---- */
+
+/* What is linked, and in step with it the file that the user named for each. */
+static void list_objects(const build_plan *plan, string_list *objects, string_list *origins) {
+    for (size_t i = 0; i < plan->count; i++) {
+        string_list_add(objects, plan->steps[i].product);
+        string_list_add(origins, plan->steps[i].name);
+    }
+    const string_list *files = &plan->sources->files;
+    for (size_t i = 0; i < files->count; i++) {
+        if (file_kind_of(files->items[i]) == FILE_PREBUILT) {
+            string_list_add(objects, files->items[i]);
+            string_list_add(origins, files->items[i]);
+        }
+    }
+}
+
+/* Lines of "FILE: NAME TYPE ...". A file that nm cannot read is left for the linker to refuse. */
+static bool list_symbols(const string_list *objects, spar_text *symbols, failure *error) {
+    string_list words = {0};
+    split_on_space("nm -A -g -P --", &words);
+    words_append(&words, objects);
+    spar_text complaints = {0};
+    int code = 0;
+    bool ok = objects->count == 0 ||
+              process_run(&(process_spec){words.items, .output = symbols, .errors = &complaints},
+                          INFINITY, &code, error);
+    text_free(&complaints);
+    string_list_free(&words);
+    return ok;
+}
+
+static bool holds_problems(const char *symbols) {
+    return strstr(symbols, ": spar_problems ") || strstr(symbols, ": spar_kernel_register U");
+}
+
+/* An archive's member is listed as "FILE[MEMBER]". */
+static bool defines_harness(const char *symbols, const char *object) {
+    for (const char *at = symbols; (at = strstr(at, ": " HARNESS_FUNCTION " T")); at++) {
+        const char *line = at;
+        while (line > symbols && line[-1] != '\n') {
+            line--;
+        }
+        if (starts_with(line, object) && strchr(":[", line[strlen(object)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Each harness is linked with all the objects but those of the other harnesses. */
+static bool link_harness(const build_plan *plan, const string_list *objects, const char *symbols,
+                         size_t own, const char *origin, harness_list *built, failure *error) {
+    string_list others = {0};
+    for (size_t i = 0; i < objects->count; i++) {
+        if (i != own && defines_harness(symbols, objects->items[i])) {
+            string_list_add(&others, objects->items[i]);
+        }
+    }
+    char *program = plan_link(plan, &others, plan->tools.harness_runtime, error);
+    if (program) {
+        const char *file = path_name(origin);
+        add_harness(built, file, (size_t)(strrchr(file, '.') - file), program);
+    }
+    string_list_free(&others);
+    bool ok = program != NULL;
+    free(program);
+    return ok;
+}
+
+static bool link_harnesses(const build_plan *plan, harness_list *built, failure *error) {
+    string_list objects = {0};
+    string_list origins = {0};
+    spar_text listing = {0};
+    list_objects(plan, &objects, &origins);
+    bool ok = list_symbols(&objects, &listing, error);
+    const char *symbols = text_string(&listing);
+    size_t count = holds_problems(symbols) ? 0 : objects.count;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = !defines_harness(symbols, objects.items[i]) ||
+             link_harness(plan, &objects, symbols, i, origins.items[i], built, error);
+    }
+    text_free(&listing);
+    string_list_free(&origins);
+    string_list_free(&objects);
+    return ok;
+}
+
+bool harnesses_from_sources(const source_set *sources, program_kind kind, harness_list *built,
+                            failure *error) {
+    build_plan plan;
+    bool ok = plan_open(&plan, sources, kind, error) && plan_compile(&plan, error) &&
+              link_harnesses(&plan, built, error);
+    plan_close(&plan);
+    return ok;
+}
+
+/* ---- From a script ---- */
+
+/* The list is named by its hash, so that a file more or less makes another command. */
+static char *save_file_list(const char *cache, const string_list *files, failure *error) {
+    spar_text list = {0};
+    join_with_nul(files, &list);
+    char *path = heap_format("%s/%s.files", cache,
+                             format_hash(hash_bytes(text_string(&list), list.length, 0)).text);
+    if (!is_file(path) && !file_replace(path, list.data, list.length, error)) {
+        free(path);
+        path = NULL;
+    }
+    text_free(&list);
+    return path;
+}
+
+static bool run_script(const build_plan *plan, const char *script, const char *out,
+                       build_step *step, failure *error) {
+    *step = (build_step){heap_copy(script), TOOL_SCRIPT, .output = heap_copy("out"),
+                         .is_relative = true};
+    string_list files = {0};
+    char *list = tree_files(".", (const char *[]){out, plan->cache, NULL}, &files, error)
+                     ? save_file_list(plan->cache, &files, error)
+                     : NULL;
+    for (size_t i = 0; i < files.count; i++) {
+        inputs_add(&step->inputs, files.items[i]);
+    }
+    string_list_free(&files);
+    if (!list) {
+        return false;
+    }
+    plan_start_with_script(plan, "bash", "run_script.sh", step);
+    string_list_add(&step->command, plan->tools.harness_runtime);
+    string_list_add(&step->command, script);
+    string_list_take(&step->command, list);
+    return build_steps_run(step, 1, error);
+}
+
+static bool holds(const spar_text *file, const char *string) {
+    return memmem(text_string(file), file->length, string, strlen(string)) != NULL;
+}
+
+static bool add_if_harness(const char *path, const char *script, harness_list *built,
+                           failure *error) {
+    spar_text file = {0};
+    bool ok = access(path, X_OK) != 0 || file_read(path, &file, error);
+    bool is_program = starts_with(text_string(&file), "\177ELF") && !strstr(path_name(path), ".so");
+    if (is_program && holds(&file, RUNTIME_MARK)) {
+        add_harness(built, path_name(path), strlen(path_name(path)), path);
+    } else if (is_program && holds(&file, HARNESS_FUNCTION)) {
+        ok = FAIL(error, STATUS_USAGE,
+                  "%s: %s cannot be fuzzed; link it with $CC or $CXX, and $LIB_FUZZING_ENGINE",
+                  script, path_name(path));
+    }
+    text_free(&file);
+    return ok;
+}
+
+static bool find_harnesses(const char *folder, const char *script, harness_list *built,
+                           failure *error) {
+    string_list paths = {0};
+    bool ok = folder_find(folder, "", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        bool is_at_top = !strchr(paths.items[i] + strlen(folder) + 1, '/');
+        ok = !is_at_top || add_if_harness(paths.items[i], script, built, error);
+    }
+    string_list_free(&paths);
+    return ok && (built->names.count > 0 ||
+                  FAIL(error, STATUS_USAGE, "%s left no harness in $OUT", script));
+}
+
+bool harnesses_from_script(const char *script, const char *out, program_kind kind,
+                           harness_list *built, failure *error) {
+    if (!is_file(script)) {
+        return FAIL(error, STATUS_USAGE, "%s is not a file", script);
+    }
+    source_set none = {0};
+    build_plan plan;
+    build_step step = {0};
+    bool ok = plan_open(&plan, &none, kind, error) &&
+              run_script(&plan, script, out, &step, error) &&
+              find_harnesses(step.product, script, built, error);
+    build_step_free(&step);
+    plan_close(&plan);
+    return ok;
+}

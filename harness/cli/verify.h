@@ -1,0 +1,11 @@
+/* The two ways to verify. Each fills a result that has its seed and its shard. It returns false if
+ * the arguments are at fault; any later error is the result's. */
+#pragma once
+
+#include "cli/resolve.h"
+
+/* The running program's own problems and kernel tests. */
+bool verify_own(const invocation *call, run_result *run, failure *error);
+
+bool verify_targets(const invocation *call, chosen_targets *chosen, run_result *run,
+                    failure *error);

@@ -1,1 +1,0 @@
-spar_harness_library(project USES spar_judge spar_sources)

@@ -1,0 +1,92 @@
+#include "result/sanitizer_report.h"
+
+#include <string.h>
+
+#define LEAK_HEADING "LeakSanitizer: detected memory leaks"
+
+enum {
+    LINES_BEFORE = 3 /* enough for an assertion's message, and for an uncaught exception's */
+};
+
+bool sanitizer_reported(const char *output) {
+    return strstr(output, "Sanitizer:") || strstr(output, ": runtime error: ");
+}
+
+bool sanitizer_is_leak(const char *report) {
+    return starts_with(report, "Direct leak of ") || starts_with(report, "Indirect leak of ");
+}
+
+static bool add_leaks_of_kind(const char *section, const char *heading, string_list *reports) {
+    size_t before = reports->count;
+    for (const char *leak = section; (leak = strstr(leak, heading));) {
+        const char *end = strstr(++leak, "\n\n");
+        string_list_take(
+            reports, heap_format("%.*s\n", (int)(end ? end - leak : strchr(leak, 0) - leak), leak));
+    }
+    return reports->count > before;
+}
+
+/* What only a lost block points to is no fault of its own, unless they all point to each other. */
+static void add_leaks(const char *section, string_list *reports) {
+    if (!add_leaks_of_kind(section, "\nDirect leak of ", reports)) {
+        add_leaks_of_kind(section, "\nIndirect leak of ", reports);
+    }
+}
+
+static void add_report(const char *section, string_list *reports) {
+    const char *undefined = strstr(section, ": runtime error: ");
+    const char *start = undefined ? undefined : strstr(section, "Sanitizer:");
+    for (int lines = 0; start > section && (start[-1] != '\n' || lines++ < LINES_BEFORE);) {
+        start--;
+    }
+    string_list_add(reports, start);
+}
+
+void sanitizer_split(const char *output, string_list *reports) {
+    for (const char *rest = output; *rest;) {
+        const char *summary = strstr(rest, "\nSUMMARY: ");
+        const char *end = summary ? strchrnul(summary + 1, '\n') : strchr(rest, '\0');
+        end += *end == '\n';
+        char *section = heap_format("%.*s", (int)(end - rest), rest);
+        if (strstr(section, LEAK_HEADING)) {
+            add_leaks(section, reports);
+        } else if (sanitizer_reported(section)) {
+            add_report(section, reports);
+        }
+        free(section);
+        rest = end;
+    }
+}
+
+/* Where a stack passes from the user's code to spar's. */
+static bool is_engine_frame(const char *frame) {
+    return strstr(frame, "/harness/problem/") || strstr(frame, "/harness/subject/") ||
+           strstr(frame, "/harness/read/input.c") || strstr(frame, " in " RUNTIME_PREFIX "call");
+}
+
+static bool is_chatter(const char *line) {
+    return starts_with(line, "=====") || starts_with(line, "AddressSanitizer:DEADLYSIGNAL") ||
+           starts_with(line, "AddressSanitizer can not provide");
+}
+
+char *sanitizer_tidy(const char *report) {
+    spar_text tidy = {0};
+    char *lines = heap_copy(report);
+    bool in_engine = false;
+    char *rest = lines;
+    for (const char *line; (line = strsep(&rest, "\n")) && !starts_with(line, "Shadow bytes");) {
+        in_engine = starts_with(line, FRAME_START) && !starts_with(line, FRAME_START "0 ") &&
+                    (in_engine || is_engine_frame(line));
+        if (!in_engine && !is_chatter(line) && (rest || line[0])) {
+            const char *build_id = strstr(line, " (BuildId: ");
+            spar_write(&tidy, line, build_id ? (size_t)(build_id - line) : strlen(line));
+            text_add(&tidy, "\n");
+        }
+    }
+    if (strstr(report, "Sanitizer: use-after-poison")) {
+        text_add(&tidy, "That is an overflow: spar poisons what lies around each block from "
+                        "spar_alloc, and around the input.\n");
+    }
+    free(lines);
+    return text_release(&tidy);
+}

@@ -1,0 +1,15 @@
+/* What a comparison of two sweeps adds to a result. */
+#pragma once
+
+#include "result/result.h"
+#include "timings/comparison.h"
+
+#define INCONCLUSIVE_WHY "its verdict is inconclusive: the noise is too large for the threshold"
+
+/* Its regressions and new failures are alarms, and a benchmark without a clear verdict is
+ * unchecked. It is an error if nothing was compared. */
+void result_take_comparison(run_result *run, const comparison *compared, const timings *before,
+                            const timings *after);
+
+/* What the reader of a file passed over, or doubts. */
+void result_take_warnings(run_result *run, const timings *sweep, const char *path);
