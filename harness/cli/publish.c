@@ -7,6 +7,8 @@
 #include "result/result_json.h"
 #include "result/result_text.h"
 
+#include <string.h>
+
 static bool has_published;
 
 bool wants_text(const invocation *call, const run_result *run) {
@@ -31,6 +33,11 @@ static void print_json(const run_result *run, const json_t *members) {
     json_print(document);
 }
 
+static bool is_told_by_error(const run_result *run) {
+    return run->error.status != STATUS_OK && run->unchecked.count == 1 &&
+           strstr(run->error.message, run->unchecked.items->why);
+}
+
 exit_status publish(const invocation *call, run_result *run, json_t *members, failure *error) {
     has_published = true;
     run->interrupted |= interrupted();
@@ -40,7 +47,7 @@ exit_status publish(const invocation *call, run_result *run, json_t *members, fa
     exit_status status = result_status(run, option_given(call, "strict"));
     if (option_given(call, "json")) {
         print_json(run, members);
-    } else if (!run->is_listing) {
+    } else if (!run->is_listing && !is_told_by_error(run)) {
         unchecked_print(run, status);
     }
     json_decref(members);
@@ -66,7 +73,7 @@ void publish_failure(const invocation *call, const failure *error) {
     bool is_asked = parent_of_process()->is_there && option_exists(call, "strict") &&
                     option_given(call, "json");
     if (!has_published && option_exists(call, "strict")) {
-        run_result run = {0};
+        run_result run = {searcher_named(call->command->name)};
         result_fail(&run, "the run", error);
         write_junit(call, &run, &(failure){0});
         if (is_asked) {

@@ -120,6 +120,11 @@ static void gather(const cluster *ranks, run_result *run) {
             failure_set(&cause, STATUS_ENVIRONMENT, "the report of rank %zu is damaged", i + 1);
             result_fail(&part, "a rank's cases", &cause);
         }
+        if (run->error.status !=
+            STATUS_OK) { /* every rank meets the same trouble, at another case */
+            part.error = (failure){0};
+            unchecked_free(&part.unchecked);
+        }
         result_merge(run, &part);
         json_decref(document);
     }

@@ -5,31 +5,10 @@
 #include "base/words.h"
 #include "build/cache.h"
 #include "measure/commit_path.h"
-#include "output/style.h"
 #include "json/json.h"
 
 #include <math.h>
 #include <string.h>
-
-typedef enum trial_outcome {
-    TRIAL_WORSE,
-    TRIAL_NO_WORSE,
-    TRIAL_UNMEASURED, /* see `error` */
-    TRIAL_CUT,        /* by the deadline, or by what no other commit would escape; see `error` */
-} trial_outcome;
-
-/* For a trial that ends the search. */
-static const bisection_outcome ENDINGS[] = {[TRIAL_WORSE] = BISECTION_FOUND,
-                                            [TRIAL_NO_WORSE] = BISECTION_ALIKE,
-                                            [TRIAL_UNMEASURED] = BISECTION_FAILED,
-                                            [TRIAL_CUT] = BISECTION_UNFINISHED};
-
-/* What one comparison of two commits asks. */
-typedef struct question {
-    metric measured;
-    double cutoff; /* the least change that counts, as a difference of logarithms */
-    bool is_kept;  /* its ratio and its cause become the search's */
-} question;
 
 static bool is_out_of_time(const bisection *search) {
     return interrupted() || clock_seconds() >= search->rules.how.deadline;
@@ -118,80 +97,6 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     return outcome;
 }
 
-/* The place strictly between `low` and `high` that is nearest their middle and has not been
- * skipped; 0 if there is none. */
-static size_t next_candidate(const bisection *search, const string_list *path, size_t low,
-                             size_t high) {
-    size_t best = 0;
-    double middle = (double)(low + high) / 2;
-    for (size_t at = low + 1; at < high; at++) {
-        if ((best == 0 || fabs((double)at - middle) < fabs((double)best - middle)) &&
-            !string_list_has(&search->skipped, path->items[at])) {
-            best = at;
-        }
-    }
-    return best;
-}
-
-/* False if time ran out. */
-static bool narrow(bisection *search, const string_list *path, question asked) {
-    size_t low = 0;
-    size_t high = path->count - 1;
-    trial_outcome outcome = TRIAL_NO_WORSE;
-    for (size_t at = 0; outcome != TRIAL_CUT && (at = next_candidate(search, path, low, high));) {
-        failure cause = {0};
-        fprintf(stderr, "bisect: trying %s, of %zu that are left\n",
-                short_commit(path->items[at]).text, high - low);
-        outcome = try_commits(search, path->items[0], path->items[at], asked, &cause);
-        low = outcome == TRIAL_NO_WORSE ? at : low;
-        high = outcome == TRIAL_WORSE ? at : high;
-        if (outcome == TRIAL_UNMEASURED) {
-            print_warning("skipped: %s", cause.message);
-            string_list_add(&search->skipped, path->items[at]);
-        }
-    }
-    heap_replace(&search->good, path->items[low]);
-    heap_replace(&search->bad, path->items[high]);
-    string_list_free(&search->between);
-    for (size_t at = low + 1; at < high; at++) {
-        string_list_add(&search->between, path->items[at]);
-    }
-    return outcome != TRIAL_CUT;
-}
-
-/* Counts are exact and quick, so they guide the search where they explain most of the change. */
-static question first_question(const bisection *search, question usual) {
-    double growth = log(member_number(search->cause, "new_instructions") /
-                        member_number(search->cause, "old_instructions"));
-    double change = log(search->ratio);
-    bool explains = search->measured == METRIC_WALL_TIME && growth >= change / 2;
-    return explains ? (question){METRIC_INSTRUCTIONS, usual.cutoff * growth / change} : usual;
-}
-
-static double threshold_of(const bisection *search) {
-    const thresholds *least = &search->rules.least;
-    return log_threshold(search->measured == METRIC_INSTRUCTIONS ? least->instructions
-                                                                 : least->others);
-}
-
-/* A search whose commit does not hold up is made once more, by the metric itself. */
-static bisection_outcome search_path(bisection *search, const string_list *path, failure *error) {
-    double half = log(search->ratio) / 2;
-    question usual = {search->measured,
-                      search->wants_first ? fmin(half, threshold_of(search)) : half};
-    const question attempts[] = {first_question(search, usual), usual};
-    question proof = {search->measured, usual.cutoff / 2, .is_kept = true};
-    for (size_t i = 0; path->count > 2 && i < COUNT_OF(attempts); i++) {
-        trial_outcome outcome = narrow(search, path, attempts[i])
-                                    ? try_commits(search, search->good, search->bad, proof, error)
-                                    : TRIAL_CUT;
-        if (outcome != TRIAL_NO_WORSE) {
-            return ENDINGS[outcome];
-        }
-    }
-    return path->count > 2 ? BISECTION_DIFFUSE : BISECTION_FOUND;
-}
-
 static void swap_searches(bisection *a, bisection *b) {
     bisection held = *a;
     *a = *b;
@@ -207,7 +112,7 @@ static bisection_outcome enter_branch(bisection *search, const char *tip) {
         search->measured,    search->rules,
         search->wants_first, git_answer(within->top, GIT_WORDS("merge-base", search->good, tip)),
         heap_copy(tip)};
-    double cutoff = 100 * expm1(fmin(log(search->ratio) / 2, threshold_of(search)));
+    double cutoff = 100 * expm1(fmin(log(search->ratio) / 2, bisection_threshold(search)));
     inner.rules.least = (thresholds){cutoff, cutoff};
     bisection_outcome outcome =
         inner.good ? bisection_run(&inner, &(failure){0}) : BISECTION_FAILED;
@@ -237,12 +142,10 @@ static bisection_outcome look_behind_merge(bisection *search) {
 
 bisection_outcome bisection_run(bisection *search, failure *error) {
     string_list path = {0};
-    question ends = {search->measured, threshold_of(search), .is_kept = true};
-    trial_outcome first = commit_path(&search->base->repo, search->good, search->bad, &path, error)
-                              ? try_commits(search, search->good, search->bad, ends, error)
-                              : TRIAL_UNMEASURED;
     bisection_outcome outcome =
-        first == TRIAL_WORSE ? search_path(search, &path, error) : ENDINGS[first];
+        commit_path(&search->base->repo, search->good, search->bad, &path, error)
+            ? bisection_along(search, &path, try_commits, error)
+            : BISECTION_FAILED;
     string_list_free(&path);
     return outcome == BISECTION_FOUND ? look_behind_merge(search) : outcome;
 }

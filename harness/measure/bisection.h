@@ -35,6 +35,30 @@ typedef struct bisection {
 
 bisection_outcome bisection_run(bisection *search, failure *error);
 
+typedef enum trial_outcome {
+    TRIAL_WORSE,
+    TRIAL_NO_WORSE,
+    TRIAL_UNMEASURED, /* see `error` */
+    TRIAL_CUT,        /* by the deadline, or by what no other commit would escape; see `error` */
+} trial_outcome;
+
+/* What one comparison of two commits asks. */
+typedef struct question {
+    metric measured;
+    double cutoff; /* the least change that counts, as a difference of logarithms */
+    bool is_kept;  /* its ratio and its cause become the search's */
+} question;
+
+typedef trial_outcome trial_function(bisection *search, const char *good, const char *bad,
+                                     question asked, failure *error);
+
+/* The search itself, along commits from `good` to `bad`, by whatever compares two of them. */
+bisection_outcome bisection_along(bisection *search, const string_list *path,
+                                  trial_function *try_two, failure *error);
+
+/* The least change that counts, as a difference of logarithms. */
+double bisection_threshold(const bisection *search);
+
 /* What was found: {"commit", "subject", "commit_ratio", "or_one_of"}, and the members of `cause`.
  */
 json_t *bisection_json(const bisection *search);

@@ -156,13 +156,16 @@ exit_status result_status(const run_result *run, bool is_strict) {
     for (size_t i = 0; i < run->problem_count; i++) {
         faults += result_failures(&run->problems[i]);
     }
-    if (run->interrupted || faults > 0) {
-        return run->interrupted ? STATUS_INTERRUPTED : STATUS_FINDING;
+    bool is_search = run->command != BY_NONE && run->command != BY_BENCH;
+    if (run->interrupted) {
+        return STATUS_INTERRUPTED;
     }
-    if (run->error.status != STATUS_OK) {
+    if (run->error.status != STATUS_OK && (faults == 0 || is_search)) {
         return run->error.status;
     }
-    return unchecked_any_fails(&run->unchecked, is_strict) ? STATUS_ENVIRONMENT : STATUS_OK;
+    return faults > 0                                        ? STATUS_FINDING
+           : unchecked_any_fails(&run->unchecked, is_strict) ? STATUS_ENVIRONMENT
+                                                             : STATUS_OK;
 }
 
 static void problem_result_free(problem_result *result) {

@@ -139,7 +139,8 @@ void result_require_checks(run_result *run);
 /* The findings that are not ignored. */
 size_t result_failures(const problem_result *result);
 
-/* In this order: an interrupt, a fault, an error, something unchecked that fails a run, a pass. */
+/* In this order: an interrupt, an error, a fault, something unchecked that fails a run, a pass.
+ * Where speed is judged, a fault goes before an error. */
 exit_status result_status(const run_result *run, bool is_strict);
 
 void result_free(run_result *run);

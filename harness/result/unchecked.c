@@ -70,6 +70,21 @@ static int first_line_length(const char *why) {
     return (int)length - (why[length] && length > 0 && why[length - 1] == ':');
 }
 
+static void add_examples(spar_text *clause, const unchecked_list *list) {
+    const size_t most = 3;
+    string_list names = {0};
+    for (size_t i = 0; i < list->count && names.count <= most; i++) {
+        if (strcmp(list->items[i].why, NOT_TIMED) != 0) {
+            string_list_add_once(&names, list->items[i].what);
+        }
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        spar_printf(clause, "%s%s", i ? ", " : " (", i < most ? names.items[i] : "...");
+    }
+    text_add(clause, ")");
+    string_list_free(&names);
+}
+
 char *unchecked_summary(const unchecked_list *list, size_t timed) {
     size_t untimed = 0;
     const unchecked_item *other = NULL;
@@ -89,6 +104,7 @@ char *unchecked_summary(const unchecked_list *list, size_t timed) {
                     other->why);
     } else if (others > 1) {
         spar_printf(&clause, "%zu %sthings are unchecked", others, untimed ? "other " : "");
+        add_examples(&clause, list);
     }
     return text_release(&clause);
 }

@@ -55,7 +55,7 @@ class Gate(SweepTest):
                                spar_cpu=cpu, between=0.002, within=0.002)
         report = ("report", "--threshold", 2)
         first, _ = self.spar_json(*report)["benchmarks"]
-        self.assertIn("SPAR_THRESHOLD=2 git bisect run", first["bisect"])
+        self.assertIn("--threshold 2", first["bisect"])
         self.spar("-c", first["accept"], program="sh")
         self.assertEqual([(each["machine_label"], each["verdict"] == "regression")
                           for each in self.spar_json(*report)["benchmarks"]],

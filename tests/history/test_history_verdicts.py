@@ -28,7 +28,7 @@ class HistoryVerdicts(SweepTest):
                          ("regression", commit(8), commit(7)))
         self.assertLess(found["low"], 1.3)
         self.assertGreater(found["high"], 1.3)
-        self.assertRegex(found["bisect"], "^git bisect start c0008 c0007 && git bisect run ")
+        self.assertRegex(found["bisect"], " bisect --good c0007 --bad c0008 --program ")
 
     def test_without_commits_it_names_dates(self):
         found = self.history(steps((8, 1.3)), spar_commit="")

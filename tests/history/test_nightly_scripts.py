@@ -1,11 +1,9 @@
 """The scripts and the files that schedule them, on small repositories made for the purpose."""
 import fcntl
-import json
-import os
+import shlex
 import shutil
-import subprocess
 
-from spartest import SOURCE
+from spartest import BUILD, SOURCE
 from sweeps import SweepTest
 
 EXAMPLES = SOURCE / "examples/nightly"
@@ -70,63 +68,70 @@ class Scripts(SweepTest):
         self.write("a clone/CMakeLists.txt", "nonsense")
         self.assertIn("build failed", self.run_tool("sh", script, status=3).stderr)
 
-    def test_the_reports_bisect_line_finds_the_commit(self):
-        name = "BM_sort<it's>/8"
+    def start(self, *arguments, env=None, **options):
+        return super().start(*arguments, env={"XDG_CACHE_HOME": str(self.folder / ".git/cache"), **(env or {})}, **options)
+
+    def commit_timers(self, name, times):
+        """Each commit has a stand-in for a Google Benchmark executable, and both ends are imported."""
         commits = []
-        for night, time in enumerate([100, 100, 100, 200, 200, 200]):
+        for night, time in enumerate(times):
             sweep = self.save(f"sweeps/{night}.json", self.sweep({name: time}))
-            commits.append(self.commit_program(".", "timer", f'cp "{sweep}" "${{3#*=}}"'))
-        for night, time in ((0, 100), (5, 200)):
-            self.import_nights([night], lambda _: {name: time}, spar_commit=commits[night],
+            commits.append(self.commit_program(".", "timer", f"""for word; do case $word in
+                --benchmark_list_tests*) echo {shlex.quote(name)} ;;
+                --benchmark_out=*) cp '{sweep}' "${{word#*=}}" ;;
+            esac; done"""))
+        for night in (0, len(times) - 1):
+            self.import_nights([night], lambda at: {name: times[at]}, spar_commit=commits[night],
                                executable="./build/timer")
-        line = self.judged()[name]["bisect"]
-        said = subprocess.run(line, shell=True, cwd=self.folder, capture_output=True, text=True)
-        self.assertIn(f"{commits[3]} is the first bad commit", said.stdout, said.stderr)
+        return commits
 
-    def bisect(self, name, **environment):
-        return subprocess.run(self.judged()[name]["bisect"], shell=True, cwd=self.folder, text=True,
-                              capture_output=True, env={**os.environ, **environment})
+    def bisect(self, name, status=0, **environment):
+        return self.run_tool("sh", "-c", self.judged()[name]["bisect"], env=environment, status=status)
 
-    def test_a_name_with_brackets_is_given_as_google_benchmark_takes_it(self):
-        name = "BM_t<int[4]>"
-        commits = []
-        for night, time in enumerate([100, 100, 200, 200]):
-            sweep = self.save(f"sweeps/{night}.json", self.sweep({name: time}))
-            script = f"[ \"${{1#*=}}\" = '^BM_t<int\\[4]>$' ] && cp '{sweep}' \"${{3#*=}}\""
-            commits.append(self.commit_program(".", "timer", script))
-        for night, time in ((0, 100), (3, 200)):
-            self.import_nights([night], lambda _: {name: time}, spar_commit=commits[night],
-                               executable="timer")
-        self.assertIn(f"{commits[2]} is the first bad commit", self.bisect(name).stdout)
+    def bisect_by_git(self, commits, name, **environment):
+        self.git("bisect", "start", commits[-1], commits[0])
+        return self.run_tool("git", "bisect", "run", BUILD / "share/spar/bisect", commits[0], "timer", name,
+                             env=environment).stdout
+
+    def test_the_reports_bisect_line_finds_the_commit(self):
+        name = "BM_sort<it's, int[4]>/8"
+        commits = self.commit_timers(name, [100, 100, 100, 200, 200, 200])
+        self.assertIn(f"{commits[3]} is the first slow commit", self.bisect(name).stdout)
+
+    def test_the_line_that_earlier_reports_printed_finds_it_too(self):
+        commits = self.commit_timers("a", [100, 120, 120, 120, 120, 200, 200])
+        self.assertIn(f"{commits[5]} is the first bad commit", self.bisect_by_git(commits, "a", SPAR_THRESHOLD="50"))
+
+    def test_outside_git_bisect_the_script_judges_the_checkout(self):
+        commits = self.commit_timers("a", [100, 100, 200])
+        for commit, status in ((commits[1], 0), (commits[2], 1)):
+            self.git("checkout", commit)
+            self.run_tool("sh", BUILD / "share/spar/bisect", commits[0], "timer", "a", status=status)
 
     def test_neighbouring_commits_need_no_build(self):
-        commits = [self.commit_program(".", "timer", f"exit {night}") for night in range(3)]
-        for night, time in ((0, 100), (1, 200)):
-            self.import_nights([night], lambda _: {"a": time}, spar_commit=commits[night],
-                               executable="timer")
-        run = self.bisect("a", SPAR_BUILD_COMMAND="false")
-        self.assertEqual(run.returncode, 0, run.stderr)
-        self.assertIn(f"{commits[1]} is the first bad commit", run.stdout)
+        commits = self.commit_timers("a", [100, 200])
+        self.git("checkout", commits[0])
+        self.assertIn(f"{commits[1]} is the first bad commit", self.bisect_by_git(commits, "a", SPAR_BUILD_COMMAND="false"))
 
     def import_labelled(self, row):
-        """Two nights of hyperfine's, and a stand-in for it that runs the command for its time."""
-        self.write("bin/hyperfine", '#!/bin/sh\nsh -c "$6" > "$4"\n').chmod(0o755)
+        """Two nights of hyperfine's."""
         commits = []
-        for night, time in enumerate([1, 1, 3, 3]):
-            result = {"command": "x", "times": [time] * 9}
-            printed = json.dumps({"results": [result]})
-            commits.append(self.commit_program(".", "tool", f"echo '{printed}'"))
+        for night, time in enumerate([0.001, 0.001, 0.2, 0.2]):
+            commits.append(self.commit_program(".", "tool", f"sleep {time}"))
             if night in (0, 3):
-                self.spar("import", self.save("night.json", {"results": [{**result, **row}]}),
-                          "--commit", commits[-1])
-        return commits, f"{self.folder}/bin:{os.environ['PATH']}"
+                result = {"times": [time] * 9, **row}
+                self.spar("import", self.save("night.json", {"results": [result]}), "--commit", commits[-1])
+        return commits
+
+    def judged(self):
+        """Only a vast change counts, since these commands are really timed."""
+        return {row["name"]: row for row in self.spar_json("report", "--threshold", 90)["benchmarks"]}
 
     def test_a_label_of_hyperfine_2_bisects_its_command(self):
-        commits, path = self.import_labelled({"name": "label", "command": "build/tool"})
-        self.assertIn(f"{commits[2]} is the first bad", self.bisect("label", PATH=path).stdout)
+        commits = self.import_labelled({"name": "label", "command": "build/tool"})
+        self.assertIn(f"{commits[2]} is the first slow", self.bisect("label").stdout)
 
     def test_a_label_of_hyperfine_1_is_not_run(self):
-        commits, path = self.import_labelled({"command": "label"})
-        self.assertIn("export SPAR_COMMAND", self.bisect("label", PATH=path).stderr)
-        said = self.bisect("label", PATH=path, SPAR_COMMAND="build/tool").stdout
-        self.assertIn(f"{commits[2]} is the first bad", said)
+        commits = self.import_labelled({"command": "label"})
+        self.assertIn("export SPAR_COMMAND", self.bisect("label", status=2).stderr)
+        self.assertIn(f"{commits[2]} is the first slow", self.bisect("label", SPAR_COMMAND="build/tool").stdout)

@@ -9,7 +9,10 @@ OPTIONAL = ("MPI", "Python3")
 class Fetched(UserTest):
     def test_the_example_builds_spar_from_a_repository(self):
         # Without tests/, so that the library is seen not to need cmocka either.
-        left_out = shutil.ignore_patterns(".*", "build", "build-*", "spar-out", "tests")
+        at_top = shutil.ignore_patterns(".*", "build", "build-*", "spar-out", "tests")
+
+        def left_out(folder, names):
+            return at_top(folder, names) if folder == str(spartest.SOURCE) else []
         origin = shutil.copytree(spartest.SOURCE, self.folder / "origin", ignore=left_out)
         self.commit_all(origin)
         program = self.build_example(

@@ -40,11 +40,11 @@ class Nights(RepositoryTest):
 
     def test_a_slowdown_that_a_fast_night_hid_is_found_on_the_next(self):
         self.start_project(Parse=100)
-        self.night(slowdown=25)
+        self.night(slowdown=10)
         slow = self.commit(Parse=110)
         self.night()
         self.commit()
-        self.assertEqual(self.night(slowdown=25, status=1)["commit"], slow)
+        self.assertEqual(self.night(slowdown=10, status=1)["commit"], slow)
 
     def test_a_slowdown_whose_first_night_was_lucky_is_not_put_on_the_machine(self):
         self.start_project(Parse=100)
@@ -129,7 +129,7 @@ class Nights(RepositoryTest):
             self.night()
         self.commit(Parse=300)
         self.assertNotIn("confirmed", self.night(status=1))
-        self.assertIn("does not build", self.report["stages"][0]["notes"])
+        self.assertIn("does not build", self.report["unchecked"][0]["why"])
         shutil.rmtree(self.folder / ".git")
         self.set_costs(Parse=900)
         self.assertNotIn("confirmed", self.night(status=1))
@@ -139,7 +139,7 @@ class Nights(RepositoryTest):
                                                      "  gone: {google-benchmark: absent}\n  fake"))
         self.assertEqual(self.night("--time", "6s", status=3)["verdict"], "new")
         bench = self.report["stages"][0]
-        self.assertIn("gone: spar.yaml:4:28: there is no 'absent'", bench["summary"])
+        self.assertIn("spar.yaml:4:28: there is no 'absent'", bench["summary"])
         self.assertEqual(self.report["left_out"], ["hang"])
 
     def test_a_failed_build_fails_the_stage(self):

@@ -113,7 +113,7 @@ class Accounts(Limits):
             self.assertGreater(result["unreached"], 0)
         table = self.spar("verify", "letters", *LIMITS, env={"PLANT": "greedy-reference"}).stdout
         self.assertIn("up to size 1,000 were not reached", table)
-        self.assertTrue(table.endswith("ok so far\n"), table)
+        self.assertRegex(table, "ok so far\nok, but .* unchecked")
 
     def test_a_set_time_cuts_it_short(self):
         for problem in self.spar_json("verify", *LIMITS, "--time", "1ms",
