@@ -39,17 +39,16 @@ add_library(spar_header INTERFACE)
 target_include_directories(spar_header INTERFACE harness/include)
 
 # The libraries that every spar program has. Each uses only those before it.
-foreach(folder harness/base harness/run harness/read harness/subject harness/problem
-               harness/kernel harness/format harness/json harness/output harness/timings harness/result harness/shrink
-               harness/findings harness/verify harness/build harness/judge harness/check
-               harness/target harness/measure harness/history harness/report
-               harness/nightly bench fuzz harness/cli)
+foreach(folder harness/base harness/base/json harness/base/output harness/runtime harness/process
+               bench/stats bench/readers harness/result harness/faults harness/build harness/target
+               harness/verify harness/check bench/worker bench/suites fuzz harness/history
+               harness/history/report harness/nightly harness/cli)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()
 include(cmake/PublicLibrary.cmake)
 
 # The built-in problems, and their programs.
-foreach(folder solvers reference problems harness/mpi)
+foreach(folder solvers reference problems harness/verify/mpi)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()
 

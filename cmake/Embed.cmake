@@ -12,7 +12,7 @@ function(spar_embed target name)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
 endfunction()
 
-# spar_embed_module(SOURCE MODULE) lets SOURCE take in the module's bytes; see base/embedded.h.
+# spar_embed_module(SOURCE MODULE) lets SOURCE take in the module's bytes; see process/embedded.h.
 function(spar_embed_module source module)
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/${module}.so)
   add_custom_command(OUTPUT ${copy} DEPENDS ${module} VERBATIM

@@ -1,4 +1,4 @@
-# Each folder is built as one library. An include names its folder, as in "run/child.h", and
+# Each folder is built as one library. An include names its folder, as in "process/child.h", and
 # tests/layout checks that none runs against the order of the libraries.
 
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH SPAR_ROOT)

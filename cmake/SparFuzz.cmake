@@ -28,13 +28,9 @@ endfunction()
 # Those sources: the target's own, and the parts of the engine that run inside it.
 function(_spar_fuzz_runtime_files variable)
   _spar_fuzz_runtime_root(root)
-  set(patterns base read run subject problem kernel)
-  list(TRANSFORM patterns REPLACE "(.+)" "${root}/harness/\\1/*.[ch]")
-  file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" ${patterns})
-  set(supervising hash seen process process_spec keeper parent paths locate descendants embedded child child_life hang work_clock mix
-                  remote case_file sketch)
-  list(JOIN supervising "|" supervising)
-  list(FILTER files EXCLUDE REGEX "/(${supervising})\\.[ch]$|/CMakeLists\\.txt$")
+  file(GLOB files CONFIGURE_DEPENDS "${root}/fuzz/target/*" "${root}/harness/base/*.[ch]"
+       "${root}/harness/runtime/*.[ch]" "${root}/harness/runtime/*/*.[ch]")
+  list(FILTER files EXCLUDE REGEX "/CMakeLists\\.txt$")
   set(${variable} "${files}" PARENT_SCOPE)
 endfunction()
 

@@ -22,7 +22,7 @@ list(JOIN SPAR_LINKED " " linked)
 configure_file(spar.pc.in spar.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spar.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# What `spar verify SOURCES...` builds with; harness/sources/toolchain.h reads it.
+# What `spar verify SOURCES...` builds with; harness/build/toolchain.h reads it.
 function(spar_write_toolchain path include library runtime harness_runtime)
   set(lines "include=${include}" "library=${library}" "runtime=${runtime}"
             "harness_runtime=${harness_runtime}")

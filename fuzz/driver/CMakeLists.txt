@@ -1,2 +1,2 @@
 spar_embed_module(afl.c spar_mutator)
-spar_harness_library(fuzz USES spar_findings spar_problem spar_target ${CMAKE_DL_LIBS})
+spar_harness_library(fuzz USES spar_faults spar_target ${CMAKE_DL_LIBS})

@@ -1,9 +1,9 @@
 #include "fuzz/driver/afl.h"
 
-#include "base/embedded.h"
+#include "process/embedded.h"
 #include "base/files.h"
 #include "base/interrupt.h"
-#include "base/locate.h"
+#include "process/locate.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Cooperating afl-fuzz processes on one target. */
 #pragma once
 
-#include "base/process.h"
+#include "process/process.h"
 #include "fuzz/driver/fuzz_target.h"
 
 /* An input that takes longer is not explored further. */

@@ -2,13 +2,13 @@
 
 #include "base/draws.h"
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/locate.h"
+#include "base/hash/hash.h"
+#include "process/locate.h"
 #include "base/machine.h"
-#include "findings/store.h"
+#include "faults/store.h"
 #include "fuzz/driver/zip.h"
-#include "problem/problem.h"
-#include "subject/remote.h"
+#include "runtime/problem/problem.h"
+#include "faults/remote.h"
 
 #include <string.h>
 #include <sys/stat.h>

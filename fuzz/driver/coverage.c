@@ -1,11 +1,11 @@
 #include "fuzz/driver/coverage.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/machine.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "base/words.h"
-#include "findings/probe.h"
+#include "faults/probe.h"
 #include "fuzz/driver/workspace.h"
 
 #include <math.h>

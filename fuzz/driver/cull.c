@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "fuzz/driver/afl.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "fuzz/driver/dictionary.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 
 enum {
     LARGEST_DICTIONARY = 16 << 20

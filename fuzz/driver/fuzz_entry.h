@@ -5,7 +5,7 @@
 #include "base/failure.h"
 #include "base/heap.h"
 #include "base/text.h"
-#include "subject/subject.h"
+#include "runtime/subject/subject.h"
 
 static const double DEFAULT_FUZZ_TIME_LIMIT = 2;
 

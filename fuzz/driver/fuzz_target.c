@@ -1,10 +1,10 @@
 #include "fuzz/driver/fuzz_target.h"
 
 #include "base/files.h"
-#include "base/locate.h"
-#include "base/parent.h"
-#include "base/process.h"
-#include "problem/problem.h"
+#include "process/locate.h"
+#include "process/parent.h"
+#include "process/process.h"
+#include "runtime/problem/problem.h"
 
 #include <inttypes.h>
 #include <string.h>

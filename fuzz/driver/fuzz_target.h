@@ -5,7 +5,7 @@
 #include "fuzz/driver/fuzz_entry.h"
 #include "fuzz/target/protocol.h"
 #include "result/result.h"
-#include "subject/subject.h"
+#include "runtime/subject/subject.h"
 
 typedef struct fuzz_target {
     const fuzz_entry *entry;

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/units.h"
 #include "fuzz/target/protocol.h"
-#include "json/lenient_json.h"
+#include "base/json/lenient_json.h"
 
 #include <string.h>
 

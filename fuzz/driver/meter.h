@@ -4,7 +4,7 @@
 
 #include "base/failure.h"
 #include "fuzz/target/protocol.h"
-#include "output/progress.h"
+#include "base/output/progress.h"
 
 typedef struct meter {
     int counters; /* the descriptor of `shared`, which children inherit */

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "subject/case_file.h"
+#include "result/case_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* From suspect inputs to findings: confirmed by replay, one for each cause, shrunk and saved. */
 #pragma once
 
-#include "base/seen.h"
-#include "findings/probe.h"
+#include "base/hash/seen.h"
+#include "faults/probe.h"
 #include "fuzz/driver/fuzz_target.h"
 
 /* One for each entry, since both of its targets may meet the same fault. Fill in the first three.

@@ -1,7 +1,7 @@
 #include "fuzz/driver/workspace.h"
 
 #include "base/files.h"
-#include "findings/store.h"
+#include "faults/store.h"
 #include "fuzz/driver/afl_output.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * child, which sends its mutants in batches, so that they cost few switches between processes. */
 #include "base/draws.h"
 #include "fuzz/target/protocol.h"
-#include "run/child.h"
+#include "process/child.h"
 
 #include <string.h>
 #include <sys/mman.h>

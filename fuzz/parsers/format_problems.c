@@ -1,6 +1,6 @@
 #include "fuzz/parsers/parsers.h"
 
-#include "format/format.h"
+#include "check/format/format.h"
 
 #include <string.h>
 

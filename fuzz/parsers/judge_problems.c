@@ -3,10 +3,10 @@
 #include "base/words.h"
 #include "build/depfile.h"
 #include "build/reports.h"
-#include "judge/compare.h"
-#include "judge/java_source.h"
-#include "judge/settings.h"
-#include "shrink/token_moves.h"
+#include "check/icpc/compare.h"
+#include "check/programs/java_source.h"
+#include "check/icpc/settings.h"
+#include "faults/shrink/token_moves.h"
 
 #include <string.h>
 

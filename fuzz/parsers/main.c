@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "timings/date.h"
+#include "bench/stats/date.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "fuzz/parsers/parsers.h"
 
 #include "base/text.h"
-#include "measure/callgrind.h"
+#include "bench/suites/callgrind.h"
 #include "target/project.h"
 
 #include <string.h>

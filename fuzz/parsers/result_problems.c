@@ -3,7 +3,8 @@
 #include "fuzz/parsers/parsers.h"
 
 #include "base/text.h"
-#include "timings/timings.h"
+#include "bench/readers/result_file.h"
+#include "bench/stats/timings.h"
 
 #include <math.h>
 

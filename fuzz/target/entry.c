@@ -10,10 +10,10 @@
 #include "fuzz/target/settings.h"
 #include "fuzz/target/suspects.h"
 #include "fuzz/target/watch.h"
-#include "kernel/registry.h"
-#include "problem/problem.h"
-#include "run/serve.h"
-#include "subject/probe_server.h"
+#include "runtime/kernel/registry.h"
+#include "runtime/problem/problem.h"
+#include "runtime/serve.h"
+#include "runtime/subject/probe_server.h"
 
 #include <pthread.h>
 #include <signal.h>

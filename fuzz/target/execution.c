@@ -1,6 +1,6 @@
 #include "fuzz/target/execution.h"
 
-#include "subject/arrangements.h"
+#include "runtime/subject/arrangements.h"
 
 #include <stdio.h>
 #include <stdlib.h>

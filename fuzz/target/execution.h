@@ -1,7 +1,7 @@
 /* One execution under a fuzzer, which knows of no way to fail but to die. */
 #pragma once
 
-#include "subject/examiner.h"
+#include "runtime/subject/examiner.h"
 
 /* Examines the bytes as CASE_BYTES or CASE_DRAWS, and aborts at a mismatch. `judge` starts from
  * {0}, and keeps its memory from one execution to the next. */

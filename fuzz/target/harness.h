@@ -1,7 +1,7 @@
 /* A user's LLVMFuzzerTestOneInput. */
 #pragma once
 
-#include "subject/subject.h"
+#include "runtime/subject/subject.h"
 
 /* What a harness returns for an input that is not to join the corpus. */
 enum {

@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "fuzz/target/foreign.h"
 #include "fuzz/target/settings.h"
-#include "run/status.h"
+#include "runtime/status.h"
 
 #include <stdio.h>
 #include <string.h>

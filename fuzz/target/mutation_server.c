@@ -4,7 +4,7 @@
 #include "fuzz/target/byte_mutations.h"
 #include "fuzz/target/foreign.h"
 #include "fuzz/target/settings.h"
-#include "run/status.h"
+#include "runtime/status.h"
 
 #include <string.h>
 

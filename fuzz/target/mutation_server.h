@@ -2,7 +2,7 @@
  * load, so it stays in the target. */
 #pragma once
 
-#include "run/packet.h"
+#include "runtime/packet.h"
 
 /* A request_handler for the mutation_requests of protocol.h. */
 void serve_mutations(void *unused, packet_reader *request, spar_text *reply);

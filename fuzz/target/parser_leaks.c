@@ -2,8 +2,8 @@
 
 #include "fuzz/target/heap_watch.h"
 #include "fuzz/target/watch.h"
-#include "problem/check_parser.h"
-#include "subject/examiner.h"
+#include "runtime/problem/check_parser.h"
+#include "runtime/subject/examiner.h"
 
 /* A problem has no way to free an input, so what an input points to is no leak. Every input that is
  * parsed here is therefore kept, with its arena, for as long as this replay lasts. */

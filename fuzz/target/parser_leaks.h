@@ -1,7 +1,7 @@
 /* Leaks in a spar_problem's `parse`. */
 #pragma once
 
-#include "subject/subject.h"
+#include "runtime/subject/subject.h"
 
 /* Has each replay of bytes end with one more parse, which must lose no memory. */
 void add_leak_check(subject *tested);

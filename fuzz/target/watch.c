@@ -5,7 +5,7 @@
 #include "fuzz/target/heap_watch.h"
 #include "fuzz/target/settings.h"
 #include "fuzz/target/suspects.h"
-#include "run/status.h"
+#include "runtime/status.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-spar_harness_library(build USES spar_output Threads::Threads)
+spar_harness_library(build USES spar_process spar_output Threads::Threads)

@@ -1,7 +1,7 @@
 #include "build/build_plan.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "build/source_kind.h"

@@ -1,11 +1,11 @@
 #include "build/build_step.h"
 
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "build/cache.h"
-#include "output/progress.h"
+#include "base/output/progress.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "build/cache.h"
 
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "base/words.h"

@@ -1,7 +1,7 @@
 #include "build/clone_cache.h"
 
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/paths.h"

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "build/depfile.h"

@@ -1,8 +1,8 @@
 #include "build/git.h"
 
 #include "base/interrupt.h"
-#include "base/locate.h"
-#include "base/process.h"
+#include "process/locate.h"
+#include "process/process.h"
 #include "base/words.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "build/harnesses.h"
 
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/process.h"
+#include "base/hash/hash.h"
+#include "process/process.h"
 #include "base/words.h"
 #include "build/build_plan.h"
 #include "build/source_kind.h"

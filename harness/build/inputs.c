@@ -1,8 +1,8 @@
 #include "build/inputs.h"
 
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/locate.h"
+#include "base/hash/hash.h"
+#include "process/locate.h"
 #include "base/paths.h"
 #include "base/words.h"
 

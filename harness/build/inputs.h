@@ -3,7 +3,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
-#include "base/seen.h"
+#include "base/hash/seen.h"
 
 /* Start from {0}. */
 typedef struct build_inputs {

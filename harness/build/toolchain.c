@@ -1,7 +1,7 @@
 #include "build/toolchain.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "build/tree_files.h"
 
 #include "base/files.h"
-#include "base/seen.h"
+#include "base/hash/seen.h"
 #include "build/git.h"
 
 #include <dirent.h>

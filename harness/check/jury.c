@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/words.h"
-#include "findings/store.h"
-#include "judge/package.h"
+#include "faults/store.h"
+#include "check/icpc/package.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/pool.h"
-#include "judge/compare.h"
+#include "check/icpc/compare.h"
 
 typedef struct program_list {
     program *items;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/trial.h"
-#include "judge/warm.h"
-#include "subject/remote.h"
+#include "check/warm/warm.h"
+#include "faults/remote.h"
 
 #include <pthread.h>
 

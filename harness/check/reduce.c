@@ -2,7 +2,7 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "check/session.h"
-#include "output/progress.h"
+#include "base/output/progress.h"
 
 #include <inttypes.h>
 #include <stdio.h>

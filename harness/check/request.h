@@ -1,8 +1,8 @@
 /* What a check is asked to do, and what it reports. */
 #pragma once
 
-#include "format/rules.h"
-#include "judge/program.h"
+#include "check/format/rules.h"
+#include "check/programs/program.h"
 #include "result/result.h"
 
 /* Programs are as the user gave them, or NULL. A number of 0 means the default. */

@@ -1,7 +1,7 @@
 #include "check/schedule.h"
 
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/words.h"
 
 #include <string.h>

@@ -8,9 +8,9 @@
  * Where sizes grow, the large lane climbs to the largest size again and again. */
 #pragma once
 
-#include "base/seen.h"
+#include "base/hash/seen.h"
 #include "check/trial.h"
-#include "subject/remote.h"
+#include "faults/remote.h"
 
 typedef struct known_input known_input;
 

@@ -3,8 +3,8 @@
 #include "base/machine.h"
 #include "base/units.h"
 #include "check/session.h"
-#include "output/progress.h"
-#include "output/style.h"
+#include "base/output/progress.h"
+#include "base/output/style.h"
 
 #include <inttypes.h>
 #include <math.h>

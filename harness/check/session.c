@@ -1,12 +1,12 @@
 #include "check/session.h"
 
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/locate.h"
+#include "base/hash/hash.h"
+#include "process/locate.h"
 #include "base/words.h"
 #include "build/cache.h"
-#include "format/format.h"
-#include "judge/staging.h"
+#include "check/format/format.h"
+#include "check/icpc/staging.h"
 
 #include <stdio.h>
 

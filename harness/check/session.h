@@ -5,8 +5,8 @@
 #include "check/pace.h"
 #include "check/request.h"
 #include "check/schedule.h"
-#include "findings/pipeline.h"
-#include "judge/package.h"
+#include "faults/pipeline.h"
+#include "check/icpc/package.h"
 
 /* What one solution made of a package's tests. */
 typedef struct test_summary {

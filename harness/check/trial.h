@@ -1,9 +1,9 @@
 /* One input, and what a solution made of it. Start from {0}. */
 #pragma once
 
-#include "judge/settings.h"
-#include "run/verdict.h"
-#include "subject/test_case.h"
+#include "check/icpc/settings.h"
+#include "runtime/verdict.h"
+#include "runtime/subject/test_case.h"
 
 enum {
     SMALL_SIZE = 10 /* any brute force manages this, even one that tries every subset */

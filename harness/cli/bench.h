@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/resolve.h"
-#include "measure/bout.h"
+#include "bench/suites/bout.h"
 
 /* A project's suites, or the instructions of a spar program's benchmarks. */
 exit_status bench_survey(const invocation *call, project *plan, const selection *chosen, effort how,

@@ -1,12 +1,12 @@
 #include "cli/bench.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/machine.h"
 #include "cli/history_options.h"
 #include "cli/measure_options.h"
 #include "cli/publish.h"
-#include "measure/against.h"
+#include "bench/suites/against.h"
 #include "target/building.h"
 #include "target/cmake_program.h"
 

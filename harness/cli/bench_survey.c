@@ -3,7 +3,7 @@
 #include "base/machine.h"
 #include "cli/measure_options.h"
 #include "cli/publish.h"
-#include "measure/survey.h"
+#include "bench/suites/survey.h"
 #include "result/result_text.h"
 #include "result/shards.h"
 

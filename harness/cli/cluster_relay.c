@@ -1,7 +1,7 @@
 #include "cli/cluster_relay.h"
 
-#include "base/process.h"
-#include "run/packet.h"
+#include "process/process.h"
+#include "runtime/packet.h"
 
 #include <errno.h>
 #include <poll.h>

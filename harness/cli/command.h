@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "cli/cluster.h"
 #include "result/result.h"
-#include "subject/subject.h"
+#include "runtime/subject/subject.h"
 
 typedef enum option_kind {
     OPTION_FLAG,

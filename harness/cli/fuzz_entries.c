@@ -2,14 +2,14 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
-#include "base/parent.h"
+#include "process/parent.h"
 #include "base/paths.h"
 #include "base/suggest.h"
 #include "base/words.h"
-#include "findings/replay.h"
+#include "faults/replay.h"
 #include "fuzz/driver/fuzz_target.h"
 #include "fuzz/driver/harness_entries.h"
-#include "problem/problem.h"
+#include "runtime/problem/problem.h"
 #include "target/building.h"
 
 #include <string.h>

@@ -1,10 +1,11 @@
 #include "cli/history_options.h"
 
+#include "bench/readers/result_file.h"
 #include "cli/publish.h"
 #include "history/alarm.h"
 #include "history/record.h"
-#include "report/report.h"
-#include "report/verdict_table.h"
+#include "history/report/report.h"
+#include "history/report/verdict_table.h"
 
 #include <limits.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 
 #include "history/review.h"
-#include "timings/comparison.h"
+#include "bench/stats/comparison.h"
 
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}

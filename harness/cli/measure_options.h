@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "measure/contest.h"
+#include "bench/suites/contest.h"
 
 /* clang-format off */
 #define METRIC_OPTION {"metric", OPTION_TEXT, "time|instructions", "what to judge by (default: time)"}

@@ -1,6 +1,6 @@
 #include "cli/mix_options.h"
 
-#include "problem/problem.h"
+#include "runtime/problem/problem.h"
 
 bool mix_apply_options(const invocation *call, case_mix *mix, failure *error) {
     const char *name = mix->tested->name;

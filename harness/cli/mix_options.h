@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "subject/mix.h"
+#include "faults/mix.h"
 
 /* clang-format off */
 #define FAMILY_OPTION {"family", OPTION_TEXT, "NAME", "only inputs of this family (see list)"}

@@ -1,13 +1,13 @@
 #include "cli/resolve.h"
 
 #include "base/files.h"
-#include "base/locate.h"
-#include "base/parent.h"
+#include "process/locate.h"
+#include "process/parent.h"
 #include "base/suggest.h"
 #include "base/words.h"
 #include "build/source_kind.h"
 #include "cli/cluster_relay.h"
-#include "problem/problem.h"
+#include "runtime/problem/problem.h"
 #include "target/building.h"
 
 #include <math.h>

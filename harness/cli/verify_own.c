@@ -2,8 +2,8 @@
 
 #include "base/interrupt.h"
 #include "cli/verify_options.h"
-#include "output/progress.h"
-#include "problem/problem.h"
+#include "base/output/progress.h"
+#include "runtime/problem/problem.h"
 #include "result/result_json.h"
 
 typedef struct task_link {

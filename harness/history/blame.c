@@ -1,7 +1,7 @@
 #include "history/blame.h"
 
 #include "base/heap.h"
-#include "timings/benchmark_name.h"
+#include "bench/stats/benchmark_name.h"
 
 #include <math.h>
 #include <string.h>

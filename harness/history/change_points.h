@@ -1,7 +1,7 @@
 /* Cutting a series of costs (logarithms of times) into stretches that each hold one level. */
 #pragma once
 
-#include "timings/stats.h"
+#include "bench/stats/stats.h"
 
 typedef struct stretch {
     size_t first, end;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "history/database.h"
-#include "timings/stats.h"
+#include "bench/stats/stats.h"
 
 /* Start from {0}. It owns all that it points to. */
 typedef struct check {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "json/json.h"
+#include "base/json/json.h"
 
 #include <sqlite3.h>
 

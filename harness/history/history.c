@@ -2,8 +2,8 @@
 
 #include "base/heap.h"
 #include "base/text.h"
-#include "timings/judgement.h"
-#include "timings/timings.h"
+#include "bench/stats/judgement.h"
+#include "bench/stats/timings.h"
 
 #include <math.h>
 #include <string.h>

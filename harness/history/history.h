@@ -2,7 +2,7 @@
 #pragma once
 
 #include "history/database.h"
-#include "timings/metric.h"
+#include "bench/stats/metric.h"
 
 typedef struct stored_machine {
     int64_t id;

@@ -1,7 +1,7 @@
 #include "history/noise.h"
 
 #include "base/heap.h"
-#include "timings/stats.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 #include <string.h>

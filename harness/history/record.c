@@ -1,7 +1,7 @@
 #include "history/record.h"
 
-#include "base/hash.h"
-#include "timings/date.h"
+#include "base/hash/hash.h"
+#include "bench/stats/date.h"
 
 #include <string.h>
 

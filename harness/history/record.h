@@ -3,7 +3,7 @@
 
 #include "history/database.h"
 #include "result/unchecked.h"
-#include "timings/timings.h"
+#include "bench/stats/timings.h"
 
 /* The machine of a run that names none. */
 #define UNNAMED_MACHINE "unnamed"

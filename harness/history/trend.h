@@ -5,7 +5,7 @@
 #include "history/checks.h"
 #include "history/failing.h"
 #include "history/history.h"
-#include "timings/judgement.h"
+#include "bench/stats/judgement.h"
 
 typedef enum change_kind {
     CHANGE_REGRESSION, /* still there, and not accepted */

@@ -3,10 +3,10 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "measure/against.h"
-#include "measure/bisection.h"
-#include "measure/commit_path.h"
-#include "json/json.h"
+#include "bench/suites/against.h"
+#include "bench/suites/bisection.h"
+#include "bench/suites/commit_path.h"
+#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>

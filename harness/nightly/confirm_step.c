@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/paths.h"
-#include "measure/against.h"
+#include "bench/suites/against.h"
 #include "nightly/suspects.h"
 
 #include <math.h>

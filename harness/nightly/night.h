@@ -4,7 +4,7 @@
 #include "build/patch.h"
 #include "history/checks.h"
 #include "history/record.h"
-#include "measure/bouts.h"
+#include "bench/suites/bouts.h"
 
 typedef struct night_plan {
     project *targets;

@@ -1,12 +1,12 @@
 #include "nightly/steps.h"
 
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/words.h"
 #include "history/commit_order.h"
-#include "output/style.h"
+#include "base/output/style.h"
 #include "result/result_json.h"
-#include "timings/date.h"
+#include "bench/stats/date.h"
 
 #include <inttypes.h>
 #include <math.h>

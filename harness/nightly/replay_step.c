@@ -6,7 +6,7 @@
 #include "base/machine.h"
 #include "base/paths.h"
 #include "base/words.h"
-#include "findings/ignored.h"
+#include "faults/ignored.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "history/project_suite.h"

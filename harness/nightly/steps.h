@@ -2,7 +2,7 @@
 #pragma once
 
 #include "history/review.h"
-#include "measure/contest.h"
+#include "bench/suites/contest.h"
 #include "nightly/night.h"
 #include "target/ask.h"
 

@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "base/pattern.h"
 #include "history/alarm.h"
-#include "measure/survey.h"
+#include "bench/suites/survey.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,1 +1,1 @@
-spar_harness_library(result USES spar_subject spar_timings spar_output m)
+spar_harness_library(result USES spar_process spar_readers spar_output m)

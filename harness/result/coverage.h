@@ -1,7 +1,7 @@
 /* The lines of the user's sources that a corpus reaches. */
 #pragma once
 
-#include "json/json.h"
+#include "base/json/json.h"
 
 typedef struct covered_file {
     char *path;

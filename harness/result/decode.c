@@ -2,7 +2,7 @@
 
 #include "base/machine.h"
 #include "base/units.h"
-#include "subject/case_file.h"
+#include "result/case_file.h"
 
 #include <math.h>
 #include <string.h>

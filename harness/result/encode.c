@@ -1,8 +1,8 @@
 #include "result/result_json.h"
 
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/machine.h"
-#include "subject/case_file.h"
+#include "result/case_file.h"
 
 #include <math.h>
 #include <string.h>

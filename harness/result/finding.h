@@ -2,9 +2,9 @@
 #pragma once
 
 #include "result/fault_site.h"
-#include "run/child.h"
-#include "subject/mismatch.h"
-#include "subject/test_case.h"
+#include "process/child.h"
+#include "runtime/subject/mismatch.h"
+#include "runtime/subject/test_case.h"
 
 typedef enum shrink_outcome {
     SHRINK_UNFINISHED, /* time ran out, or there was no way to shrink */

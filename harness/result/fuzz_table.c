@@ -2,7 +2,7 @@
 
 #include "base/machine.h"
 #include "base/units.h"
-#include "output/table.h"
+#include "base/output/table.h"
 
 #include <inttypes.h>
 #include <math.h>

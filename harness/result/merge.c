@@ -1,7 +1,7 @@
 /* Joining two parts of a run. */
 #include "result/result.h"
 
-#include "output/style.h"
+#include "base/output/style.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "result/result.h"
 
-#include "output/style.h"
+#include "base/output/style.h"
+#include "bench/readers/result_file.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -7,9 +7,9 @@
 #include "result/coverage.h"
 #include "result/finding.h"
 #include "result/unchecked.h"
-#include "subject/sketch.h"
-#include "subject/tally.h"
-#include "timings/timings.h"
+#include "result/sketch.h"
+#include "runtime/subject/tally.h"
+#include "bench/stats/timings.h"
 
 /* What only verify knows of a problem. */
 typedef struct verify_totals {

@@ -1,6 +1,6 @@
 #include "result/result_text.h"
 
-#include "output/style.h"
+#include "base/output/style.h"
 #include "result/finding_text.h"
 
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "result/sanitizer_report.h"
 
+#include "runtime/status.h"
+
 #include <string.h>
 
 #define LEAK_HEADING "LeakSanitizer: detected memory leaks"
@@ -58,10 +60,24 @@ void sanitizer_split(const char *output, string_list *reports) {
     }
 }
 
-/* Where a stack passes from the user's code to spar's. */
-static bool is_engine_frame(const char *frame) {
-    return strstr(frame, "/harness/problem/") || strstr(frame, "/harness/subject/") ||
-           strstr(frame, "/harness/read/input.c") || strstr(frame, " in " RUNTIME_PREFIX "call");
+static bool has_in_line(const char *line, const char *words) {
+    return memmem(line, strcspn(line, "\n"), words, strlen(words)) != NULL;
+}
+
+static bool is_runtime_frame(const char *line) {
+    return starts_with(line, FRAME_START) && has_in_line(line, runtime_folder());
+}
+
+/* Whether the stack passes here from the user's code to the engine that called it. The user's code
+ * also calls into the runtime, but only through its public functions. `rest` is what follows. */
+static bool is_engine_frame(const char *frame, const char *rest) {
+    const char *outermost = frame;
+    while (rest && is_runtime_frame(rest)) {
+        outermost = rest;
+        rest = strchr(rest, '\n');
+        rest = rest ? rest + 1 : NULL;
+    }
+    return has_in_line(frame, " in " RUNTIME_PREFIX "call") || (is_runtime_frame(frame) && !has_in_line(outermost, " in spar_"));
 }
 
 static bool is_chatter(const char *line) {
@@ -76,7 +92,7 @@ char *sanitizer_tidy(const char *report) {
     char *rest = lines;
     for (const char *line; (line = strsep(&rest, "\n")) && !starts_with(line, "Shadow bytes");) {
         in_engine = starts_with(line, FRAME_START) && !starts_with(line, FRAME_START "0 ") &&
-                    (in_engine || is_engine_frame(line));
+                    (in_engine || is_engine_frame(line, rest));
         if (!in_engine && !is_chatter(line) && (rest || line[0])) {
             const char *build_id = strstr(line, " (BuildId: ");
             spar_write(&tidy, line, build_id ? (size_t)(build_id - line) : strlen(line));

@@ -2,10 +2,10 @@
 
 #include "base/heap.h"
 #include "base/units.h"
-#include "output/table.h"
-#include "timings/benchmark_name.h"
-#include "timings/stats.h"
-#include "json/json.h"
+#include "base/output/table.h"
+#include "bench/stats/benchmark_name.h"
+#include "bench/stats/stats.h"
+#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>

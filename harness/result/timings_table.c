@@ -1,6 +1,6 @@
 #include "result/result_text.h"
 
-#include "output/table.h"
+#include "base/output/table.h"
 
 #include <math.h>
 

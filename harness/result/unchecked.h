@@ -1,7 +1,7 @@
 /* What a command meant to check, and did not. None of it counts as passed. */
 #pragma once
 
-#include "json/json.h"
+#include "base/json/json.h"
 
 typedef enum unchecked_kind {
     UNCHECKED_BROKEN,  /* the check could not work; this alone fails a run */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result/result.h"
-#include "timings/comparison.h"
+#include "bench/stats/comparison.h"
 
 #define INCONCLUSIVE_WHY "its verdict is inconclusive: the noise is too large for the threshold"
 

@@ -1,7 +1,7 @@
 #include "result/result_text.h"
 
-#include "base/hash.h"
-#include "output/table.h"
+#include "base/hash/hash.h"
+#include "base/output/table.h"
 
 #include <inttypes.h>
 

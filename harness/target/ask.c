@@ -2,8 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "base/parent.h"
-#include "base/process.h"
+#include "process/parent.h"
+#include "process/process.h"
 #include "base/words.h"
 #include "result/result_json.h"
 #include "target/building.h"

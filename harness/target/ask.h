@@ -1,5 +1,5 @@
 /* The one way in which spar runs a spar program: itself, one that it has built from sources, or
- * another revision's. base/parent.h has the protocol. */
+ * another revision's. process/parent.h has the protocol. */
 #pragma once
 
 #include "result/result.h"

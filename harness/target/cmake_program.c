@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "base/words.h"
 
 #include <math.h>

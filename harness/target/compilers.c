@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/pattern.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "base/words.h"
 
 #include <string.h>

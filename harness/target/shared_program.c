@@ -1,9 +1,9 @@
 #include "target/shared_program.h"
 
 #include "base/files.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "process/process.h"
 #include "base/words.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/heap.h"
-#include "json/yaml_map.h"
+#include "base/json/yaml_map.h"
 
 typedef struct yaml_source {
     yaml_document_t *document;

@@ -1,1 +1,1 @@
-spar_harness_library(verify USES spar_findings OpenMP::OpenMP_C)
+spar_harness_library(verify USES spar_faults OpenMP::OpenMP_C EXCLUDE "^mpi/")

@@ -1,7 +1,7 @@
 #include "verify/case_source.h"
 
 #include "base/units.h"
-#include "subject/case_file.h"
+#include "result/case_file.h"
 #include "verify/limit_plan.h"
 
 uint64_t source_length(const case_source *source) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "subject/mix.h"
+#include "faults/mix.h"
 
 typedef enum source_kind {
     SOURCE_GENERATED,

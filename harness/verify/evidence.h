@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result/result.h"
-#include "subject/examiner.h"
+#include "runtime/subject/examiner.h"
 
 /* A valid case counts under the first of these that it met. The last two are counted apart. */
 typedef enum evidence_kind {

@@ -1,7 +1,7 @@
 /* What verify is to check, for how long, and where its findings go. */
 #pragma once
 
-#include "findings/store.h"
+#include "faults/store.h"
 #include "verify/case_source.h"
 
 /* Deals out the cases of a run that several processes share. */

@@ -2,7 +2,7 @@
  * of the seed, the subject and i. */
 #pragma once
 
-#include "subject/mix.h"
+#include "faults/mix.h"
 
 uint64_t limit_plan_length(const case_mix *mix);
 

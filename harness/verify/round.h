@@ -2,9 +2,9 @@
  * ends the round and not the run. */
 #pragma once
 
-#include "run/child.h"
-#include "subject/examiner.h"
-#include "subject/sketch.h"
+#include "process/child.h"
+#include "runtime/subject/examiner.h"
+#include "result/sketch.h"
 #include "verify/case_source.h"
 #include "verify/evidence.h"
 

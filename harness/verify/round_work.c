@@ -4,8 +4,8 @@
 
 #include "base/answer.h"
 #include "base/files.h"
-#include "base/hash.h"
-#include "read/answer_file.h"
+#include "base/hash/hash.h"
+#include "runtime/read/answer_file.h"
 
 #include <omp.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The state of one subject's run. */
 #pragma once
 
-#include "findings/probe.h"
+#include "faults/probe.h"
 #include "verify/job.h"
 #include "verify/round.h"
 

@@ -1,7 +1,7 @@
 #include "verify/search.h"
 
 #include "base/units.h"
-#include "subject/remote.h"
+#include "faults/remote.h"
 
 #include <stdlib.h>
 

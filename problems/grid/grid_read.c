@@ -3,7 +3,7 @@
 #include "problems/grid/grid_text.h"
 
 #include "problems/grid/kernels.h"
-#include "read/reader.h"
+#include "runtime/read/reader.h"
 #include "solvers/grid/pack.h"
 
 #include <string.h>

@@ -1,1 +1,1 @@
-spar_unit_test(test_base.c spar_findings)
+spar_unit_test(test_base.c spar_faults)

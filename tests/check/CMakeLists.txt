@@ -14,3 +14,5 @@ spar_program_test(test_check_examples.py release-only)
 spar_program_test(test_check_warm.py)
 spar_program_test(test_check_less_to_write.py)
 spar_program_test(test_check_packages.py)
+
+spar_add_folders(*)

@@ -3,8 +3,8 @@
 
 #include "base/words.h"
 #include "build/depfile.h"
-#include "judge/java_source.h"
-#include "shrink/shrink.h"
+#include "check/programs/java_source.h"
+#include "faults/shrink/shrink.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,6 +6,6 @@ spar_program_test(test_fuzz.py)
 spar_program_test(test_harnesses.py release-only)
 spar_program_test(test_fuzz_scripts.py release-only)
 
-spar_unit_test(test_seeds.c spar_problems spar_problem)
+spar_unit_test(test_seeds.c spar_problems spar_process)
 target_sources(test_seeds PRIVATE ${PROJECT_SOURCE_DIR}/fuzz/target/execution.c)
 target_compile_definitions(test_seeds PRIVATE CORPORA="${PROJECT_SOURCE_DIR}/corpora")

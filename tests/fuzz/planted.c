@@ -1,5 +1,5 @@
 /* Problems with faults that only a fuzzer would find. */
-#include "read/reader.h"
+#include "runtime/read/reader.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "fuzz/target/execution.h"
 #include "fuzz/target/protocol.h"
-#include "problem/problem_subject.h"
+#include "runtime/problem/problem_subject.h"
 #include "problems/problems.h"
 
 static const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};

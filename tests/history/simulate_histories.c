@@ -6,7 +6,7 @@
  *
  * NOISE, STEP and THRESHOLD are in percent. A NOISE below 0 is Gaussian, and nothing is shared.
  * False alarms are counted over up to NIGHTS nights, and the step comes after them. */
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/heap.h"
 #include "history/review.h"
 

@@ -18,8 +18,6 @@ def includes():
     found = {}
     for folder in libraries():
         for path in (SOURCE / folder).rglob("*.[ch]"):
-            if path.is_relative_to(SOURCE / "bench/measure"):
-                continue  # programs that measure spar from outside
             names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
             found[str(path.relative_to(SOURCE))] = [
                 f"harness/{name}" if (SOURCE / "harness" / name).exists() else name
@@ -28,15 +26,16 @@ def includes():
 
 
 def rank(path):
-    return next(i for i, folder in enumerate(libraries()) if path.startswith(folder + "/"))
+    """That of the innermost library that holds the file."""
+    return max(i for i, folder in enumerate(libraries()) if path.startswith(folder + "/"))
 
 
 class Layout(unittest.TestCase):
     def test_an_include_names_a_folder_at_or_below_its_own(self):
         for path, names in includes().items():
             for name in names:
-                if path.startswith("fuzz/parsers/") or name.endswith("stamp.h"):
-                    continue  # a program over the whole harness; a header that the build makes
+                if path.startswith(("fuzz/parsers/", "harness/verify/mpi/")) or name.endswith("stamp.h"):
+                    continue  # programs over the whole harness; a header that the build makes
                 with self.subTest(path=path, name=name):
                     self.assertTrue((SOURCE / name).exists())
                     self.assertLessEqual(rank(name), rank(path))

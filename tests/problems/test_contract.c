@@ -2,13 +2,13 @@
 #include "unit.h"
 
 #include "base/heap.h"
-#include "problem/oracle.h"
-#include "problem/problem.h"
-#include "problem/problem_subject.h"
+#include "runtime/problem/oracle.h"
+#include "runtime/problem/problem.h"
+#include "runtime/problem/problem_subject.h"
 #include "problems/problems.h"
-#include "read/input.h"
+#include "runtime/read/input.h"
 #include "runs_problem.h"
-#include "subject/mix.h"
+#include "faults/mix.h"
 
 enum {
     CASES_PER_FAMILY = 150,

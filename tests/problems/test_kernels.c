@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/context.h"
-#include "problem/problem.h"
+#include "runtime/problem/problem.h"
 #include "problems/grid/grid_random.h"
 #include "problems/grid/kernels.h"
 #include "problems/problems.h"

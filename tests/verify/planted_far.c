@@ -1,7 +1,7 @@
 /* Faults that only `verify --limits` reaches, chosen by the environment variable PLANT. */
 #include "problems/grid/grid_text.h"
 #include "problems/problems.h"
-#include "read/reader.h"
+#include "runtime/read/reader.h"
 
 #include <omp.h>
 #include <stdlib.h>

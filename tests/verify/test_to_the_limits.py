@@ -79,7 +79,7 @@ class Faults(Limits):
 
     def test_kernel_test(self):
         result = self.spar_json("verify", "longest", *LIMITS, status=1,
-                                program=BUILD / "tests/kernel/planted-kernels")["problems"][0]
+                                program=BUILD / "tests/runtime/planted-kernels")["problems"][0]
         self.assertIn("wrong at index 0", result["findings"][0]["detail"])
         self.assertRegex(result["notes"][0], "^sizes 0 to 4,096: .* against the reference")
 

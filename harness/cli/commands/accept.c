@@ -1,9 +1,9 @@
 #include "cli/history_options.h"
 
-#include "base/seen.h"
+#include "base/hash/seen.h"
 #include "base/suggest.h"
 #include "history/review.h"
-#include "report/verdict_table.h"
+#include "history/report/verdict_table.h"
 
 #include <fnmatch.h>
 #include <string.h>

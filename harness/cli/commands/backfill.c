@@ -10,8 +10,8 @@
 #include "history/commit_order.h"
 #include "history/project_suite.h"
 #include "history/record.h"
-#include "measure/survey.h"
-#include "output/style.h"
+#include "bench/suites/survey.h"
+#include "base/output/style.h"
 #include "target/revision.h"
 
 #include <errno.h>

@@ -1,16 +1,16 @@
 #include "cli/measure_options.h"
 
 #include "base/interrupt.h"
-#include "base/locate.h"
+#include "process/locate.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "cli/history_options.h"
 #include "cli/publish.h"
 #include "cli/resolve.h"
-#include "measure/bisection.h"
-#include "report/verdict_table.h"
+#include "bench/suites/bisection.h"
+#include "history/report/verdict_table.h"
 #include "target/cmake_program.h"
-#include "json/json.h"
+#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>

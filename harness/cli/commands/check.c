@@ -5,9 +5,9 @@
 #include "check/check.h"
 #include "check/check_output.h"
 #include "cli/publish.h"
-#include "format/format.h"
-#include "judge/compare.h"
-#include "problem/problem.h"
+#include "check/format/format.h"
+#include "check/icpc/compare.h"
+#include "runtime/problem/problem.h"
 #include "result/result_json.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/history_options.h"
 
-#include "output/style.h"
+#include "base/output/style.h"
 #include "result/verdicts.h"
 
 #include <string.h>

@@ -9,7 +9,7 @@
 #include "fuzz/driver/campaign.h"
 #include "fuzz/driver/coverage.h"
 #include "fuzz/driver/workspace.h"
-#include "problem/problem.h"
+#include "runtime/problem/problem.h"
 #include "result/result_text.h"
 #include "target/building.h"
 

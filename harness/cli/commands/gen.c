@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "cli/mix_options.h"
-#include "format/format.h"
-#include "output/progress.h"
-#include "problem/problem.h"
+#include "check/format/format.h"
+#include "base/output/progress.h"
+#include "runtime/problem/problem.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "findings/ignored.h"
+#include "faults/ignored.h"
 
 #include <stdio.h>
 

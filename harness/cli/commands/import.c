@@ -3,10 +3,10 @@
 #include "cli/publish.h"
 #include "history/commit_order.h"
 #include "history/record.h"
-#include "output/style.h"
-#include "report/report.h"
+#include "base/output/style.h"
+#include "history/report/report.h"
 #include "result/verdicts.h"
-#include "timings/date.h"
+#include "bench/stats/date.h"
 
 #include <string.h>
 #include <sys/stat.h>

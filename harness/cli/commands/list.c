@@ -3,9 +3,9 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "cli/list.h"
-#include "output/table.h"
-#include "problem/problem.h"
-#include "json/json.h"
+#include "base/output/table.h"
+#include "runtime/problem/problem.h"
+#include "base/json/json.h"
 
 static spar_isa parser_isa(const subject *tested) {
     const spar_problem *problem = tested->problem;

@@ -5,8 +5,8 @@
 #include "cli/publish.h"
 #include "cli/resolve.h"
 #include "nightly/night.h"
-#include "output/style.h"
-#include "report/report.h"
+#include "base/output/style.h"
+#include "history/report/report.h"
 
 #include <string.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 #include "cli/history_options.h"
 
 #include "base/suggest.h"
-#include "report/report.h"
+#include "history/report/report.h"
 #include "result/result_text.h"
 
 #include <string.h>

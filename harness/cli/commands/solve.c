@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
 #include "base/machine.h"
-#include "output/progress.h"
-#include "problem/problem.h"
-#include "read/input.h"
+#include "base/output/progress.h"
+#include "runtime/problem/problem.h"
+#include "runtime/read/input.h"
 
 #include <stdio.h>
 #include <string.h>

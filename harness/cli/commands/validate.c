@@ -1,11 +1,11 @@
 #include "cli/command.h"
 
 #include "base/files.h"
-#include "format/format.h"
-#include "format/validate.h"
-#include "output/style.h"
-#include "problem/problem.h"
-#include "read/input.h"
+#include "check/format/format.h"
+#include "check/format/validate.h"
+#include "base/output/style.h"
+#include "runtime/problem/problem.h"
+#include "runtime/read/input.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "base/parent.h"
+#include "process/parent.h"
 #include "cli/mix_options.h"
 #include "cli/publish.h"
 #include "cli/verify_options.h"

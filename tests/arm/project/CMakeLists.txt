@@ -15,22 +15,22 @@ find_file(host_xxhash xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIR
 set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash CACHE PATH "")
 configure_file(${host_xxhash} xxhash/xxhash.h COPYONLY)
 
-foreach(folder harness/base harness/run harness/read harness/subject harness/problem
-               harness/kernel solvers reference problems)
+foreach(folder harness/base harness/runtime harness/process solvers reference problems)
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()
 
 set(round case_source.c evidence.c limit_plan.c round.c round_work.c)
 list(TRANSFORM round PREPEND ${root}/harness/verify/)
-add_library(runner OBJECT digests.c ${round})
-target_link_libraries(runner PUBLIC spar_problems spar_kernel OpenMP::OpenMP_C)
+add_library(runner OBJECT digests.c ${round} ${root}/harness/faults/mix.c
+            ${root}/harness/result/case_file.c ${root}/harness/result/sketch.c)
+target_link_libraries(runner PUBLIC spar_problems spar_process OpenMP::OpenMP_C)
 
 set(examples tests.c plain.c vector_neon.c brighten_neon.S)
 list(TRANSFORM examples PREPEND ${root}/examples/kernels/)
 add_executable(digests $<TARGET_OBJECTS:runner>)
 add_executable(examples ${examples} $<TARGET_OBJECTS:runner>)
-add_executable(planted ${root}/tests/kernel/planted.c $<TARGET_OBJECTS:runner>)
+add_executable(planted ${root}/tests/runtime/planted.c $<TARGET_OBJECTS:runner>)
 foreach(program digests examples planted)
   target_compile_definitions(${program} PRIVATE SPAR_NO_MAIN)
-  target_link_libraries(${program} PRIVATE spar_problems spar_kernel OpenMP::OpenMP_C)
+  target_link_libraries(${program} PRIVATE spar_problems spar_process OpenMP::OpenMP_C)
 endforeach()

@@ -1,8 +1,8 @@
 /* `digests SEED CASES` is one round of verify: a line for each problem or kernel
  * test, and one more for each mismatch. */
-#include "base/hash.h"
+#include "base/hash/hash.h"
 #include "base/units.h"
-#include "kernel/registry.h"
+#include "runtime/kernel/registry.h"
 #include "problems/problems.h"
 #include "verify/round.h"
 

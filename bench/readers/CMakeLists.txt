@@ -1,0 +1,1 @@
+spar_harness_library(readers USES spar_stats)

@@ -1,0 +1,150 @@
+#include "bench/readers/reading.h"
+
+#include "bench/stats/date.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The bounds keep every ratio of two values, and its square, finite. */
+static bool is_usable(double value) {
+    return value > 1e-30 && value < 1e30;
+}
+
+timing *add_repetition(reading *from, const char *name, metric measured, double value) {
+    if (!is_usable(value)) {
+        return NULL;
+    }
+    from->usable++;
+    timing *item = timings_enter(from->sweep, name, measured);
+    item->repetitions = heap_grow(item->repetitions, item->count, sizeof *item->repetitions);
+    item->repetitions[item->count++] = (repetition){value, from->sweep->processes};
+    return item;
+}
+
+timing *add_aggregates(reading *from, const char *name, metric measured, aggregates given) {
+    bool has_centre = is_usable(given.median) || is_usable(given.mean);
+    if (!has_centre && !timings_find(from->sweep, name, measured)) {
+        return NULL;
+    }
+    from->usable += has_centre;
+    timing *item = timings_enter(from->sweep, name, measured);
+    aggregates *kept = &item->aggregates;
+    kept->median = is_usable(given.median) ? given.median : kept->median;
+    kept->mean = is_usable(given.mean) ? given.mean : kept->mean;
+    if (is_usable(given.deviation)) {
+        kept->deviation = given.deviation;
+        kept->count = given.count >= 2 && given.count < 1e9 ? given.count : 2;
+    }
+    return item;
+}
+
+void add_wall_summary(reading *from, const char *name, aggregates given) {
+    if (!add_aggregates(from, name, METRIC_WALL_TIME, given)) {
+        leave_out(from, name, "no usable time");
+    }
+}
+
+static void set_member(json_t **object, const char *key, json_t *value) {
+    *object = *object ? *object : json_object();
+    json_object_set_new_nocheck(*object, key, value);
+}
+
+void add_warning(reading *from, const char *name, const char *what) {
+    char *line = heap_format("%s: %s", name, what);
+    if (!json_object_get(from->sweep->warned, line)) {
+        set_member(&from->sweep->warned, line, json_true());
+        string_list_add(&from->sweep->warnings, line);
+    }
+    free(line);
+}
+
+void leave_out(reading *from, const char *name, const char *why) {
+    char *subject = heap_format("not counted: %s", name);
+    add_warning(from, subject, why);
+    free(subject);
+}
+
+void add_failure(reading *from, const char *name, const char *message) {
+    leave_out(from, name, message);
+    timings_add_failure(from->sweep, name, message);
+}
+
+char *distinct_name(reading *from, const char *name, double identity) {
+    if (!json_object_get(from->namesakes, name)) {
+        set_member(&from->namesakes, name, json_object());
+    }
+    json_t *known = json_object_get(from->namesakes, name);
+    char *key = heap_format("%zu %a", from->documents, identity);
+    if (!json_object_get(known, key)) {
+        json_object_set_new(known, key, json_integer((json_int_t)json_object_size(known) + 1));
+    }
+    long long place = json_integer_value(json_object_get(known, key));
+    free(key);
+    return place == 1 ? heap_copy(name) : heap_format("%s #%lld", name, place);
+}
+
+void keep_text(char **field, const char *text) {
+    if (text && !*field) {
+        *field = heap_copy(text);
+    }
+}
+
+void keep_date(timings *sweep, const char *text) {
+    if (text && sweep->date == 0 && !date_parse(text, strlen(text), &sweep->date) &&
+        !date_parse_local(text, &sweep->date)) {
+        keep_text(&sweep->unclear_date, text);
+    }
+}
+
+void keep_program(timings *sweep, const char *path) {
+    const char *name = path ? basename(path) : NULL;
+    const char *backslash = name ? strrchr(name, '\\') : NULL;
+    keep_text(&sweep->program, backslash ? backslash + 1 : name);
+}
+
+void keep_cpus(timings *sweep, double cpus) {
+    sweep->cpus = cpus >= 1 && cpus < 1e6 ? (int)cpus : sweep->cpus;
+}
+
+double seconds_per(const char *unit) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ps", 1e-12},     {"ns", 1e-9}, {"us", 1e-6}, {"\u00B5s", 1e-6},
+                 {"\u03BCs", 1e-6}, {"ms", 1e-3}, {"s", 1},     {"m", 60}};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strcmp(unit, units[i].name) == 0) {
+            return units[i].seconds;
+        }
+    }
+    return NAN;
+}
+
+string_list split_words(const char *line) {
+    string_list words = {0};
+    while (*(line += strspn(line, " \t"))) {
+        size_t width = strcspn(line, " \t");
+        string_list_take(&words, heap_checked(strndup(line, width)));
+        line += width;
+    }
+    return words;
+}
+
+char *join_words(const string_list *words, size_t count) {
+    spar_text joined = {0};
+    for (size_t i = 0; i < count; i++) {
+        spar_printf(&joined, "%s%s", i ? " " : "", words->items[i]);
+    }
+    return text_release(&joined);
+}
+
+double number_at(const string_list *words, size_t place) {
+    double value = 0;
+    return place < words->count && parse_real(words->items[place], &value) ? value : NAN;
+}
+
+double seconds_at(const string_list *words, size_t place) {
+    double value = number_at(words, place);
+    return isnan(value) || place + 1 == words->count ? NAN
+                                                     : value * seconds_per(words->items[place + 1]);
+}

@@ -1,0 +1,1 @@
+spar_harness_library(stats USES spar_json m)

@@ -1,0 +1,225 @@
+#include "bench/stats/timings.h"
+
+#include "base/text.h"
+#include "bench/stats/stats.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The work is a rate times a time, and a console rounds each to three digits: 1% at worst. */
+#define WORK_ROUNDING 0.03
+
+const timing *timings_find(const timings *sweep, const char *name, metric measured) {
+    const json_t *place = json_object_get(sweep->index[measured], name);
+    return place ? &sweep->items[json_integer_value(place)] : NULL;
+}
+
+timing *timings_enter(timings *sweep, const char *name, metric measured) {
+    json_t **index = &sweep->index[measured];
+    if (!json_object_get(*index, name)) {
+        *index = *index ? *index : json_object();
+        json_object_set_new_nocheck(*index, name, json_integer((json_int_t)sweep->count));
+        sweep->items = heap_grow(sweep->items, sweep->count, sizeof *sweep->items);
+        sweep->items[sweep->count++] = (timing){heap_copy(name), measured};
+    }
+    return &sweep->items[json_integer_value(json_object_get(*index, name))];
+}
+
+timing *timings_add_value(timings *sweep, const char *name, metric measured, double value) {
+    timing *item = timings_enter(sweep, name, measured);
+    int process = item->count > 0 ? item->repetitions[item->count - 1].process + 1 : 0;
+    item->repetitions = heap_grow(item->repetitions, item->count, sizeof *item->repetitions);
+    item->repetitions[item->count++] = (repetition){value, process};
+    sweep->processes = process < sweep->processes ? sweep->processes : process + 1;
+    return item;
+}
+
+void timings_add_median(timings *sweep, const char *name, const timing *measured) {
+    timing *item = timings_add_value(sweep, name, measured->metric, timing_median(measured));
+    if (!item->workload) {
+        heap_replace(&item->workload, measured->workload);
+    }
+    timing_keep_work(item, measured->work);
+}
+
+void timings_add_failure(timings *sweep, const char *name, const char *message) {
+    sweep->failures = sweep->failures ? sweep->failures : json_object();
+    if (!json_object_get(sweep->failures, name)) {
+        json_object_set_new_nocheck(sweep->failures, name, json_text(message));
+    }
+}
+
+void timings_add_medians(timings *sweep, const timings *more) {
+    for (size_t i = 0; i < more->count; i++) {
+        timings_add_median(sweep, more->items[i].name, &more->items[i]);
+    }
+}
+
+void timings_add_failures(timings *sweep, const timings *more) {
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(more->failures, name, message) {
+        timings_add_failure(sweep, name, json_string_value(message));
+    }
+}
+
+const timing *timings_lead(const timings *sweep, const char *name) {
+    const timing *lead = NULL;
+    for (metric each = 0; !lead && each < METRICS; each++) {
+        lead = timings_find(sweep, name, each);
+    }
+    return lead;
+}
+
+size_t timings_benchmark_count(const timings *sweep) {
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        count += timings_lead(sweep, sweep->items[i].name) == &sweep->items[i];
+    }
+    return count;
+}
+
+static void free_run(timings *sweep) {
+    for (size_t i = 0; i < sweep->count; i++) {
+        free(sweep->items[i].name);
+        free(sweep->items[i].workload);
+        free(sweep->items[i].command);
+        free(sweep->items[i].repetitions);
+    }
+    free(sweep->items);
+    free(sweep->host);
+    free(sweep->cpu);
+    free(sweep->isa);
+    free(sweep->program);
+    free(sweep->commit);
+    free(sweep->compiler);
+    free(sweep->flags);
+    free(sweep->suite);
+    free(sweep->unclear_date);
+    for (metric each = 0; each < METRICS; each++) {
+        json_decref(sweep->index[each]);
+    }
+    string_list_free(&sweep->warnings);
+    json_decref(sweep->warned);
+    json_decref(sweep->failures);
+}
+
+static void add_processes(timings *sweep, const timing *measured) {
+    timing *item = timings_enter(sweep, measured->name, measured->metric);
+    for (size_t i = 0; i < measured->count; i++) {
+        repetition each = measured->repetitions[i];
+        each.process += sweep->processes;
+        item->repetitions = heap_grow(item->repetitions, item->count, sizeof each);
+        item->repetitions[item->count++] = each;
+    }
+    if (!item->workload) {
+        heap_replace(&item->workload, measured->workload);
+    }
+    timing_keep_work(item, measured->work);
+}
+
+void timings_merge(timings *sweep, timings *more) {
+    if (sweep->count == 0 && !sweep->failures && (more->count > 0 || !sweep->host)) {
+        timings empty = *sweep;
+        *sweep = *more;
+        *more = empty;
+        return;
+    }
+    for (size_t i = 0; i < more->count; i++) {
+        add_processes(sweep, &more->items[i]);
+    }
+    sweep->processes += more->processes;
+    timings_add_failures(sweep, more);
+}
+
+void timings_free(timings *sweep) {
+    for (size_t i = 0; i < sweep->run_count; i++) {
+        free_run(&sweep->runs[i]);
+    }
+    free(sweep->runs);
+    free_run(sweep);
+    *sweep = (timings){0};
+}
+
+void timing_keep_work(timing *measured, double work) {
+    bool grows = measured->metric <= METRIC_INSTRUCTIONS && !workload_is_digest(measured->workload);
+    if (grows && measured->work == 0 && work > 1e-15 && work < 1e15) {
+        measured->work = work;
+    }
+}
+
+double work_factor(double old_work, double new_work) {
+    bool differs = old_work > 0 && new_work > 0 && fabs(log(new_work / old_work)) > WORK_ROUNDING;
+    return differs ? new_work / old_work : 1;
+}
+
+bool timing_exits_badly(const timing *measured) {
+    return measured->workload && starts_with(measured->workload, WORKLOAD_EXIT_STATUS);
+}
+
+bool workload_is_digest(const char *workload) {
+    return workload && workload[0] && !starts_with(workload, WORKLOAD_CONDITION);
+}
+
+const char *workload_difference(const char *before, const char *after) {
+    const char *sides[] = {before ? before : "", after ? after : ""};
+    if (strcmp(sides[0], sides[1]) == 0) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (strcmp(sides[i], WORKLOAD_UNDIVIDED_THREADS) == 0) {
+            return "from 1.9, Google Benchmark no longer divides the time by the threads";
+        }
+        if (starts_with(sides[i], WORKLOAD_EXIT_STATUS)) {
+            return "the command's exit status changed";
+        }
+    }
+    return before && after ? "the workload changed" : NULL;
+}
+
+static double summarize(const timing *measured, double (*statistic)(double *, size_t)) {
+    double *values = heap_zeroed(measured->count, sizeof *values);
+    for (size_t i = 0; i < measured->count; i++) {
+        values[i] = measured->repetitions[i].value;
+    }
+    double result = statistic(values, measured->count);
+    free(values);
+    return result;
+}
+
+double *timing_by_process(const timing *measured, size_t *processes) {
+    double *medians = heap_zeroed(measured->count, sizeof *medians);
+    *processes = 0;
+    for (size_t first = 0; first < measured->count;) {
+        timing part = {.repetitions = &measured->repetitions[first]};
+        while (first + part.count < measured->count &&
+               part.repetitions[part.count].process == part.repetitions[0].process) {
+            part.count++;
+        }
+        medians[(*processes)++] = summarize(&part, median);
+        first += part.count;
+    }
+    return medians;
+}
+
+double timing_median(const timing *measured) {
+    if (measured->count == 0) {
+        double given = measured->aggregates.median;
+        return given > 0 ? given : measured->aggregates.mean;
+    }
+    size_t processes = 0;
+    double *medians = timing_by_process(measured, &processes);
+    double centre = median(medians, processes);
+    free(medians);
+    return centre;
+}
+
+double timing_spread(const timing *measured) {
+    double deviation = measured->count > 1 ? summarize(measured, robust_deviation)
+                                           : measured->aggregates.deviation;
+    return measured->count > 1 || deviation > 0 ? deviation / timing_median(measured) : NAN;
+}
+
+double timing_repetitions(const timing *measured) {
+    return measured->count > 0 ? (double)measured->count : fmax(1, measured->aggregates.count);
+}

@@ -1,0 +1,1 @@
+spar_harness_library(suites USES spar_target m)

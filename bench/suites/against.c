@@ -1,0 +1,124 @@
+#include "bench/suites/against.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "target/building.h"
+
+#include <string.h>
+
+#define OVERLAY_HINT                                                                               \
+    "in your own tree, so it needs a file that git ignores; name that under `overlay` "            \
+    "in " PROJECT_FILE_NAME
+
+static bool builds_in_place(project *base) {
+    spar_text log = {0};
+    bool ok = base->file && project_build_into(base, &log, &(failure){0});
+    text_free(&log);
+    return ok;
+}
+
+/* With no names chosen, it is enough that the suites can be listed. */
+static bool works_in_place(project *base, const selection *chosen, const effort *how) {
+    bout_list bouts = {0};
+    timings turn = {0};
+    if (builds_in_place(base)) {
+        bouts_find(&bouts, base, chosen, LEAST_LISTING_SECONDS);
+    }
+    bool works = bouts.count > 0 && bouts.fault_count == 0 &&
+                 (!chosen->names ||
+                  (bout_time(bouts.items, chosen, how, &turn, &(failure){0}) == BOUT_DONE &&
+                   !turn.failures));
+    timings_free(&turn);
+    bouts_free(&bouts);
+    return works;
+}
+
+static void explain_faults(project *base, contest *match) {
+    bout_list *bouts = &match->bouts[NEW_SIDE];
+    for (suite_fault *fault = bouts->faults; fault < bouts->faults + bouts->fault_count; fault++) {
+        string_list key = {(char *[]){fault->suite->name}, 1};
+        if (fault->cause.status == STATUS_USAGE &&
+            works_in_place(base, &(selection){&key}, &match->rules.how)) {
+            failure cause = fault->cause;
+            failure_set(&fault->cause, STATUS_ENVIRONMENT,
+                        "it works only " OVERLAY_HINT ". In a clean copy: %s", cause.message);
+        }
+    }
+}
+
+static const target *suite_of(const contest *match, const char *name) {
+    const bout_list *bouts = &match->bouts[NEW_SIDE];
+    for (size_t i = 0; i < bouts->count; i++) {
+        if (bout_covers(&bouts->items[i], name)) {
+            return bouts->items[i].suite;
+        }
+    }
+    return NULL;
+}
+
+/* A `run` suite fails under its own name, and succeeds under those of its benchmarks. */
+static bool has_results(const timings *results, const char *name) {
+    bool any = false;
+    for (size_t i = 0; i < results->count; i++) {
+        any |= path_is_under(results->items[i].name, name);
+    }
+    return any;
+}
+
+/* One that has also run well in the copy fails now and then, and not for want of a file. */
+static void explain_failures(project *base, contest *match) {
+    const timings *results = &match->results[NEW_SIDE];
+    json_t *failures = json_copy(results->failures);
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(failures, name, message) {
+        string_list names = {(char *[]){(char *)name}, 1};
+        const target *suite = suite_of(match, name);
+        if (suite && !has_results(results, name) &&
+            works_in_place(base, &(selection){.names = &names}, &match->rules.how)) {
+            failure cause;
+            failure_set(&cause, STATUS_ENVIRONMENT,
+                        "%s works only " OVERLAY_HINT ". In a clean copy: %s",
+                        strcmp(name, suite->name) == 0 ? "it" : name, json_string_value(message));
+            bouts_add_fault(&match->bouts[NEW_SIDE], suite, &cause);
+            contest_withdraw(match, name);
+        }
+    }
+    json_decref(failures);
+}
+
+/* The working tree comes last, so that whatever a build installs is left as the user's own. */
+static bool build_both(two_builds *both, project *base, const char *commit, const char *head,
+                       const tree_patch *changes, double deadline, failure *error) {
+    bool has_old = revision_build(&both->sides[OLD_SIDE], base, commit, NULL, deadline, error);
+    failure cause;
+    if ((!has_old && error->status != STATUS_USAGE) ||
+        revision_build(&both->sides[NEW_SIDE], base, head, changes, deadline, &cause)) {
+        return has_old;
+    }
+    if (cause.status == STATUS_USAGE && builds_in_place(base)) {
+        return FAIL(error, STATUS_ENVIRONMENT,
+                    "the project builds only " OVERLAY_HINT ". Otherwise %s", cause.message);
+    }
+    *error = cause;
+    return false;
+}
+
+bool against_commit(two_builds *both, project *base, const char *commit, const char *head,
+                    const tree_patch *changes, const contest_rules *rules, failure *error) {
+    bool ok = temporary_folder_check(error) &&
+              build_both(both, base, commit, head, changes, rules->how.deadline, error) &&
+              contest_run(&both->match, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan,
+                          rules, error);
+    if (ok) {
+        explain_faults(base, &both->match);
+        explain_failures(base, &both->match);
+    }
+    return ok;
+}
+
+void two_builds_free(two_builds *both) {
+    contest_free(&both->match);
+    revision_free(&both->sides[OLD_SIDE]);
+    revision_free(&both->sides[NEW_SIDE]);
+}

@@ -1,0 +1,101 @@
+#include "bench/suites/driver.h"
+
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/paths.h"
+
+#include <math.h>
+#include <string.h>
+
+#define USUAL_TIMEOUT 600.0
+
+/* Short, since many short processes say more than a few long ones. */
+#define USUAL_PROCESS_SECONDS 0.012
+
+enum {
+    SIGNAL_EXIT_BASE = 128,
+};
+
+const suite_driver *driver_for(const bout *match) {
+    static const suite_driver *const drivers[] = {[TARGET_GOOGLE_BENCHMARK] = &google_driver,
+                                                  [TARGET_COMMAND] = &command_driver,
+                                                  [TARGET_RUN] = &run_driver};
+    return target_is_spar(match->suite) ? &spar_driver : drivers[match->suite->kind];
+}
+
+double suite_timeout(const target *suite) {
+    return suite->timeout > 0 ? suite->timeout : USUAL_TIMEOUT;
+}
+
+double effort_seconds(const effort *how) {
+    return how->each > 0 ? how->each : USUAL_PROCESS_SECONDS;
+}
+
+int repetitions_within(const effort *how, double seconds, int most) {
+    return how->repetitions ? how->repetitions
+                            : (int)fmax(1, fmin(effort_seconds(how) / seconds, most));
+}
+
+bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error) {
+    if (interrupted() || clock_seconds() >= deadline) {
+        failure_set(error, interrupted() ? STATUS_INTERRUPTED : STATUS_ENVIRONMENT,
+                    "it did not end in the time that it had");
+        return BOUT_CUT;
+    }
+    failure_set(error, STATUS_ENVIRONMENT, "it ran past its timeout of %s",
+                format_duration(suite_timeout(match->suite)).text);
+    return BOUT_FAILED;
+}
+
+bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
+                       suite_output *output, failure *error) {
+    double timeout = suite_timeout(match->suite);
+    double left = deadline - clock_seconds();
+    process_spec spec = {argv->items,
+                         .folder = match->suite->folder,
+                         .output = &output->printed,
+                         .errors = &output->errors,
+                         .drops_output = output->drops_printed,
+                         .usage = &output->usage};
+    if (left > 0 && !interrupted() &&
+        process_run(&spec, fmin(timeout, left), &output->exit_code, error)) {
+        return BOUT_DONE;
+    }
+    bool has_started = output->usage.seconds > 0;
+    return has_started || left <= 0 || interrupted() ? suite_refuse_stop(match, deadline, error)
+                                                     : BOUT_FAILED;
+}
+
+bout_outcome suite_refuse_ending(const suite_output *output, failure *error) {
+    int code = output->exit_code;
+    const char *signal_name =
+        code > SIGNAL_EXIT_BASE ? sigabbrev_np(code - SIGNAL_EXIT_BASE) : NULL;
+    char *ending =
+        signal_name ? heap_format("SIG%s", signal_name) : heap_format("exit status %d", code);
+    char *said = telling_line(text_string(&output->errors));
+    failure_set(error, STATUS_ENVIRONMENT, "it ended with %s%s%s", ending, said[0] ? ": " : "",
+                said);
+    free(said);
+    free(ending);
+    return BOUT_FAILED;
+}
+
+void suite_output_free(suite_output *output) {
+    text_free(&output->printed);
+    text_free(&output->errors);
+}
+
+bout_outcome suite_with_results_file(results_user *use, bout *match, const effort *how,
+                                     timings *part, failure *error) {
+    char *folder = folder_make_temporary(error);
+    if (!folder) {
+        return BOUT_BROKEN;
+    }
+    char *path = path_from(folder, "results.json");
+    bout_outcome outcome = use(path, match, how, part, error);
+    folder_remove(folder);
+    free(path);
+    free(folder);
+    return outcome;
+}

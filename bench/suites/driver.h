@@ -1,0 +1,61 @@
+/* What each kind of suite has to provide. Only bench/suites includes this. */
+#pragma once
+
+#include "process/process.h"
+#include "bench/suites/bout.h"
+
+/* How to count a bout's instructions. */
+typedef struct count_plan {
+    string_list argv;
+    bool has_timed_loop; /* Google Benchmark's, and it writes its JSON to the results file... */
+    bool prints_results; /* ...or else to standard output */
+} count_plan;
+
+typedef struct suite_driver {
+    /* Adds the benchmarks' own names. NULL if a suite is one bout. */
+    bool (*list)(const bout *whole, double deadline, string_list *names, failure *error);
+    /* Runs one process, whose results go under the benchmarks' own names. It calibrates the bout if
+     * that has not been done. */
+    bout_outcome (*time)(bout *match, const effort *how, timings *part, failure *error);
+    /* False, with the reason, if the bout cannot be counted. */
+    bool (*plan_count)(const bout *match, const effort *how, const char *results, count_plan *plan,
+                       failure *error);
+} suite_driver;
+
+extern const suite_driver google_driver, command_driver, run_driver, spar_driver;
+
+const suite_driver *driver_for(const bout *match);
+
+/* What a process of a suite's left behind. Start from {0}. */
+typedef struct suite_output {
+    spar_text printed, errors;
+    process_usage usage;
+    int exit_code;
+    bool drops_printed;
+} suite_output;
+
+/* In the project's folder and within the suite's timeout. Any exit status is BOUT_DONE. */
+bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
+                       suite_output *output, failure *error);
+
+/* Sets the error for a process that had to be stopped, for `deadline` or else for its timeout. */
+bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error);
+
+/* Sets the error for a process that ended badly, and returns BOUT_FAILED. */
+bout_outcome suite_refuse_ending(const suite_output *output, failure *error);
+void suite_output_free(suite_output *output);
+
+double suite_timeout(const target *suite);
+
+/* How long a process should spend on timing. */
+double effort_seconds(const effort *how);
+
+/* How many repetitions of this length fit into that, from 1 to `most`. */
+int repetitions_within(const effort *how, double seconds, int most);
+
+typedef bout_outcome results_user(const char *path, bout *match, const effort *how, timings *part,
+                                  failure *error);
+
+/* Calls `use` with the path of a file that does not exist yet, and then removes it. */
+bout_outcome suite_with_results_file(results_user *use, bout *match, const effort *how,
+                                     timings *part, failure *error);

@@ -1,0 +1,34 @@
+/* The values and shapes that generated inputs are made of. */
+#pragma once
+
+#include "check/format/datum.h"
+
+/* Where in its range a value falls. "Plain" is the value nearest to zero. */
+typedef enum value_style {
+    VALUES_TIES,      /* within two of the plain value */
+    VALUES_SMALL,     /* within twice the size of it */
+    VALUES_BOUNDS,    /* at either bound, or next to one */
+    VALUES_HIGHEST,   /* at the upper bound, or just below */
+    VALUES_MAGNITUDE, /* with any number of digits */
+    VALUES_ANYWHERE,
+    VALUE_STYLES,
+} value_style;
+
+static inline bool one_in(spar_context *context, int64_t odds) {
+    return spar_draw(context, 1, odds) == 1;
+}
+
+int64_t draw_value(spar_context *context, value_style style, int size, int64_t low, int64_t high);
+
+/* Both fill the rows of `made`. The range must hold enough values. */
+void draw_numbers(spar_context *context, value_style style, int size, extent span, datum *made);
+void draw_string(spar_context *context, value_style style, datum *made);
+
+/* Shuffles rows of `width` numbers. */
+void draw_shuffle(spar_context *context, int64_t *numbers, size_t rows, size_t width);
+
+/* draw_graph.c: the fewest and the most edges that `graph` can have, as `low` and `high`. */
+extent graph_edge_range(const rule *graph, int64_t vertices);
+/* Both fill the numbers of `made`, whose count is within that range. */
+void draw_graph(spar_context *context, int64_t vertices, datum *made);
+void draw_parents(spar_context *context, datum *made);

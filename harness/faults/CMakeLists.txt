@@ -1,0 +1,1 @@
+spar_harness_library(faults USES spar_result m)

@@ -1,1 +1,0 @@
-spar_harness_library(findings USES spar_shrink spar_result m)

@@ -1,1 +1,0 @@
-spar_harness_library(format USES spar_subject)

@@ -1,0 +1,50 @@
+#include "history/report/caption.h"
+
+#include "base/text.h"
+#include "bench/stats/metric.h"
+#include "base/json/json.h"
+
+json_t *regressed_metrics(const json_t *benchmark) {
+    json_t *entries = json_array();
+    if (member_is(benchmark, "verdict", "regression")) {
+        json_array_append(entries, (json_t *)benchmark);
+    }
+    for (metric each = 0; each < METRICS; each++) {
+        json_t *entry = json_object_get(json_object_get(benchmark, "metrics"), metric_name(each));
+        if (member_is(entry, "verdict", "regression") && metric_raises_alarms(each, false) &&
+            !member_is(benchmark, "metric", metric_name(each)) &&
+            !json_object_get(entry, "repeats_lead")) {
+            json_array_append(entries, entry);
+        }
+    }
+    return entries;
+}
+
+char *benchmark_caption(const json_t *summary, const json_t *entry) {
+    spar_text caption = {0};
+    text_add(&caption, member_or_empty(entry, "name"));
+    if (member_text(entry, "metric")) {
+        spar_printf(&caption, " [%s]", member_text(entry, "metric"));
+    }
+    if (member_text(entry, "suite") && json_array_size(json_object_get(summary, "suites")) > 1) {
+        spar_printf(&caption, " in %s", member_text(entry, "suite"));
+    }
+    return text_release(&caption);
+}
+
+label format_figure(const json_t *entry, const char *seconds_key, const char *value_key) {
+    const char *name = member_text(entry, "metric");
+    return format_metric(name ? metric_named(name) : METRIC_WALL_TIME,
+                         member_number(entry, name ? value_key : seconds_key));
+}
+
+json_t *open_steps(const json_t *entry) {
+    const json_t *changes = json_object_get(entry, "changes");
+    json_t *steps = json_array();
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        if (member_is(json_array_get(changes, i), "kind", "regression")) {
+            json_array_append(steps, json_array_get(changes, i));
+        }
+    }
+    return steps;
+}

@@ -1,0 +1,19 @@
+/* Words that the terminal and Markdown both take from the summary. */
+#pragma once
+
+#include "base/units.h"
+#include "base/json/json.h"
+
+/* The benchmark itself if it has regressed, and each of its other metrics whose regression counts.
+ */
+json_t *regressed_metrics(const json_t *benchmark);
+
+/* Its name, with its metric unless that is wall time, and its suite if the summary has several. The
+ * caller frees it. */
+char *benchmark_caption(const json_t *summary, const json_t *entry);
+
+/* The figure under `seconds_key`, or for another metric than wall time that under `value_key`. */
+label format_figure(const json_t *entry, const char *seconds_key, const char *value_key);
+
+/* The steps of a regression that are still open, oldest first. */
+json_t *open_steps(const json_t *entry);

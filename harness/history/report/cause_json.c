@@ -1,0 +1,78 @@
+#include "history/report/cause_json.h"
+
+#include "base/text.h"
+#include "build/git.h"
+#include "history/report/verdict_table.h"
+#include "base/json/json.h"
+
+#include <math.h>
+
+/* A commit that accounts for this share of a change is given as the cause of it all. */
+#define MOST_OF_IT 0.6
+
+static void add_size(spar_text *sentence, metric measured, double ratio) {
+    static const char *const wordings[METRICS][3] = {
+        [METRIC_INSTRUCTIONS] = {"runs", "more instructions", "times the instructions"},
+        [METRIC_PEAK_MEMORY] = {"takes", "more memory", "times the memory"},
+    };
+    static const char *const of_time[] = {"is", "slower", "times as slow"};
+    const char *const *words = wordings[measured][0] ? wordings[measured] : of_time;
+    if (ratio >= 2) {
+        spar_printf(sentence, " %s %.1f %s", words[0], ratio, words[2]);
+    } else {
+        spar_printf(sentence, " %s %.*f%% %s", words[0], ratio < 1.05, 100 * (ratio - 1), words[1]);
+    }
+}
+
+static void add_commit(spar_text *sentence, const json_t *cause) {
+    spar_printf(sentence, " since %s (%s)", short_commit(member_text(cause, "commit")).text,
+                member_or_empty(cause, "subject"));
+    size_t others = json_array_size(json_object_get(cause, "or_one_of"));
+    if (others > 0) {
+        spar_printf(sentence, ", or since %s before it that cannot be measured",
+                    others == 1 ? "the commit" : "one of the commits");
+    }
+}
+
+/* The commit's own change is given apart from the whole where they differ much, which may be from
+ * noise or from a second cause. */
+static void add_change(spar_text *sentence, const check *made, metric measured) {
+    double own = member_number(made->cause, "commit_ratio");
+    bool has_commit = member_text(made->cause, "commit") != NULL;
+    bool is_whole = has_commit && metric_cost(measured, own) >= MOST_OF_IT * made->change.value;
+    if (has_commit) {
+        add_size(sentence, measured, is_whole ? exp(made->change.value) : own);
+        add_commit(sentence, made->cause);
+    }
+    if (!is_whole) {
+        text_add(sentence, has_commit ? ", and" : "");
+        add_size(sentence, measured, exp(made->change.value));
+        spar_printf(sentence, " compared with %s", short_commit(made->good_commit).text);
+    }
+}
+
+static json_t *sentence_json(const series *line, const check *made) {
+    static const char *const clauses[] = {"explanation", "search"};
+    spar_text sentence = {0};
+    text_add(&sentence, line->name);
+    add_change(&sentence, made, line->metric);
+    for (size_t i = 0; i < COUNT_OF(clauses); i++) {
+        if (member_text(made->cause, clauses[i])) {
+            spar_printf(&sentence, "; %s", member_text(made->cause, clauses[i]));
+        }
+    }
+    json_t *string = json_text(text_string(&sentence));
+    text_free(&sentence);
+    return string;
+}
+
+json_t *cause_json(const series *line, const change *step) {
+    const check *made = step->confirmation;
+    json_t *object =
+        json_pack("{sb so}", "confirmed", true, "last_good", json_text(made->good_commit));
+    if (made->change.value > 0) {
+        json_object_update(object, made->cause);
+        json_object_set_new(object, "sentence", sentence_json(line, made));
+    }
+    return object;
+}

@@ -1,0 +1,254 @@
+/* A summary short enough for a comment on a pull request. */
+#include "history/report/report.h"
+
+#include "history/report/caption.h"
+#include "history/report/verdict_table.h"
+#include "result/unchecked.h"
+#include "base/json/json.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_ROWS = 30,
+    MOST_FINDINGS = 10,
+    LONGEST_BLOCK = 2000,
+};
+
+/* Punctuation that Markdown, HTML or a forge's links and mentions could act on is escaped. */
+static void print_plain(const char *value) {
+    spar_text shown = {0};
+    text_add_printable(&shown, value, strlen(value));
+    const char *text = text_string(&shown);
+    for (const char *at = text; *at; at++) {
+        bool in_word = at > text && isalnum((uint8_t)at[-1]) && isalnum((uint8_t)at[1]);
+        if (strchr("<>&", *at)) {
+            fputs(*at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;", stdout);
+        } else if (*at == '@' || *at == '#') {
+            printf("%c&#8203;", *at);
+        } else if (strchr("\\`*[]|~$!", *at) || (*at == '_' && !in_word) ||
+                   starts_with(at, "://")) {
+            printf("\\%c", *at);
+        } else {
+            putchar(*at == '\n' || *at == '\t' ? ' ' : *at);
+        }
+    }
+    text_free(&shown);
+}
+
+/* Indented, because no content can close such a block, as it could a fence. */
+static void print_block(const char *value) {
+    spar_text shown = {0};
+    text_add_printable(&shown, value, strnlen(value, LONGEST_BLOCK));
+    for (const char *line = text_string(&shown); *line;) {
+        size_t width = strcspn(line, "\n");
+        printf("    %.*s\n", (int)width, line);
+        line += width + (line[width] == '\n');
+    }
+    puts(strlen(value) > LONGEST_BLOCK ? "    ...\n" : "");
+    text_free(&shown);
+}
+
+static void print_member(const char *before, const json_t *object, const char *key) {
+    fputs(before, stdout);
+    print_plain(member_or_empty(object, key));
+}
+
+static void print_cell(const char *value) {
+    fputs(" ", stdout);
+    print_plain(value);
+    fputs(" |", stdout);
+}
+
+/* The commit itself once it is known, and until then the first slow run's. */
+static const char *since_of(const json_t *step) {
+    return member_or_empty(step, member_text(step, "commit") ? "commit" : "since");
+}
+
+/* Each step of a regression that came in several has its own commit. */
+static void print_since(const json_t *entry) {
+    json_t *steps = open_steps(entry);
+    spar_text cell = {0};
+    for (size_t i = 0; json_array_size(steps) > 1 && i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        spar_printf(&cell, "%s%s (%s)", i ? ", " : "", since_of(step),
+                    format_change(member_number(step, "ratio")).text);
+    }
+    text_add(&cell, cell.length ? "" : since_of(entry));
+    if (json_array_size(steps) > 0 && json_is_true(json_object_get(entry, "missing"))) {
+        text_add(&cell, "; no longer run");
+    }
+    print_cell(text_string(&cell));
+    text_free(&cell);
+    json_decref(steps);
+}
+
+static void print_row(const json_t *summary, const json_t *entry) {
+    double speedup = member_number(entry, "speedup");
+    char *caption = benchmark_caption(summary, entry);
+    fputs("|", stdout);
+    print_cell(caption);
+    print_cell(member_or_empty(entry, "verdict"));
+    print_cell(format_figure(entry, "seconds", "value").text);
+    print_cell(format_change(member_number(entry, "ratio")).text);
+    print_cell(isnan(speedup) ? "" : format_factor(speedup).text);
+    print_since(entry);
+    print_cell(member_or_empty(entry, "machine_label"));
+    putchar('\n');
+    free(caption);
+}
+
+/* The benchmarks, and the regressions of their other metrics, worst first. */
+static json_t *ranked_entries(const json_t *benchmarks) {
+    json_t *entries = json_array();
+    for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
+        for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+            json_t *benchmark = json_array_get(benchmarks, i);
+            if (each == SPEED_REGRESSION) {
+                json_t *regressed = regressed_metrics(benchmark);
+                json_array_extend(entries, regressed);
+                json_decref(regressed);
+            } else if (member_is(benchmark, "verdict", speed_verdict_name(each))) {
+                json_array_append(entries, benchmark);
+            }
+        }
+    }
+    return entries;
+}
+
+static void print_benchmarks(const json_t *summary, const json_t *benchmarks) {
+    puts("| benchmark | verdict | time | change | speed-up | since | machine "
+         "|\n|---|---|--:|--:|--:|---|---|");
+    json_t *entries = ranked_entries(benchmarks);
+    size_t count = json_array_size(entries);
+    for (size_t i = 0; i < count && i < MOST_ROWS; i++) {
+        print_row(summary, json_array_get(entries, i));
+    }
+    if (count > MOST_ROWS) {
+        printf("\n%zu more are in the full report.\n", count - MOST_ROWS);
+    }
+    putchar('\n');
+    json_decref(entries);
+}
+
+/* The function's name becomes a code span, in which nothing is special but a backtick. */
+static void print_sentence(const json_t *step) {
+    const char *sentence = member_or_empty(step, "sentence");
+    const char *name = member_text(json_array_get(json_object_get(step, "functions"), 0), "name");
+    char *quoted = heap_format("; `%s` ", name ? name : "");
+    const char *place = name && !strpbrk(name, "`\n") ? strstr(sentence, quoted) : NULL;
+    char *start =
+        heap_format("%.*s", (int)(place ? (size_t)(place - sentence) : strlen(sentence)), sentence);
+    spar_text span = {0};
+    text_add_printable(&span, quoted, place ? strlen(quoted) : 0);
+    fputs("- ", stdout);
+    print_plain(start);
+    fputs(text_string(&span), stdout);
+    print_plain(place ? place + strlen(quoted) : "");
+    putchar('\n');
+    text_free(&span);
+    free(start);
+    free(quoted);
+}
+
+static void print_sentences(const json_t *benchmarks) {
+    json_t *entries = ranked_entries(benchmarks);
+    size_t printed = 0;
+    for (size_t i = 0; i < json_array_size(entries) && printed < MOST_ROWS; i++) {
+        json_t *steps = open_steps(json_array_get(entries, i));
+        for (size_t at = 0; at < json_array_size(steps); at++) {
+            if (member_text(json_array_get(steps, at), "sentence")) {
+                print_sentence(json_array_get(steps, at));
+                printed++;
+            }
+        }
+        json_decref(steps);
+    }
+    fputs(printed ? "\n" : "", stdout);
+    json_decref(entries);
+}
+
+static void print_first_bisect(const json_t *benchmarks) {
+    for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+        const char *line = member_text(json_array_get(benchmarks, i), "bisect");
+        if (line && !member_text(json_array_get(benchmarks, i), "commit")) {
+            puts("To find the commit behind a regression:\n");
+            print_block(line);
+            return;
+        }
+    }
+}
+
+static void print_finding(const json_t *found) {
+    print_member("### ", found, "verdict");
+    print_member(": ", found, "solver");
+    print_member(member_text(found, "problem") ? " on " : "", found, "problem");
+    print_member(", machine ", found, "machine");
+    if (member_is(found, "status", "fixed")) {
+        puts(" (fixed)\n");
+        return;
+    }
+    if (member_is(found, "status", "ignored")) {
+        print_member(" (ignored: ", found, "ignored");
+        puts(")\n");
+        return;
+    }
+    puts("\n");
+    if (!member_text(found, "replay")) {
+        print_block(member_or_empty(found, "detail"));
+        return;
+    }
+    print_block(member_or_empty(found, "input"));
+    puts("Replay it with:\n");
+    print_block(member_or_empty(found, "replay"));
+}
+
+static void print_stages(const json_t *stages) {
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        const json_t *stage = json_array_get(stages, i);
+        print_member("- ", stage, "name");
+        print_member(" ", stage, "outcome");
+        print_member(" on ", stage, "machine");
+        print_member(": ", stage, "summary");
+        puts(i + 1 < json_array_size(stages) ? "" : "\n");
+    }
+}
+
+static void print_unchecked(const json_t *summary) {
+    unchecked_list list = {0};
+    unchecked_read(&list, json_object_get(summary, "unchecked"));
+    string_list lines = unchecked_lines(&list);
+    for (size_t i = 0; i < lines.count && i < MOST_FINDINGS; i++) {
+        fputs("- ", stdout);
+        print_plain(lines.items[i]);
+        putchar('\n');
+    }
+    fputs(lines.count ? "\n" : "", stdout);
+    string_list_free(&lines);
+    unchecked_free(&list);
+}
+
+void report_print_markdown(const json_t *summary) {
+    const json_t *latest = json_object_get(summary, "latest");
+    print_member("## ", summary, "headline");
+    printf("\n\nRun %.0f, ", member_number(summary, "runs"));
+    print_plain(member_or_empty(latest, "date"));
+    print_member(" on ", latest, "machine");
+    print_member(member_text(latest, "commit") ? ", commit " : "", latest, "commit");
+    puts(".\n");
+    print_stages(json_object_get(summary, "stages"));
+    print_unchecked(summary);
+    const json_t *benchmarks = json_object_get(summary, "benchmarks");
+    if (json_array_size(benchmarks) > 0) {
+        printf("Benchmarks: %s (threshold %g%%).\n\n", member_or_empty(summary, "totals"),
+               member_number(summary, "threshold"));
+        print_sentences(benchmarks);
+        print_benchmarks(summary, benchmarks);
+        print_first_bisect(benchmarks);
+    }
+    const json_t *findings = json_object_get(summary, "findings");
+    for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
+        print_finding(json_array_get(findings, i));
+    }
+}

@@ -1,1 +1,0 @@
-spar_harness_library(kernel USES spar_problem m)

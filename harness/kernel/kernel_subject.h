@@ -1,7 +1,0 @@
-#pragma once
-
-#include "kernel/test.h"
-#include "subject/subject.h"
-
-/* Gives a subject, whose data is a kernel_test, its methods. */
-void kernel_set_methods(subject *tested);

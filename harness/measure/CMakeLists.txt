@@ -1,1 +1,0 @@
-spar_harness_library(measure USES spar_target m)

@@ -1,6 +1,0 @@
-#include "mpi/ranks.h"
-#include "problems/problems.h"
-
-int main(int argc, char **argv) {
-    return ranks_main(argc, argv, (const spar_problem *const[]){BUILT_IN_PROBLEMS, NULL});
-}

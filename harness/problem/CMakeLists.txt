@@ -1,1 +1,0 @@
-spar_harness_library(problem USES spar_subject)

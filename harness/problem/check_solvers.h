@@ -1,6 +1,0 @@
-#pragma once
-
-#include "subject/examiner.h"
-
-/* A problem's `examine`: holds each solver to the expected answers, alone and in batches. */
-void check_solvers(examiner *self);

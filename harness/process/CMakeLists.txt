@@ -1,0 +1,1 @@
+spar_harness_library(process USES spar_runtime)

@@ -1,1 +1,0 @@
-spar_harness_library(read USES spar_base)

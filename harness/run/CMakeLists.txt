@@ -1,1 +1,0 @@
-spar_harness_library(run USES spar_base)

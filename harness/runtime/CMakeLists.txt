@@ -1,0 +1,1 @@
+spar_harness_library(runtime USES spar_base m)

@@ -1,1 +1,0 @@
-spar_harness_library(shrink USES spar_result)

@@ -1,1 +1,0 @@
-spar_harness_library(subject USES spar_read spar_run)

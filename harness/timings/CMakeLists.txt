@@ -1,1 +1,0 @@
-spar_harness_library(timings USES spar_json m)

@@ -1,0 +1,6 @@
+#include "verify/mpi/ranks.h"
+#include "problems/problems.h"
+
+int main(int argc, char **argv) {
+    return ranks_main(argc, argv, (const spar_problem *const[]){BUILT_IN_PROBLEMS, NULL});
+}

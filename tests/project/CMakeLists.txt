@@ -1,4 +1,0 @@
-spar_program_test(test_project_file.py)
-spar_program_test(test_revisions.py)
-spar_program_test(test_project_nights.py)
-spar_program_test(test_example_project.py release-only)

@@ -1,0 +1,2 @@
+spar_program_test(test_project_file.py)
+spar_program_test(test_example_project.py release-only)

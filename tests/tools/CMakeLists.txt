@@ -1,0 +1,1 @@
+spar_program_test(test_tools.py release-only)

@@ -1,0 +1,23 @@
+"""The measuring scripts still run. What they measure is not judged here."""
+import sys
+
+import spartest
+
+
+class Scripts(spartest.ProgramTest):
+    program = sys.executable
+
+    def measure(self, script, *arguments):
+        return self.spar("-B", spartest.SOURCE / "tools" / script, "--build",
+                         spartest.BUILD, *arguments).stdout
+
+    def test_start_up(self):
+        self.assertRegex(self.measure("whole_process.py", "start-up", "--runs", 3), r"[\d.]+ times")
+
+    def test_the_plain_program_agrees_with_spar(self):
+        self.assertRegex(self.measure("whole_process.py", "large", "--size", 200, "--runs", 2),
+                         r"[\d.]+ times")
+
+    def test_against(self):
+        self.assertRegex(self.measure("against.py", "--runs", 1, "--processes", 3),
+                         r"false alarms: [01] of 1\n.*found: [01] of 1")
