@@ -11,7 +11,8 @@
 typedef struct compared_benchmark {
     judgement metrics[METRICS]; /* those that neither side has are without a name */
     metric lead;
-    json_t *cause; /* of a regression, if it was looked for: an object as bench/suites/profile.h makes */
+    json_t *cause; /* of a regression, if it was looked for: an object as bench/suites/profile.h
+                      makes */
 } compared_benchmark;
 
 /* The smallest changes worth reporting, in percent. */

@@ -1,9 +1,9 @@
 /* From a measured change to a verdict. docs/verdicts.md gives the reasons for these figures. */
 #pragma once
 
+#include "base/json/json.h"
 #include "bench/stats/metric.h"
 #include "bench/stats/stats.h"
-#include "base/json/json.h"
 
 #define DEFAULT_THRESHOLD 5.0 /* percent */
 

@@ -19,26 +19,26 @@ static bool builds_in_place(project *base) {
 
 /* With no names chosen, it is enough that the suites can be listed. */
 static bool works_in_place(project *base, const selection *chosen, const effort *how) {
-    bout_list bouts = {0};
+    unit_list units = {0};
     timings turn = {0};
     if (builds_in_place(base)) {
-        bouts_find(&bouts, base, chosen, LEAST_LISTING_SECONDS);
+        units_find(&units, base, chosen, LEAST_LISTING_SECONDS);
     }
-    bool works = bouts.count > 0 && bouts.fault_count == 0 &&
+    bool works = units.count > 0 && units.fault_count == 0 &&
                  (!chosen->names ||
-                  (bout_time(bouts.items, chosen, how, &turn, &(failure){0}) == BOUT_DONE &&
+                  (unit_time(units.items, chosen, how, &turn, &(failure){0}) == UNIT_DONE &&
                    !turn.failures));
     timings_free(&turn);
-    bouts_free(&bouts);
+    units_free(&units);
     return works;
 }
 
-static void explain_faults(project *base, contest *match) {
-    bout_list *bouts = &match->bouts[NEW_SIDE];
-    for (suite_fault *fault = bouts->faults; fault < bouts->faults + bouts->fault_count; fault++) {
+static void explain_faults(project *base, ab_test *ab) {
+    unit_list *units = &ab->units[NEW_SIDE];
+    for (suite_fault *fault = units->faults; fault < units->faults + units->fault_count; fault++) {
         string_list key = {(char *[]){fault->suite->name}, 1};
         if (fault->cause.status == STATUS_USAGE &&
-            works_in_place(base, &(selection){&key}, &match->rules.how)) {
+            works_in_place(base, &(selection){&key}, &ab->rules.how)) {
             failure cause = fault->cause;
             failure_set(&fault->cause, STATUS_ENVIRONMENT,
                         "it works only " OVERLAY_HINT ". In a clean copy: %s", cause.message);
@@ -46,11 +46,11 @@ static void explain_faults(project *base, contest *match) {
     }
 }
 
-static const target *suite_of(const contest *match, const char *name) {
-    const bout_list *bouts = &match->bouts[NEW_SIDE];
-    for (size_t i = 0; i < bouts->count; i++) {
-        if (bout_covers(&bouts->items[i], name)) {
-            return bouts->items[i].suite;
+static const target *suite_of(const ab_test *ab, const char *name) {
+    const unit_list *units = &ab->units[NEW_SIDE];
+    for (size_t i = 0; i < units->count; i++) {
+        if (unit_covers(&units->items[i], name)) {
+            return units->items[i].suite;
         }
     }
     return NULL;
@@ -66,22 +66,22 @@ static bool has_results(const timings *results, const char *name) {
 }
 
 /* One that has also run well in the copy fails now and then, and not for want of a file. */
-static void explain_failures(project *base, contest *match) {
-    const timings *results = &match->results[NEW_SIDE];
+static void explain_failures(project *base, ab_test *ab) {
+    const timings *results = &ab->results[NEW_SIDE];
     json_t *failures = json_copy(results->failures);
     const char *name = NULL;
     json_t *message = NULL;
     json_object_foreach(failures, name, message) {
         string_list names = {(char *[]){(char *)name}, 1};
-        const target *suite = suite_of(match, name);
+        const target *suite = suite_of(ab, name);
         if (suite && !has_results(results, name) &&
-            works_in_place(base, &(selection){.names = &names}, &match->rules.how)) {
+            works_in_place(base, &(selection){.names = &names}, &ab->rules.how)) {
             failure cause;
             failure_set(&cause, STATUS_ENVIRONMENT,
                         "%s works only " OVERLAY_HINT ". In a clean copy: %s",
                         strcmp(name, suite->name) == 0 ? "it" : name, json_string_value(message));
-            bouts_add_fault(&match->bouts[NEW_SIDE], suite, &cause);
-            contest_withdraw(match, name);
+            units_add_fault(&ab->units[NEW_SIDE], suite, &cause);
+            ab_test_withdraw(ab, name);
         }
     }
     json_decref(failures);
@@ -105,20 +105,20 @@ static bool build_both(two_builds *both, project *base, const char *commit, cons
 }
 
 bool against_commit(two_builds *both, project *base, const char *commit, const char *head,
-                    const tree_patch *changes, const contest_rules *rules, failure *error) {
+                    const tree_patch *changes, const ab_rules *rules, failure *error) {
     bool ok = temporary_folder_check(error) &&
               build_both(both, base, commit, head, changes, rules->how.deadline, error) &&
-              contest_run(&both->match, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan,
+              ab_test_run(&both->ab, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan,
                           rules, error);
     if (ok) {
-        explain_faults(base, &both->match);
-        explain_failures(base, &both->match);
+        explain_faults(base, &both->ab);
+        explain_failures(base, &both->ab);
     }
     return ok;
 }
 
 void two_builds_free(two_builds *both) {
-    contest_free(&both->match);
+    ab_test_free(&both->ab);
     revision_free(&both->sides[OLD_SIDE]);
     revision_free(&both->sides[NEW_SIDE]);
 }

@@ -1,18 +1,18 @@
 /* The working tree beside a commit. Both are built from nothing, in the same way. */
 #pragma once
 
-#include "bench/suites/contest.h"
+#include "bench/suites/ab_test.h"
 #include "target/revision.h"
 
 /* Start from {0}, and free it whatever the outcome. */
 typedef struct two_builds {
     revision sides[SIDES];
-    contest match;
+    ab_test ab;
 } two_builds;
 
 /* `base` has its repository open, and `changes` are those of its working tree since `head`. It
- * fails if either side cannot be built, or if the contest does. */
+ * fails if either side cannot be built, or if the A/B test does. */
 bool against_commit(two_builds *both, project *base, const char *commit, const char *head,
-                    const tree_patch *changes, const contest_rules *rules, failure *error);
+                    const tree_patch *changes, const ab_rules *rules, failure *error);
 
 void two_builds_free(two_builds *both);

@@ -1,11 +1,11 @@
 #include "bench/suites/bisection.h"
 
 #include "base/interrupt.h"
+#include "base/json/json.h"
 #include "base/machine.h"
 #include "base/words.h"
-#include "build/cache.h"
 #include "bench/suites/commit_path.h"
-#include "base/json/json.h"
+#include "build/cache.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,14 +14,14 @@ static bool is_out_of_time(const bisection *search) {
     return interrupted() || clock_seconds() >= search->rules.how.deadline;
 }
 
-static trial_outcome refuse_absence(const contest *match, const char *const commits[SIDES],
+static trial_outcome refuse_absence(const ab_test *ab, const char *const commits[SIDES],
                                     const char *name, failure *error) {
-    size_t side = timings_lead(&match->results[OLD_SIDE], name) ? NEW_SIDE : OLD_SIDE;
-    const char *message = member_text(match->results[side].failures, name);
-    if (!message && match->bouts[side].fault_count > 0) {
-        message = match->bouts[side].faults->cause.message;
+    size_t side = timings_lead(&ab->results[OLD_SIDE], name) ? NEW_SIDE : OLD_SIDE;
+    const char *message = member_text(ab->results[side].failures, name);
+    if (!message && ab->units[side].fault_count > 0) {
+        message = ab->units[side].faults->cause.message;
     }
-    if (!message && timings_lead(&match->results[side], name)) {
+    if (!message && timings_lead(&ab->results[side], name)) {
         message = "its workload, or what can be measured of it, is another";
     }
     failure_set(error, STATUS_USAGE, "%s cannot be measured at %s: %s", name,
@@ -30,10 +30,10 @@ static trial_outcome refuse_absence(const contest *match, const char *const comm
 }
 
 /* A full disk is no reason to skip a commit: the search would end on the wrong one. */
-static bool meets_obstacle(bisection *search, const contest *match) {
+static bool meets_obstacle(bisection *search, const ab_test *ab) {
     for (size_t side = 0; side < SIDES; side++) {
-        const bout_list *bouts = &match->bouts[side];
-        const suite_fault *fault = bouts->fault_count > 0 ? bouts->faults : NULL;
+        const unit_list *units = &ab->units[side];
+        const suite_fault *fault = units->fault_count > 0 ? units->faults : NULL;
         if (fault && (fault->suite->shared_program ||
                       ran_out_of_disk(fault->suite->folder, fault->cause.message))) {
             search->obstacle = fault->cause;
@@ -43,18 +43,18 @@ static bool meets_obstacle(bisection *search, const contest *match) {
     return false;
 }
 
-static trial_outcome read_verdict(bisection *search, const contest *match,
+static trial_outcome read_verdict(bisection *search, const ab_test *ab,
                                   const char *const commits[SIDES], question asked,
                                   failure *error) {
-    const compared_benchmark *found = comparison_find(&match->compared, search->benchmark);
-    if (match->was_cut || meets_obstacle(search, match)) {
+    const compared_benchmark *found = comparison_find(&ab->compared, search->benchmark);
+    if (ab->was_cut || meets_obstacle(search, ab)) {
         return TRIAL_CUT;
     }
     /* What cannot be counted has been timed. */
     metric measured = found && !found->metrics[asked.measured].name ? found->lead : asked.measured;
     const judgement *judged = found ? &found->metrics[measured] : NULL;
     if (!judged || isnan(judged->ratio)) {
-        return refuse_absence(match, commits, search->benchmark, error);
+        return refuse_absence(ab, commits, search->benchmark, error);
     }
     if (asked.is_kept) {
         search->ratio = judged->ratio;
@@ -68,7 +68,7 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
                                  question asked, failure *error) {
     string_list names = {0};
     string_list_add(&names, search->benchmark);
-    contest_rules rules = search->rules;
+    ab_rules rules = search->rules;
     rules.chosen = (selection){.names = &names};
     rules.by_instructions = asked.measured == METRIC_INSTRUCTIONS;
     rules.explains = asked.is_kept;
@@ -76,21 +76,21 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     rules.least.instructions = rules.least.others = 100 * expm1(asked.cutoff);
 
     revision built[SIDES] = {0};
-    contest match = {0};
+    ab_test ab = {0};
     double deadline = rules.how.deadline;
     trial_outcome outcome = TRIAL_UNMEASURED;
     if (!is_out_of_time(search) &&
         revision_build(&built[OLD_SIDE], search->base, good, NULL, deadline, error) &&
         revision_build(&built[NEW_SIDE], search->base, bad, NULL, deadline, error) &&
-        contest_run(&match, &built[OLD_SIDE].plan, &built[NEW_SIDE].plan, &rules, error)) {
-        outcome = read_verdict(search, &match, (const char *const[]){good, bad}, asked, error);
+        ab_test_run(&ab, &built[OLD_SIDE].plan, &built[NEW_SIDE].plan, &rules, error)) {
+        outcome = read_verdict(search, &ab, (const char *const[]){good, bad}, asked, error);
     } else if (is_out_of_time(search)) {
         outcome = TRIAL_CUT;
     } else if (error->status == STATUS_ENVIRONMENT) {
         search->obstacle = *error;
         outcome = TRIAL_CUT;
     }
-    contest_free(&match);
+    ab_test_free(&ab);
     revision_free(&built[OLD_SIDE]);
     revision_free(&built[NEW_SIDE]);
     string_list_free(&names);

@@ -4,7 +4,7 @@
  * search astray, so a commit is named only once it has also proved worse than the one before it. */
 #pragma once
 
-#include "bench/suites/contest.h"
+#include "bench/suites/ab_test.h"
 #include "target/revision.h"
 
 typedef enum bisection_outcome {
@@ -20,7 +20,7 @@ typedef struct bisection {
     const project *base;
     const char *benchmark;
     metric measured;
-    contest_rules rules;
+    ab_rules rules;
     /* Of several slow commits, the first that reaches the threshold. Otherwise the one that takes
      * the change past its half. */
     bool wants_first;

@@ -1,7 +1,7 @@
 #include "bench/suites/commit_path.h"
 
-#include "base/words.h"
 #include "base/json/json.h"
+#include "base/words.h"
 
 #include <string.h>
 

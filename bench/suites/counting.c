@@ -41,14 +41,14 @@ bool counting_check(failure *error) {
 /* Symbols are bound at the start rather than in the timed loop, and Python hashes alike each time.
  */
 static bool start(counter *worker, const effort *how, failure *error) {
-    const bout *match = worker->job->match;
+    const bench_unit *unit = worker->job->unit;
     char *temporary = counting_check(error) ? folder_make_temporary(error) : NULL;
     if (!temporary) {
         return false;
     }
     worker->folder = temporary;
     worker->results = path_from(worker->folder, "results.json");
-    if (!driver_for(match)->plan_count(match, how, worker->results, &worker->plan, error)) {
+    if (!driver_for(unit)->plan_count(unit, how, worker->results, &worker->plan, error)) {
         return false;
     }
     string_list argv = {0};
@@ -56,7 +56,7 @@ static bool start(counter *worker, const effort *how, failure *error) {
     words_append(&argv, &worker->plan.argv);
     process_spec spec = {argv.items,
                          (char *[]){"LD_BIND_NOW=1", "PYTHONHASHSEED=0", NULL},
-                         match->suite->folder,
+                         unit->suite->folder,
                          &worker->output.printed,
                          &worker->output.errors,
                          .drops_output = !worker->plan.prints_results};
@@ -183,7 +183,7 @@ static void dismiss(counter *worker, const char *refusal) {
 /* Whether the worker's job is over. */
 static bool tend(counter *worker, const effort *how) {
     failure cause;
-    double limit = VALGRIND_SLOWDOWN * suite_timeout(worker->job->match->suite);
+    double limit = VALGRIND_SLOWDOWN * suite_timeout(worker->job->unit->suite);
     limit = how->longest > 0 ? fmin(limit, COUNTING_ALLOWANCE * how->longest) : limit;
     if (process_wait(&worker->child, POLL_SECONDS)) {
         dismiss(worker, finish(worker, &cause) ? NULL : cause.message);
@@ -221,7 +221,7 @@ void count_all(count_job *const *jobs, size_t count, int at_once, const effort *
 
 void count_add_to(timings *sweep, const count_job *job) {
     timing *item =
-        timings_add_value(sweep, job->match->name, METRIC_INSTRUCTIONS, job->counts.total);
+        timings_add_value(sweep, job->unit->name, METRIC_INSTRUCTIONS, job->counts.total);
     heap_replace(&item->workload, job->workload);
     timing_keep_work(item, job->work);
     sweep->is_counted = true;
@@ -231,5 +231,5 @@ void count_job_clear(count_job *job) {
     profile_free(&job->counts);
     free(job->workload);
     free(job->refusal);
-    *job = (count_job){job->match};
+    *job = (count_job){job->unit};
 }

@@ -1,13 +1,13 @@
-/* Counting bouts' instructions under Callgrind. Counts do not disturb each other, so several are
+/* Counting units' instructions under Callgrind. Counts do not disturb each other, so several are
  * taken at once. */
 #pragma once
 
-#include "bench/suites/bout.h"
 #include "bench/suites/profile.h"
+#include "bench/suites/unit.h"
 
 /* Start from {.match = ...}. Afterwards it has counts, or a refusal, or neither if time ran out. */
 typedef struct count_job {
-    const bout *match;
+    const bench_unit *unit;
     profile counts; /* of one iteration */
     char *workload; /* and `work`, as a timing has them */
     double work;

@@ -17,11 +17,11 @@ enum {
     SIGNAL_EXIT_BASE = 128,
 };
 
-const suite_driver *driver_for(const bout *match) {
+const suite_driver *driver_for(const bench_unit *unit) {
     static const suite_driver *const drivers[] = {[TARGET_GOOGLE_BENCHMARK] = &google_driver,
                                                   [TARGET_COMMAND] = &command_driver,
                                                   [TARGET_RUN] = &run_driver};
-    return target_is_spar(match->suite) ? &spar_driver : drivers[match->suite->kind];
+    return target_is_spar(unit->suite) ? &spar_driver : drivers[unit->suite->kind];
 }
 
 double suite_timeout(const target *suite) {
@@ -37,37 +37,37 @@ int repetitions_within(const effort *how, double seconds, int most) {
                             : (int)fmax(1, fmin(effort_seconds(how) / seconds, most));
 }
 
-bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error) {
+unit_outcome suite_refuse_stop(const bench_unit *unit, double deadline, failure *error) {
     if (interrupted() || clock_seconds() >= deadline) {
         failure_set(error, interrupted() ? STATUS_INTERRUPTED : STATUS_ENVIRONMENT,
                     "it did not end in the time that it had");
-        return BOUT_CUT;
+        return UNIT_CUT;
     }
     failure_set(error, STATUS_ENVIRONMENT, "it ran past its timeout of %s",
-                format_duration(suite_timeout(match->suite)).text);
-    return BOUT_FAILED;
+                format_duration(suite_timeout(unit->suite)).text);
+    return UNIT_FAILED;
 }
 
-bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
+unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double deadline,
                        suite_output *output, failure *error) {
-    double timeout = suite_timeout(match->suite);
+    double timeout = suite_timeout(unit->suite);
     double left = deadline - clock_seconds();
     process_spec spec = {argv->items,
-                         .folder = match->suite->folder,
+                         .folder = unit->suite->folder,
                          .output = &output->printed,
                          .errors = &output->errors,
                          .drops_output = output->drops_printed,
                          .usage = &output->usage};
     if (left > 0 && !interrupted() &&
         process_run(&spec, fmin(timeout, left), &output->exit_code, error)) {
-        return BOUT_DONE;
+        return UNIT_DONE;
     }
     bool has_started = output->usage.seconds > 0;
-    return has_started || left <= 0 || interrupted() ? suite_refuse_stop(match, deadline, error)
-                                                     : BOUT_FAILED;
+    return has_started || left <= 0 || interrupted() ? suite_refuse_stop(unit, deadline, error)
+                                                     : UNIT_FAILED;
 }
 
-bout_outcome suite_refuse_ending(const suite_output *output, failure *error) {
+unit_outcome suite_refuse_ending(const suite_output *output, failure *error) {
     int code = output->exit_code;
     const char *signal_name =
         code > SIGNAL_EXIT_BASE ? sigabbrev_np(code - SIGNAL_EXIT_BASE) : NULL;
@@ -78,7 +78,7 @@ bout_outcome suite_refuse_ending(const suite_output *output, failure *error) {
                 said);
     free(said);
     free(ending);
-    return BOUT_FAILED;
+    return UNIT_FAILED;
 }
 
 void suite_output_free(suite_output *output) {
@@ -86,14 +86,14 @@ void suite_output_free(suite_output *output) {
     text_free(&output->errors);
 }
 
-bout_outcome suite_with_results_file(results_user *use, bout *match, const effort *how,
+unit_outcome suite_with_results_file(results_user *use, bench_unit *unit, const effort *how,
                                      timings *part, failure *error) {
     char *folder = folder_make_temporary(error);
     if (!folder) {
-        return BOUT_BROKEN;
+        return UNIT_BROKEN;
     }
     char *path = path_from(folder, "results.json");
-    bout_outcome outcome = use(path, match, how, part, error);
+    unit_outcome outcome = use(path, unit, how, part, error);
     folder_remove(folder);
     free(path);
     free(folder);

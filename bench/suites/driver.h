@@ -1,10 +1,10 @@
 /* What each kind of suite has to provide. Only bench/suites includes this. */
 #pragma once
 
+#include "bench/suites/unit.h"
 #include "process/process.h"
-#include "bench/suites/bout.h"
 
-/* How to count a bout's instructions. */
+/* How to count a unit's instructions. */
 typedef struct count_plan {
     string_list argv;
     bool has_timed_loop; /* Google Benchmark's, and it writes its JSON to the results file... */
@@ -12,19 +12,19 @@ typedef struct count_plan {
 } count_plan;
 
 typedef struct suite_driver {
-    /* Adds the benchmarks' own names. NULL if a suite is one bout. */
-    bool (*list)(const bout *whole, double deadline, string_list *names, failure *error);
-    /* Runs one process, whose results go under the benchmarks' own names. It calibrates the bout if
+    /* Adds the benchmarks' own names. NULL if a suite is one unit. */
+    bool (*list)(const bench_unit *whole, double deadline, string_list *names, failure *error);
+    /* Runs one process, whose results go under the benchmarks' own names. It calibrates the unit if
      * that has not been done. */
-    bout_outcome (*time)(bout *match, const effort *how, timings *part, failure *error);
-    /* False, with the reason, if the bout cannot be counted. */
-    bool (*plan_count)(const bout *match, const effort *how, const char *results, count_plan *plan,
-                       failure *error);
+    unit_outcome (*time)(bench_unit *unit, const effort *how, timings *part, failure *error);
+    /* False, with the reason, if the unit cannot be counted. */
+    bool (*plan_count)(const bench_unit *unit, const effort *how, const char *results,
+                       count_plan *plan, failure *error);
 } suite_driver;
 
 extern const suite_driver google_driver, command_driver, run_driver, spar_driver;
 
-const suite_driver *driver_for(const bout *match);
+const suite_driver *driver_for(const bench_unit *unit);
 
 /* What a process of a suite's left behind. Start from {0}. */
 typedef struct suite_output {
@@ -35,14 +35,14 @@ typedef struct suite_output {
 } suite_output;
 
 /* In the project's folder and within the suite's timeout. Any exit status is BOUT_DONE. */
-bout_outcome suite_run(const bout *match, const string_list *argv, double deadline,
+unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double deadline,
                        suite_output *output, failure *error);
 
 /* Sets the error for a process that had to be stopped, for `deadline` or else for its timeout. */
-bout_outcome suite_refuse_stop(const bout *match, double deadline, failure *error);
+unit_outcome suite_refuse_stop(const bench_unit *unit, double deadline, failure *error);
 
 /* Sets the error for a process that ended badly, and returns BOUT_FAILED. */
-bout_outcome suite_refuse_ending(const suite_output *output, failure *error);
+unit_outcome suite_refuse_ending(const suite_output *output, failure *error);
 void suite_output_free(suite_output *output);
 
 double suite_timeout(const target *suite);
@@ -53,9 +53,9 @@ double effort_seconds(const effort *how);
 /* How many repetitions of this length fit into that, from 1 to `most`. */
 int repetitions_within(const effort *how, double seconds, int most);
 
-typedef bout_outcome results_user(const char *path, bout *match, const effort *how, timings *part,
-                                  failure *error);
+typedef unit_outcome results_user(const char *path, bench_unit *unit, const effort *how,
+                                  timings *part, failure *error);
 
 /* Calls `use` with the path of a file that does not exist yet, and then removes it. */
-bout_outcome suite_with_results_file(results_user *use, bout *match, const effort *how,
+unit_outcome suite_with_results_file(results_user *use, bench_unit *unit, const effort *how,
                                      timings *part, failure *error);

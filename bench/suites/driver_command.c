@@ -54,21 +54,22 @@ static void add_usage(timings *part, const process_usage *usage) {
     }
 }
 
-static bout_outcome time_command(bout *match, const effort *how, timings *part, failure *error) {
-    string_list argv = command_words(match->suite->command.text);
-    int runs = match->tuned.is_known ? match->tuned.repetitions : 1;
-    bout_outcome outcome = BOUT_DONE;
-    for (int i = 0; outcome == BOUT_DONE && i < runs; i++) {
+static unit_outcome time_command(bench_unit *unit, const effort *how, timings *part,
+                                 failure *error) {
+    string_list argv = command_words(unit->suite->command.text);
+    int runs = unit->tuned.is_known ? unit->tuned.repetitions : 1;
+    unit_outcome outcome = UNIT_DONE;
+    for (int i = 0; outcome == UNIT_DONE && i < runs; i++) {
         suite_output output = {.drops_printed = true};
-        outcome = suite_run(match, &argv, how->deadline, &output, error);
-        if (outcome == BOUT_DONE && output.exit_code != 0) {
+        outcome = suite_run(unit, &argv, how->deadline, &output, error);
+        if (outcome == UNIT_DONE && output.exit_code != 0) {
             outcome = suite_refuse_ending(&output, error);
         }
-        if (outcome == BOUT_DONE) {
+        if (outcome == UNIT_DONE) {
             add_usage(part, &output.usage);
         }
-        if (outcome == BOUT_DONE && !match->tuned.is_known) {
-            match->tuned.repetitions = repetitions_within(how, output.usage.seconds, MOST_RUNS);
+        if (outcome == UNIT_DONE && !unit->tuned.is_known) {
+            unit->tuned.repetitions = repetitions_within(how, output.usage.seconds, MOST_RUNS);
         }
         suite_output_free(&output);
     }
@@ -76,10 +77,10 @@ static bout_outcome time_command(bout *match, const effort *how, timings *part, 
     return outcome;
 }
 
-static bool plan_whole_count(const bout *match, const effort *how, const char *results,
+static bool plan_whole_count(const bench_unit *unit, const effort *how, const char *results,
                              count_plan *plan, failure *error) {
     (void)how, (void)results, (void)error;
-    plan->argv = command_words(match->suite->command.text);
+    plan->argv = command_words(unit->suite->command.text);
     return true;
 }
 
@@ -98,7 +99,7 @@ static char *fill_in(const char *command, const char *results) {
 
 /* Some tools exit with 1 when one benchmark fails. The results then say which, and the rest count.
  */
-static bout_outcome read_reported(const char *results, suite_output *output, timings *part,
+static unit_outcome read_reported(const char *results, suite_output *output, timings *part,
                                   failure *error) {
     bool is_read = results ? timings_read(part, results, error)
                            : timings_parse(part, text_string(&output->printed),
@@ -111,22 +112,22 @@ static bout_outcome read_reported(const char *results, suite_output *output, tim
                     "it prints more than the %d MiB that are kept; have it write its results "
                     "to " RESULTS_MARK,
                     KEPT_OUTPUT >> 20);
-        return BOUT_BROKEN;
+        return UNIT_BROKEN;
     }
     if (!is_read && results && !is_file(results)) {
         failure_set(error, STATUS_USAGE, "it wrote nothing to " RESULTS_MARK);
     }
-    return is_read || part->only_failures ? BOUT_DONE : BOUT_FAILED;
+    return is_read || part->only_failures ? UNIT_DONE : UNIT_FAILED;
 }
 
-static bout_outcome run_into(const char *results, bout *match, const effort *how, timings *part,
-                             failure *error) {
-    bool writes_file = strstr(match->suite->command.text, RESULTS_MARK) != NULL;
-    char *command = fill_in(match->suite->command.text, results);
+static unit_outcome run_into(const char *results, bench_unit *unit, const effort *how,
+                             timings *part, failure *error) {
+    bool writes_file = strstr(unit->suite->command.text, RESULTS_MARK) != NULL;
+    char *command = fill_in(unit->suite->command.text, results);
     string_list argv = command_words(command);
     suite_output output = {.drops_printed = writes_file};
-    bout_outcome outcome = suite_run(match, &argv, how->deadline, &output, error);
-    if (outcome == BOUT_DONE) {
+    unit_outcome outcome = suite_run(unit, &argv, how->deadline, &output, error);
+    if (outcome == UNIT_DONE) {
         outcome = read_reported(writes_file ? results : NULL, &output, part, error);
     }
     suite_output_free(&output);
@@ -135,13 +136,13 @@ static bout_outcome run_into(const char *results, bout *match, const effort *how
     return outcome;
 }
 
-static bout_outcome time_run(bout *match, const effort *how, timings *part, failure *error) {
-    return suite_with_results_file(run_into, match, how, part, error);
+static unit_outcome time_run(bench_unit *unit, const effort *how, timings *part, failure *error) {
+    return suite_with_results_file(run_into, unit, how, part, error);
 }
 
-static bool refuse_count(const bout *match, const effort *how, const char *results,
+static bool refuse_count(const bench_unit *unit, const effort *how, const char *results,
                          count_plan *plan, failure *error) {
-    (void)match, (void)how, (void)results, (void)plan;
+    (void)unit, (void)how, (void)results, (void)plan;
     return FAIL(error, STATUS_USAGE, "a `run` suite does its own measuring");
 }
 

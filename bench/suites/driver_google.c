@@ -24,9 +24,9 @@ enum {
 };
 
 /* The whole text is the path if there is such a file. Otherwise arguments may follow it. */
-static bool start_command(const bout *match, string_list *argv, failure *error) {
-    const char *folder = match->suite->folder;
-    const char *text = match->suite->command.text;
+static bool start_command(const bench_unit *unit, string_list *argv, failure *error) {
+    const char *folder = unit->suite->folder;
+    const char *text = unit->suite->command.text;
     string_list words = {0};
     if (path_exists(folder, text)) {
         string_list_add(&words, text);
@@ -35,7 +35,7 @@ static bool start_command(const bout *match, string_list *argv, failure *error) 
     }
     const char *path = words.count ? words.items[0] : text;
     bool exists = path_exists(folder, path) ||
-                  target_refuse_path(match->suite, &match->suite->command, path, error);
+                  target_refuse_path(unit->suite, &unit->suite->command, path, error);
     for (size_t i = 0; exists && i < words.count; i++) {
         string_list_take(argv, i == 0 ? path_from(folder, path) : heap_copy(words.items[i]));
     }
@@ -43,13 +43,14 @@ static bool start_command(const bout *match, string_list *argv, failure *error) 
     return exists;
 }
 
-static bool list_names(const bout *whole, double deadline, string_list *names, failure *error) {
+static bool list_names(const bench_unit *whole, double deadline, string_list *names,
+                       failure *error) {
     string_list argv = {0};
     suite_output output = {0};
     bool ok = start_command(whole, &argv, error);
     string_list_add(&argv, "--benchmark_list_tests=true");
-    ok = ok && suite_run(whole, &argv, deadline, &output, error) == BOUT_DONE &&
-         (output.exit_code == 0 || suite_refuse_ending(&output, error) == BOUT_DONE);
+    ok = ok && suite_run(whole, &argv, deadline, &output, error) == UNIT_DONE &&
+         (output.exit_code == 0 || suite_refuse_ending(&output, error) == UNIT_DONE);
     if (ok) {
         split_into_lines(text_string(&output.printed), names);
     }
@@ -62,12 +63,12 @@ static bool list_names(const bout *whole, double deadline, string_list *names, f
 
 /* The results go to a file, since the program may print what it likes. The time has no unit: 1.7
  * refuses one, and later versions only ask for it. */
-static bool command_for(const bout *match, double least_seconds, int repetitions,
+static bool command_for(const bench_unit *unit, double least_seconds, int repetitions,
                         const char *results, string_list *argv, failure *error) {
-    if (!start_command(match, argv, error)) {
+    if (!start_command(unit, argv, error)) {
         return false;
     }
-    char *pattern = pattern_for_names(&match->own, 1);
+    char *pattern = pattern_for_names(&unit->own, 1);
     string_list_take(argv, heap_format("--benchmark_filter=%s", pattern));
     string_list_take(argv, heap_format("--benchmark_min_time=%.9f", least_seconds));
     string_list_take(argv, heap_format("--benchmark_repetitions=%d", repetitions));
@@ -78,7 +79,7 @@ static bool command_for(const bout *match, double least_seconds, int repetitions
 }
 
 /* A line that the program printed along with its list names no benchmark, and leaves no results. */
-static bout_outcome read_results(const char *path, timings *part, failure *error) {
+static unit_outcome read_results(const char *path, timings *part, failure *error) {
     spar_text text = {0};
     bool ok =
         file_read(path, &text, error) ||
@@ -87,7 +88,7 @@ static bout_outcome read_results(const char *path, timings *part, failure *error
          (text.length == 0 || timings_parse(part, text.data, text.length, "its results", error) ||
           part->warnings.count > 0);
     text_free(&text);
-    return ok ? BOUT_DONE : BOUT_FAILED;
+    return ok ? UNIT_DONE : UNIT_FAILED;
 }
 
 static int repetitions_for(const effort *how, const timings *first, const process_usage *usage) {
@@ -96,44 +97,45 @@ static int repetitions_for(const effort *how, const timings *first, const proces
                               usage->cpu_seconds > COSTLY_FIRST_RUN ? 1 : MOST_REPETITIONS);
 }
 
-static bout_outcome time_into(const char *results, bout *match, const effort *how, timings *part,
-                              failure *error) {
-    bool is_first = !match->tuned.is_known;
-    int repetitions = is_first ? 1 : match->tuned.repetitions;
+static unit_outcome time_into(const char *results, bench_unit *unit, const effort *how,
+                              timings *part, failure *error) {
+    bool is_first = !unit->tuned.is_known;
+    int repetitions = is_first ? 1 : unit->tuned.repetitions;
     double seconds = is_first ? SHORT_REPETITION : effort_seconds(how) / repetitions;
     string_list argv = {0};
     suite_output output = {.drops_printed = true};
-    bout_outcome outcome =
-        command_for(match, seconds / OVERSHOOT, repetitions, results, &argv, error)
-            ? suite_run(match, &argv, how->deadline, &output, error)
-            : BOUT_FAILED;
-    if (outcome == BOUT_DONE) {
+    unit_outcome outcome =
+        command_for(unit, seconds / OVERSHOOT, repetitions, results, &argv, error)
+            ? suite_run(unit, &argv, how->deadline, &output, error)
+            : UNIT_FAILED;
+    if (outcome == UNIT_DONE) {
         outcome = output.exit_code == 0 ? read_results(results, part, error)
                                         : suite_refuse_ending(&output, error);
     }
-    if (outcome == BOUT_DONE && is_first) {
-        match->tuned.repetitions = repetitions_for(how, part, &output.usage);
+    if (outcome == UNIT_DONE && is_first) {
+        unit->tuned.repetitions = repetitions_for(how, part, &output.usage);
     }
     suite_output_free(&output);
     string_list_free(&argv);
     return outcome;
 }
 
-static bout_outcome time_benchmark(bout *match, const effort *how, timings *part, failure *error) {
-    return suite_with_results_file(time_into, match, how, part, error);
+static unit_outcome time_benchmark(bench_unit *unit, const effort *how, timings *part,
+                                   failure *error) {
+    return suite_with_results_file(time_into, unit, how, part, error);
 }
 
 /* The least time gives one iteration a repetition. The second is the one that is counted, so that
  * whatever is done only on first use is not. */
-static bool plan_count(const bout *match, const effort *how, const char *results, count_plan *plan,
-                       failure *error) {
+static bool plan_count(const bench_unit *unit, const effort *how, const char *results,
+                       count_plan *plan, failure *error) {
     (void)how;
-    const char *threads = strstr(match->own, "/threads:");
+    const char *threads = strstr(unit->own, "/threads:");
     if (threads && strtol(threads + strlen("/threads:"), NULL, 10) > 1) {
         return FAIL(error, STATUS_USAGE, "Valgrind runs only one of its threads at a time");
     }
     plan->has_timed_loop = true;
-    return command_for(match, 1e-9, 2, results, &plan->argv, error);
+    return command_for(unit, 1e-9, 2, results, &plan->argv, error);
 }
 
 const suite_driver google_driver = {list_names, time_benchmark, plan_count};

@@ -15,7 +15,8 @@ enum {
     COUNTED_INPUTS = 4
 };
 
-static bool list_names(const bout *whole, double deadline, string_list *names, failure *error) {
+static bool list_names(const bench_unit *whole, double deadline, string_list *names,
+                       failure *error) {
     run_result answer;
     deadline = fmin(deadline, clock_seconds() + suite_timeout(whole->suite));
     target_ask(whole->suite,
@@ -36,10 +37,9 @@ typedef struct lone_request {
 } lone_request;
 
 /* The problem is named so that an earlier release does not take a spar.yaml for what is meant. */
-static void lone_request_open(lone_request *self, const bout *match, const effort *how) {
-    *self = (lone_request){.pattern = pattern_for_names(&match->own, 1)};
-    string_list_take(&self->problem,
-                     heap_format("%.*s", (int)strcspn(match->own, "/"), match->own));
+static void lone_request_open(lone_request *self, const bench_unit *unit, const effort *how) {
+    *self = (lone_request){.pattern = pattern_for_names(&unit->own, 1)};
+    string_list_take(&self->problem, heap_format("%.*s", (int)strcspn(unit->own, "/"), unit->own));
     self->wanted = (request){BY_BENCH,        &self->problem,          how->spar_options,
                              .out = how->out, .filter = self->pattern, .is_quiet = true};
 }
@@ -50,52 +50,54 @@ static void lone_request_close(lone_request *self) {
 }
 
 /* Wrong usage means that the program does not have the benchmark. */
-static bout_outcome read_answer(bout *match, run_result *answer, timings *part, failure *error) {
+static unit_outcome read_answer(bench_unit *unit, run_result *answer, timings *part,
+                                failure *error) {
     if (answer->problem_count > 0 && result_failures(answer->problems) > 0) {
         failure_set(error, STATUS_FINDING, "it fails a check, so it is not timed; see: %s",
                     answer->problems->findings->replay);
-        return BOUT_FAILED;
+        return UNIT_FAILED;
     }
     if (answer->error.status != STATUS_OK) {
         *error = answer->error;
-        return error->status == STATUS_USAGE ? BOUT_DONE : BOUT_FAILED;
+        return error->status == STATUS_USAGE ? UNIT_DONE : UNIT_FAILED;
     }
-    if (!match->tuned.is_known) {
-        match->tuned.inputs = member_count(json_array_get(answer->rows, 0), "spar_inputs");
+    if (!unit->tuned.is_known) {
+        unit->tuned.inputs = member_count(json_array_get(answer->rows, 0), "spar_inputs");
     }
     timings_merge(part, &answer->timings);
-    return BOUT_DONE;
+    return UNIT_DONE;
 }
 
-static bout_outcome time_benchmark(bout *match, const effort *how, timings *part, failure *error) {
+static unit_outcome time_benchmark(bench_unit *unit, const effort *how, timings *part,
+                                   failure *error) {
     if (interrupted() || clock_seconds() >= how->deadline) {
-        return suite_refuse_stop(match, how->deadline, error);
+        return suite_refuse_stop(unit, how->deadline, error);
     }
     lone_request lone;
-    lone_request_open(&lone, match, how);
+    lone_request_open(&lone, unit, how);
     lone.wanted.each = effort_seconds(how);
-    lone.wanted.inputs = how->inputs ? how->inputs : match->tuned.inputs;
+    lone.wanted.inputs = how->inputs ? how->inputs : unit->tuned.inputs;
     lone.wanted.repetitions = how->repetitions;
-    lone.wanted.deadline = fmin(how->deadline, clock_seconds() + suite_timeout(match->suite));
+    lone.wanted.deadline = fmin(how->deadline, clock_seconds() + suite_timeout(unit->suite));
     run_result answer;
-    bout_outcome outcome = target_ask(match->suite, &lone.wanted, &answer) && !interrupted()
-                               ? read_answer(match, &answer, part, error)
-                               : suite_refuse_stop(match, how->deadline, error);
+    unit_outcome outcome = target_ask(unit->suite, &lone.wanted, &answer) && !interrupted()
+                               ? read_answer(unit, &answer, part, error)
+                               : suite_refuse_stop(unit, how->deadline, error);
     result_free(&answer);
     lone_request_close(&lone);
     return outcome;
 }
 
 /* As for Google Benchmark, which times these too: one pass a repetition, and the second counts. */
-static bool plan_count(const bout *match, const effort *how, const char *results, count_plan *plan,
-                       failure *error) {
+static bool plan_count(const bench_unit *unit, const effort *how, const char *results,
+                       count_plan *plan, failure *error) {
     (void)results, (void)error;
     lone_request lone;
-    lone_request_open(&lone, match, how);
+    lone_request_open(&lone, unit, how);
     lone.wanted.each = 1e-9;
     lone.wanted.repetitions = 2;
     lone.wanted.inputs = COUNTED_INPUTS;
-    *plan = (count_plan){request_words(match->suite, &lone.wanted), .has_timed_loop = true,
+    *plan = (count_plan){request_words(unit->suite, &lone.wanted), .has_timed_loop = true,
                          .prints_results = true};
     lone_request_close(&lone);
     return true;

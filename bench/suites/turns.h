@@ -6,7 +6,7 @@
  * turns for as long as it is unclear on which side of the threshold it lies. */
 #pragma once
 
-#include "bench/suites/contest_state.h"
+#include "bench/suites/ab_state.h"
 
-/* Times the pairs that are marked as being timed. It fails only if the contest is strict. */
-bool take_turns(contest *match, failure *error);
+/* Times the pairs that are marked as being timed. It fails only if the A/B test is strict. */
+bool take_turns(ab_test *ab, failure *error);

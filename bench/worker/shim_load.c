@@ -1,7 +1,7 @@
 #include "bench/worker/shim_load.h"
 
-#include "process/embedded.h"
 #include "base/heap.h"
+#include "process/embedded.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

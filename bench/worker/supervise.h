@@ -2,9 +2,9 @@
  * gigabyte that a large workload takes is given back. */
 #pragma once
 
+#include "base/json/json.h"
 #include "bench/worker/timing.h"
 #include "result/finding.h"
-#include "base/json/json.h"
 
 typedef enum workload_outcome {
     OUTCOME_TIMED,   /* and the rows were appended */

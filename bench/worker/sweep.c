@@ -1,14 +1,14 @@
 #include "bench/worker/sweep.h"
 
 #include "base/machine.h"
+#include "base/output/progress.h"
+#include "base/output/style.h"
 #include "bench/worker/budget.h"
 #include "bench/worker/provenance.h"
 #include "bench/worker/shim_load.h"
 #include "bench/worker/supervise.h"
 #include "faults/probe.h"
 #include "faults/replay.h"
-#include "base/output/progress.h"
-#include "base/output/style.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Runs a plan's workloads, the most important first, and gathers one result. */
 #pragma once
 
+#include "base/json/json.h"
 #include "bench/worker/timing.h"
 #include "result/result.h"
-#include "base/json/json.h"
 
 typedef struct sweep_options {
     timing_settings settings; /* with a deadline, `each` is the most that a row gets */

@@ -1,10 +1,10 @@
 #include "bench/worker/timing.h"
 
 #include "base/hash/hash.h"
+#include "base/json/json.h"
 #include "base/machine.h"
 #include "bench/worker/row.h"
 #include "bench/worker/timing_calls.h"
-#include "base/json/json.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "fuzz/driver/afl.h"
 
-#include "process/embedded.h"
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "process/embedded.h"
 #include "process/locate.h"
 
 #include <fcntl.h>

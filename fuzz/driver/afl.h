@@ -1,8 +1,8 @@
 /* Cooperating afl-fuzz processes on one target. */
 #pragma once
 
-#include "process/process.h"
 #include "fuzz/driver/fuzz_target.h"
+#include "process/process.h"
 
 /* An input that takes longer is not explored further. */
 #define AFL_TIMEOUT_MS "250"

@@ -3,12 +3,12 @@
 #include "base/draws.h"
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "process/locate.h"
 #include "base/machine.h"
+#include "faults/remote.h"
 #include "faults/store.h"
 #include "fuzz/driver/zip.h"
+#include "process/locate.h"
 #include "runtime/problem/problem.h"
-#include "faults/remote.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,12 +1,12 @@
 #include "fuzz/driver/coverage.h"
 
 #include "base/files.h"
-#include "process/locate.h"
 #include "base/machine.h"
-#include "process/process.h"
 #include "base/words.h"
 #include "faults/probe.h"
 #include "fuzz/driver/workspace.h"
+#include "process/locate.h"
+#include "process/process.h"
 
 #include <math.h>
 #include <string.h>

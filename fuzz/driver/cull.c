@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "process/process.h"
 #include "fuzz/driver/afl.h"
+#include "process/process.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "fuzz/driver/harness_entries.h"
 
 #include "base/files.h"
+#include "base/json/lenient_json.h"
 #include "base/units.h"
 #include "fuzz/target/protocol.h"
-#include "base/json/lenient_json.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/failure.h"
-#include "fuzz/target/protocol.h"
 #include "base/output/progress.h"
+#include "fuzz/target/protocol.h"
 
 typedef struct meter {
     int counters; /* the descriptor of `shared`, which children inherit */

@@ -4,8 +4,8 @@
 #include "build/depfile.h"
 #include "build/reports.h"
 #include "check/icpc/compare.h"
-#include "check/programs/java_source.h"
 #include "check/icpc/settings.h"
+#include "check/programs/java_source.h"
 #include "faults/shrink/token_moves.h"
 
 #include <string.h>

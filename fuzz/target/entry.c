@@ -2,9 +2,9 @@
 #include "fuzz/target/byte_mutations.h"
 #include "fuzz/target/execution.h"
 #include "fuzz/target/foreign.h"
+#include "fuzz/target/hang_cutoff.h"
 #include "fuzz/target/harness.h"
 #include "fuzz/target/heap_watch.h"
-#include "fuzz/target/impatience.h"
 #include "fuzz/target/mutation_server.h"
 #include "fuzz/target/parser_leaks.h"
 #include "fuzz/target/settings.h"
@@ -137,7 +137,7 @@ int __wrap_main(int argc, char **argv) {
         serve_if_asked(serve_mutations, NULL);
     }
     suspects_start();
-    impatience_start(abandon_execution);
+    hang_cutoff_start(abandon_execution);
     watch_start();
     heap_watch_start(is_harness);
     serve_if_asked(probe_serve, &tested);
@@ -160,12 +160,12 @@ int __wrap_LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     }
     atomic_fetch_add_explicit(&settings()->counters->executions, 1, memory_order_relaxed);
     watch_begin();
-    impatience_begin();
+    hang_cutoff_begin();
     bool is_rejected = is_harness && spar_fuzz_call_harness(bytes, length) == INPUT_REJECTED;
     if (!is_harness) {
         execute(&judge, &tested, form, settings()->memory, bytes, length);
     }
-    impatience_end();
+    hang_cutoff_end();
     pass_on(watch_end(), bytes, length);
     if (is_rejected) {
         forget_edges();

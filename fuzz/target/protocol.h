@@ -30,7 +30,7 @@
 
 typedef struct fuzz_counters {
     atomic_uint_least64_t executions, mutator_deaths;
-    atomic_bool knows_hang; /* `spar fuzz` sets this one; see impatience.h */
+    atomic_bool knows_hang; /* `spar fuzz` sets this one; see hang_cutoff.h */
 } fuzz_counters;
 
 /* For the module that brings a custom mutator into afl-fuzz: the target, which it starts as a child

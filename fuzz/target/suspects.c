@@ -14,12 +14,12 @@ enum {
     MOST_EDGES = 1 << 23, /* AFL++'s own largest map. Only the pages in use take memory. */
 };
 
-typedef struct sightings {
+typedef struct first_failures {
     bool places[PLACES], edges[MOST_EDGES];
     uint64_t written;
-} sightings;
+} first_failures;
 
-static sightings *seen;
+static first_failures *seen;
 
 void suspects_start(void) {
     seen = shared_memory(sizeof *seen);

@@ -1,10 +1,10 @@
 #include "build/build_plan.h"
 
 #include "base/files.h"
-#include "process/locate.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "build/source_kind.h"
+#include "process/locate.h"
 
 #include <stdlib.h>
 

@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/hash/hash.h"
 #include "base/machine.h"
+#include "base/output/progress.h"
 #include "base/paths.h"
 #include "build/cache.h"
-#include "base/output/progress.h"
 
 #include <pthread.h>
 #include <stdio.h>

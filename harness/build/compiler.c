@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "process/process.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "build/depfile.h"
 #include "build/reports.h"
 #include "build/source_kind.h"
+#include "process/process.h"
 
 #include <string.h>
 

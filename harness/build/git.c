@@ -1,9 +1,9 @@
 #include "build/git.h"
 
 #include "base/interrupt.h"
+#include "base/words.h"
 #include "process/locate.h"
 #include "process/process.h"
-#include "base/words.h"
 
 #include <stdio.h>
 #include <string.h>

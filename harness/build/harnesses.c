@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "process/process.h"
 #include "base/words.h"
 #include "build/build_plan.h"
 #include "build/source_kind.h"
 #include "build/tree_files.h"
+#include "process/process.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "process/locate.h"
 #include "base/paths.h"
 #include "base/words.h"
+#include "process/locate.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

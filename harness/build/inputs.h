@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/failure.h"
-#include "base/heap.h"
 #include "base/hash/seen.h"
+#include "base/heap.h"
 
 /* Start from {0}. */
 typedef struct build_inputs {

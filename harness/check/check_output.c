@@ -1,7 +1,7 @@
 #include "check/check_output.h"
 
-#include "base/units.h"
 #include "base/output/table.h"
+#include "base/units.h"
 #include "result/finding_text.h"
 
 #include <inttypes.h>

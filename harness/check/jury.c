@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/words.h"
-#include "faults/store.h"
 #include "check/icpc/package.h"
+#include "faults/store.h"
 
 #include <inttypes.h>
 #include <string.h>

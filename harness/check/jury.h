@@ -2,8 +2,8 @@
  * is STATUS_ENVIRONMENT with the program's name, and never a verdict. */
 #pragma once
 
-#include "check/pool.h"
 #include "check/icpc/compare.h"
+#include "check/pool.h"
 
 typedef struct program_list {
     program *items;

@@ -1,8 +1,8 @@
 /* From the first failure to a small one that can be relied on to fail again. */
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "check/session.h"
 #include "base/output/progress.h"
+#include "check/session.h"
 
 #include <inttypes.h>
 #include <stdio.h>

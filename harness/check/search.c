@@ -1,10 +1,10 @@
 /* Fresh inputs, from the problem's schedule or from the user's generator. */
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "base/units.h"
-#include "check/session.h"
 #include "base/output/progress.h"
 #include "base/output/style.h"
+#include "base/units.h"
+#include "check/session.h"
 
 #include <inttypes.h>
 #include <math.h>

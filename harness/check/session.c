@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "process/locate.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "check/format/format.h"
 #include "check/icpc/staging.h"
+#include "process/locate.h"
 
 #include <stdio.h>
 

@@ -1,12 +1,12 @@
 /* What the stages of one check share. */
 #pragma once
 
+#include "check/icpc/package.h"
 #include "check/jury.h"
 #include "check/pace.h"
 #include "check/request.h"
 #include "check/schedule.h"
 #include "faults/pipeline.h"
-#include "check/icpc/package.h"
 
 /* What one solution made of a package's tests. */
 typedef struct test_summary {

@@ -1,7 +1,7 @@
 /* Inputs that lie in files: the one asked for, saved counterexamples, and a package's tests. */
 #include "base/files.h"
-#include "check/session.h"
 #include "base/output/progress.h"
+#include "check/session.h"
 
 #include <string.h>
 #include <sys/stat.h>

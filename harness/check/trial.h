@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/icpc/settings.h"
-#include "runtime/verdict.h"
 #include "runtime/subject/test_case.h"
+#include "runtime/verdict.h"
 
 enum {
     SMALL_SIZE = 10 /* any brute force manages this, even one that tries every subset */

@@ -1,12 +1,12 @@
 #include "cli/bench.h"
 
 #include "base/files.h"
-#include "process/locate.h"
 #include "base/machine.h"
+#include "bench/suites/against.h"
 #include "cli/history_options.h"
 #include "cli/measure_options.h"
 #include "cli/publish.h"
-#include "bench/suites/against.h"
+#include "process/locate.h"
 #include "target/building.h"
 #include "target/cmake_program.h"
 
@@ -33,9 +33,9 @@ bool against_names_spar_program(const invocation *call) {
     return is_spar;
 }
 
-static bool read_rules(const invocation *call, const selection *chosen, effort how,
-                       contest_rules *rules, failure *error) {
-    if (!read_contest_rules(call, rules, error)) {
+static bool read_rules(const invocation *call, const selection *chosen, effort how, ab_rules *rules,
+                       failure *error) {
+    if (!read_ab_rules(call, rules, error)) {
         return false;
     }
     rules->chosen = *chosen;
@@ -53,14 +53,14 @@ static bool read_rules(const invocation *call, const selection *chosen, effort h
 }
 
 static bool against_program(two_builds *both, project *plan, const char *path,
-                            const contest_rules *rules, failure *error) {
+                            const ab_rules *rules, failure *error) {
     project *other = &both->sides[OLD_SIDE].plan;
     project_of_one(other, NULL, TARGET_PROGRAM)->program = heap_copy(path);
-    return contest_run(&both->match, other, plan, rules, error);
+    return ab_test_run(&both->ab, other, plan, rules, error);
 }
 
 static bool against_revision(two_builds *both, project *base, const char *commit,
-                             const contest_rules *rules, failure *error) {
+                             const ab_rules *rules, failure *error) {
     tree_patch changes = {0};
     char *head = repository_resolve(&base->repo, "HEAD", error);
     bool ok = head && patch_of_changes(&changes, &base->repo, rules->how.out, error) &&
@@ -93,17 +93,17 @@ static bool refuse_word(const project *plan, const char *word, const failure *ca
 }
 
 static exit_status compete(const invocation *call, project *base, const char *commit,
-                           const char *program, const contest_rules *rules, failure *error) {
+                           const char *program, const ab_rules *rules, failure *error) {
     two_builds both = {0};
     run_result run = {0};
     failure cause;
     if (commit ? against_revision(&both, base, commit, rules, &cause)
                : against_program(&both, base, program, rules, &cause)) {
-        contest_report(&both.match, &run);
+        ab_test_report(&both.ab, &run);
     } else {
         result_fail(&run, "the comparison", &cause);
     }
-    exit_status status = publish_comparison(call, &both.match.compared, &run, error);
+    exit_status status = publish_comparison(call, &both.ab.compared, &run, error);
     result_free(&run);
     two_builds_free(&both);
     return status;
@@ -111,7 +111,7 @@ static exit_status compete(const invocation *call, project *base, const char *co
 
 exit_status bench_against(const invocation *call, project *plan, const selection *chosen,
                           effort how, failure *error) {
-    contest_rules rules;
+    ab_rules rules;
     if (!read_rules(call, chosen, how, &rules, error)) {
         return error->status;
     }

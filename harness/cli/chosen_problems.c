@@ -1,9 +1,9 @@
 /* From a command's operands to the problems that it works on. */
 #include "cli/command.h"
 
+#include "faults/remote.h"
 #include "runtime/kernel/registry.h"
 #include "runtime/problem/problem.h"
-#include "faults/remote.h"
 
 #include <stdlib.h>
 

@@ -2,13 +2,13 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
-#include "process/parent.h"
 #include "base/paths.h"
 #include "base/suggest.h"
 #include "base/words.h"
 #include "faults/replay.h"
 #include "fuzz/driver/fuzz_target.h"
 #include "fuzz/driver/harness_entries.h"
+#include "process/parent.h"
 #include "runtime/problem/problem.h"
 #include "target/building.h"
 

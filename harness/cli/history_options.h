@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 
-#include "history/review.h"
 #include "bench/stats/comparison.h"
+#include "history/review.h"
 
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}

@@ -1,8 +1,8 @@
 #include "cli/list.h"
 
+#include "base/json/json.h"
 #include "base/output/table.h"
 #include "target/building.h"
-#include "base/json/json.h"
 
 static json_t *suite_json(const target *suite) {
     return json_pack("{so ss so so}", "name", json_text(suite->name), "kind",

@@ -16,8 +16,8 @@ bool option_metric(const invocation *call, bool *by_instructions, failure *error
                                        "--metric: expected time or instructions, found '%s'", name);
 }
 
-bool read_contest_rules(const invocation *call, contest_rules *rules, failure *error) {
-    *rules = contest_usual_rules(option_threshold(call), option_jobs(call));
+bool read_ab_rules(const invocation *call, ab_rules *rules, failure *error) {
+    *rules = ab_usual_rules(option_threshold(call), option_jobs(call));
     bool ok = option_metric(call, &rules->by_instructions, error);
     if (rules->by_instructions) {
         rules->least.instructions = option_real(call, "threshold", INSTRUCTIONS_THRESHOLD);

@@ -1,8 +1,8 @@
 /* The options that the commands which measure builds share. */
 #pragma once
 
+#include "bench/suites/ab_test.h"
 #include "cli/command.h"
-#include "bench/suites/contest.h"
 
 /* clang-format off */
 #define METRIC_OPTION {"metric", OPTION_TEXT, "time|instructions", "what to judge by (default: time)"}
@@ -12,7 +12,7 @@
 bool option_metric(const invocation *call, bool *by_instructions, failure *error);
 
 /* From --metric, --threshold and --jobs. */
-bool read_contest_rules(const invocation *call, contest_rules *rules, failure *error);
+bool read_ab_rules(const invocation *call, ab_rules *rules, failure *error);
 
 /* Checks that --filter, which may be absent, is a regular expression. */
 bool option_filter(const invocation *call, const char **filter, failure *error);

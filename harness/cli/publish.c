@@ -1,8 +1,8 @@
 #include "cli/publish.h"
 
 #include "base/interrupt.h"
-#include "process/parent.h"
 #include "base/output/style.h"
+#include "process/parent.h"
 #include "result/junit.h"
 #include "result/result_json.h"
 #include "result/result_text.h"

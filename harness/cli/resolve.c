@@ -1,12 +1,12 @@
 #include "cli/resolve.h"
 
 #include "base/files.h"
-#include "process/locate.h"
-#include "process/parent.h"
 #include "base/suggest.h"
 #include "base/words.h"
 #include "build/source_kind.h"
 #include "cli/cluster_relay.h"
+#include "process/locate.h"
+#include "process/parent.h"
 #include "runtime/problem/problem.h"
 #include "target/building.h"
 

@@ -1,14 +1,14 @@
 /* Picks the command, runs it, and turns the outcome into an exit status. */
+#include "base/json/json.h"
 #include "base/machine.h"
-#include "process/parent.h"
 #include "base/suggest.h"
 #include "cli/cluster_relay.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/publish.h"
+#include "process/parent.h"
 #include "runtime/kernel/registry.h"
 #include "runtime/problem/problem.h"
-#include "base/json/json.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,14 +1,14 @@
 #include "cli/verify_options.h"
 
 #include "base/files.h"
-#include "process/locate.h"
 #include "base/machine.h"
 #include "base/units.h"
 #include "cli/mix_options.h"
+#include "faults/remote.h"
 #include "faults/replay.h"
+#include "process/locate.h"
 #include "runtime/problem/problem.h"
 #include "runtime/problem/problem_subject.h"
-#include "faults/remote.h"
 #include "verify/limit_plan.h"
 
 #include <inttypes.h>

@@ -1,10 +1,10 @@
 #include "cli/verify.h"
 
 #include "base/interrupt.h"
-#include "cli/verify_options.h"
 #include "base/output/progress.h"
-#include "runtime/problem/problem.h"
+#include "cli/verify_options.h"
 #include "result/result_json.h"
+#include "runtime/problem/problem.h"
 
 typedef struct task_link {
     const cluster *ranks;

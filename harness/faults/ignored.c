@@ -1,9 +1,9 @@
 #include "faults/ignored.h"
 
 #include "base/files.h"
+#include "base/json/json.h"
 #include "faults/store.h"
 #include "result/case_file.h"
-#include "base/json/json.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "faults/ignored.h"
-#include "result/case_file.h"
 #include "faults/remote.h"
+#include "result/case_file.h"
 
 #include <stdlib.h>
 #include <string.h>

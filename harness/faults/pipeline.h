@@ -3,9 +3,9 @@
  * does can lose it. */
 #pragma once
 
+#include "faults/shrink/shrink.h"
 #include "faults/store.h"
 #include "result/result.h"
-#include "faults/shrink/shrink.h"
 
 /* Whatever can run a case again: a probe for the subject's own solvers, or check's jury for an
  * outside program. For a timeout it is first asked to be `hasty`, and use a far shorter limit:

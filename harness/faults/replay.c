@@ -1,7 +1,7 @@
 #include "faults/replay.h"
 
-#include "process/parent.h"
 #include "base/text.h"
+#include "process/parent.h"
 
 char *replay_command_for(const char *program, const char *command, const char *name,
                          const char *option) {

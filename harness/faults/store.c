@@ -1,8 +1,8 @@
 #include "faults/store.h"
 
 #include "base/files.h"
-#include "result/case_file.h"
 #include "base/json/json.h"
+#include "result/case_file.h"
 
 #include <stdlib.h>
 #include <string.h>

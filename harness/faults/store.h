@@ -6,8 +6,8 @@
  * one that was saved before it had been shrunk. */
 #pragma once
 
-#include "result/finding.h"
 #include "base/json/json.h"
+#include "result/finding.h"
 
 typedef struct store {
     const char *folder;

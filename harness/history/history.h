@@ -1,8 +1,8 @@
 /* The stored timings, in memory. */
 #pragma once
 
-#include "history/database.h"
 #include "bench/stats/metric.h"
+#include "history/database.h"
 
 typedef struct stored_machine {
     int64_t id;

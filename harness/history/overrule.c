@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The places, among a series' points, at which a stretch may start within a check's span. */
+/* The places, among a series' points, at which a stretch may start within a confirmation's span. */
 typedef struct span {
     size_t first, last;
 } span;
@@ -20,7 +20,8 @@ size_t place_of_run(const history *past, const series *line, int64_t run) {
 }
 
 /* False if either run is gone, or they have since changed places. */
-static bool find_span(const review *reviewed, const series *line, const check *made, span *found) {
+static bool find_span(const review *reviewed, const series *line, const confirmation *made,
+                      span *found) {
     *found = (span){place_of_run(&reviewed->past, line, made->after_run) + 1,
                     place_of_run(&reviewed->past, line, made->run)};
     return found->first <= found->last && found->last < line->count;
@@ -31,13 +32,13 @@ static bool is_within(span range, const stretch *part) {
 }
 
 /* A report may be asked for at a higher threshold than the night's. */
-static bool found_step(const review *reviewed, const check *made) {
+static bool found_step(const review *reviewed, const confirmation *made) {
     return made->is_step && fabs(made->change.value) >= log_threshold(reviewed->threshold_percent);
 }
 
-/* The stretch whose start fits the check's step best: the largest step that goes the same way, or
- * else one at the span's very end. 0 if there is neither. */
-static size_t best_cut(const segmentation *levels, span range, const check *made) {
+/* The stretch whose start fits the confirmation's step best: the largest step that goes the same
+ * way, or else one at the span's very end. 0 if there is neither. */
+static size_t best_cut(const segmentation *levels, span range, const confirmation *made) {
     size_t best = 0;
     double largest = 0;
     for (size_t i = 1; i < levels->count; i++) {
@@ -80,8 +81,9 @@ static void split_at(trend *benchmark, size_t place, estimate step) {
     measure_level(benchmark->line, &before[1]);
 }
 
-/* Where in the span the values rise or fall most in the check's direction; the last of equals. */
-static size_t likeliest_place(const series *line, span range, const check *made) {
+/* Where in the span the values rise or fall most in the confirmation's direction; the last of
+ * equals. */
+static size_t likeliest_place(const series *line, span range, const confirmation *made) {
     size_t best = range.last;
     double largest = 0;
     for (size_t at = range.last; at >= range.first; at--) {
@@ -95,9 +97,9 @@ static size_t likeliest_place(const series *line, span range, const check *made)
     return best;
 }
 
-void cut_at_checks(const review *reviewed, trend *benchmark) {
-    for (size_t i = 0; i < benchmark->checks.count; i++) {
-        const check *made = &benchmark->checks.items[i];
+void cut_at_confirmations(const review *reviewed, trend *benchmark) {
+    for (size_t i = 0; i < benchmark->confirmations.count; i++) {
+        const confirmation *made = &benchmark->confirmations.items[i];
         span range;
         if (found_step(reviewed, made) && find_span(reviewed, benchmark->line, made, &range) &&
             best_cut(&benchmark->levels, range, made) == 0) {
@@ -106,7 +108,8 @@ void cut_at_checks(const review *reviewed, trend *benchmark) {
     }
 }
 
-static void overrule_span(const review *reviewed, trend *benchmark, const check *made, span range) {
+static void overrule_span(const review *reviewed, trend *benchmark, const confirmation *made,
+                          span range) {
     size_t chosen = found_step(reviewed, made) ? best_cut(&benchmark->levels, range, made) : 0;
     for (size_t i = 0; i < benchmark->change_count; i++) {
         change *step = &benchmark->changes[i];
@@ -121,12 +124,12 @@ static void overrule_span(const review *reviewed, trend *benchmark, const check 
 }
 
 void overrule_changes(const review *reviewed, trend *benchmark) {
-    for (size_t i = 0; i < benchmark->checks.count; i++) {
-        const check *made = &benchmark->checks.items[i];
+    for (size_t i = 0; i < benchmark->confirmations.count; i++) {
+        const confirmation *made = &benchmark->confirmations.items[i];
         span range;
         if (find_span(reviewed, benchmark->line, made, &range)) {
             overrule_span(reviewed, benchmark, made, range);
-            benchmark->last_check = range.last + 1 == benchmark->line->count ? made : NULL;
+            benchmark->last_confirmation = range.last + 1 == benchmark->line->count ? made : NULL;
         }
     }
 }

@@ -1,9 +1,9 @@
 /* Adding a run and its timings to the history. */
 #pragma once
 
+#include "bench/stats/timings.h"
 #include "history/database.h"
 #include "result/unchecked.h"
-#include "bench/stats/timings.h"
 
 /* The machine of a run that names none. */
 #define UNNAMED_MACHINE "unnamed"

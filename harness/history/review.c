@@ -110,8 +110,8 @@ static void review_group(const review *reviewed, trend *trends, size_t count) {
     find_missing(&reviewed->past, trends, count);
     find_levels(reviewed, trends, count);
     for (trend *each = trends; each < trends + count; each++) {
-        each->checks = checks_of(&reviewed->checks, each->line->id);
-        cut_at_checks(reviewed, each);
+        each->confirmations = confirmations_of(&reviewed->confirmations, each->line->id);
+        cut_at_confirmations(reviewed, each);
         each->change_count = each->levels.count - 1;
         each->changes = heap_zeroed(each->change_count, sizeof *each->changes);
         for (size_t i = 0; i < each->change_count; i++) {
@@ -196,7 +196,7 @@ static json_t *load_postponed(database *store) {
 review review_history(database *store, double threshold_percent) {
     review reviewed = {.past = history_load(store), .threshold_percent = threshold_percent};
     reviewed.failing = failing_load(store, &reviewed.past);
-    reviewed.checks = checks_load(store);
+    reviewed.confirmations = confirmations_load(store);
     reviewed.postponed = load_postponed(store);
     review_judge(&reviewed);
     mark_failing(&reviewed);
@@ -210,7 +210,7 @@ void review_free(review *reviewed) {
     }
     free(reviewed->trends);
     failing_free(&reviewed->failing);
-    checks_free(&reviewed->checks);
+    confirmations_free(&reviewed->confirmations);
     json_decref(reviewed->postponed);
     history_free(&reviewed->past);
     *reviewed = (review){0};

@@ -88,7 +88,7 @@ static judgement judge_last_run(const trend *benchmark, double threshold_percent
     if (levels->count > 1 && benchmark->changes[levels->count - 2].kind == CHANGE_MACHINE) {
         judged.note = "the machine's speed changed";
     }
-    const check *made = benchmark->last_check;
+    const confirmation *made = benchmark->last_confirmation;
     if (made && !made->is_step) {
         judged = judge_change(line->name, line->metric, judged.old_value, made->change, false,
                               threshold_percent);

@@ -1,11 +1,11 @@
 /* What the history says of each benchmark: its changes, their causes, and its verdict today. */
 #pragma once
 
+#include "bench/stats/judgement.h"
 #include "history/change_points.h"
-#include "history/checks.h"
+#include "history/confirmations.h"
 #include "history/failing.h"
 #include "history/history.h"
-#include "bench/stats/judgement.h"
 
 typedef enum change_kind {
     CHANGE_REGRESSION, /* still there, and not accepted */
@@ -19,9 +19,9 @@ typedef enum change_kind {
 
 typedef struct change {
     change_kind kind;
-    const stretch *after;      /* the stretch before it is after[-1] */
-    estimate size;             /* without the machine's share, unless it is all the machine's */
-    const check *confirmation; /* that measured it side by side; or NULL */
+    const stretch *after; /* the stretch before it is after[-1] */
+    estimate size;        /* without the machine's share, unless it is all the machine's */
+    const confirmation *confirmation; /* that measured it side by side; or NULL */
 } change;
 
 typedef struct trend {
@@ -31,10 +31,10 @@ typedef struct trend {
     change *changes; /* oldest first */
     size_t change_count;
     judgement judged;
-    const change *cause;      /* of a regression or an improvement */
-    const change *unreported; /* a regression that has not raised an alarm yet */
-    check_list checks;        /* borrowed from the review */
-    const check *last_check;  /* if one was made in its last run */
+    const change *cause;                   /* of a regression or an improvement */
+    const change *unreported;              /* a regression that has not raised an alarm yet */
+    confirmation_list confirmations;       /* borrowed from the review */
+    const confirmation *last_confirmation; /* if one was made in its last run */
     bool is_missing;
     bool has_vanished;         /* it is missing since a recent run, along with most of its suite */
     struct trend *lead;        /* the benchmark's leading metric, which may be this one */
@@ -45,7 +45,7 @@ typedef struct review {
     history past;
     trend *trends; /* one for each series */
     failing_list failing;
-    check_list checks;
+    confirmation_list confirmations;
     json_t *postponed; /* a set of "RUN NAME" */
     double threshold_percent;
 } review;

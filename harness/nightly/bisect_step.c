@@ -2,11 +2,11 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
+#include "base/json/json.h"
 #include "base/machine.h"
 #include "bench/suites/against.h"
 #include "bench/suites/bisection.h"
 #include "bench/suites/commit_path.h"
-#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,13 +21,13 @@ static void reopen_searches(night *tonight, const review *reviewed, int64_t run)
             const change *step = &benchmark->changes[at];
             if (step->kind == CHANGE_REGRESSION && step->confirmation &&
                 step->confirmation->search_good) {
-                checks_add(&tonight->checks, step->confirmation);
+                confirmations_add(&tonight->confirmations, step->confirmation);
             }
         }
     }
 }
 
-static const trend *trend_of(const review *reviewed, const check *made) {
+static const trend *trend_of(const review *reviewed, const confirmation *made) {
     const trend *benchmark = reviewed->trends;
     while (benchmark->line->id != made->series) {
         benchmark++;
@@ -36,30 +36,31 @@ static const trend *trend_of(const review *reviewed, const check *made) {
 }
 
 /* Whether it is of instructions whose time has regressed with them, and has its own search. */
-static bool repeats_its_lead(const night *tonight, const trend *benchmark, const check *made) {
+static bool repeats_its_lead(const night *tonight, const trend *benchmark,
+                             const confirmation *made) {
     bool repeats = false;
-    for (size_t i = 0; i < tonight->checks.count; i++) {
-        const check *other = &tonight->checks.items[i];
+    for (size_t i = 0; i < tonight->confirmations.count; i++) {
+        const confirmation *other = &tonight->confirmations.items[i];
         repeats |= other != made && other->series == benchmark->lead->line->id &&
                    other->run == made->run && other->is_step && other->change.value > 0;
     }
     return repeats && benchmark->line->metric == METRIC_INSTRUCTIONS;
 }
 
-static void set_range(check *made, const char *good, const char *bad) {
+static void set_range(confirmation *made, const char *good, const char *bad) {
     heap_replace(&made->search_good, good);
     heap_replace(&made->search_bad, bad);
 }
 
-/* Says how the search stands, in a copy of the cause, which other checks may share. */
-static void set_state(check *made, const char *state) {
+/* Says how the search stands, in a copy of the cause, which other confirmations may share. */
+static void set_state(confirmation *made, const char *state) {
     json_t *cause = made->cause ? json_copy(made->cause) : json_object();
     json_object_set_new(cause, "search", json_text(state));
     json_decref(made->cause);
     made->cause = cause;
 }
 
-static void wait_for_commit(const night *tonight, check *made) {
+static void wait_for_commit(const night *tonight, confirmation *made) {
     const size_t most_named = 5;
     const string_list *lists[] = {&tonight->changes.replaced, &tonight->changes.untracked};
     spar_text state = {0};
@@ -77,7 +78,7 @@ static void wait_for_commit(const night *tonight, check *made) {
 }
 
 /* The two commits are alike. So it was the working tree's changes, or else noise. */
-static void take_alike(const night *tonight, check *made) {
+static void take_alike(const night *tonight, confirmation *made) {
     if (!patch_is_empty(&tonight->changes)) {
         wait_for_commit(tonight, made);
         return;
@@ -92,7 +93,7 @@ static void take_alike(const night *tonight, check *made) {
 
 /* It takes over `cause`. Files that git does not know are then no reason to doubt tonight's commit.
  */
-static void name_commit(const night *tonight, check *made, json_t *cause) {
+static void name_commit(const night *tonight, confirmation *made, json_t *cause) {
     set_range(made, NULL, NULL);
     json_decref(made->cause);
     made->cause = cause;
@@ -102,7 +103,7 @@ static void name_commit(const night *tonight, check *made, json_t *cause) {
     }
 }
 
-static void take_outcome(const night *tonight, check *made, const bisection *search,
+static void take_outcome(const night *tonight, confirmation *made, const bisection *search,
                          bisection_outcome outcome, const failure *cause) {
     if (outcome == BISECTION_FAILED && interrupted()) {
         set_state(made, "the next night goes on bisecting");
@@ -125,12 +126,12 @@ static void take_outcome(const night *tonight, check *made, const bisection *sea
 }
 
 /* The threshold is half of the regression, which noise on either night cannot bridge. */
-static bisection search_between(const night *tonight, const series *line, const check *made,
+static bisection search_between(const night *tonight, const series *line, const confirmation *made,
                                 const char *good, const char *bad, double deadline) {
     bisection search = {tonight->plan.targets,
                         line->name,
                         line->metric,
-                        night_contest_rules(tonight, deadline),
+                        night_ab_rules(tonight, deadline),
                         .good = heap_copy(good),
                         .bad = heap_copy(bad)};
     double half = fmin(100 * expm1(made->change.value / 2), tonight->plan.threshold_percent);
@@ -139,12 +140,13 @@ static bisection search_between(const night *tonight, const series *line, const 
 }
 
 /* Whether `other` still seeks its commit where `found` has just found one. */
-static bool may_share_commit(const check *found, const check *other) {
+static bool may_share_commit(const confirmation *found, const confirmation *other) {
     return other > found && other->search_good && other->run == found->run &&
            strcmp(other->good_commit, found->good_commit) == 0;
 }
 
-static void share_commit(const night *tonight, const check *found, check *other, double ratio) {
+static void share_commit(const night *tonight, const confirmation *found, confirmation *other,
+                         double ratio) {
     json_t *cause = other->cause ? json_copy(other->cause) : json_object();
     json_object_del(cause, "search");
     for (const char *const *key = (const char *[]){"commit", "subject", "or_one_of", NULL}; *key;
@@ -157,7 +159,7 @@ static void share_commit(const night *tonight, const check *found, check *other,
 
 static bool measure_commit(const bisection *search, const string_list *names, bool by_instructions,
                            two_builds *both) {
-    contest_rules rules = search->rules;
+    ab_rules rules = search->rules;
     rules.chosen.names = names;
     rules.by_instructions = by_instructions;
     rules.counts_once = true;
@@ -167,20 +169,20 @@ static bool measure_commit(const bisection *search, const string_list *names, bo
                           rules.how.deadline, &(failure){0}) &&
            revision_build(&both->sides[NEW_SIDE], search->base, search->bad, NULL,
                           rules.how.deadline, &(failure){0}) &&
-           contest_run(&both->match, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan,
-                       &rules, &(failure){0});
+           ab_test_run(&both->ab, &both->sides[OLD_SIDE].plan, &both->sides[NEW_SIDE].plan, &rules,
+                       &(failure){0});
 }
 
 /* One commit often slows many benchmarks, and one more comparison then saves all their searches. If
  * it is the only commit since the good one, the night has made that comparison already. */
-static void try_on_others(night *tonight, const review *reviewed, const check *found,
+static void try_on_others(night *tonight, const review *reviewed, const confirmation *found,
                           const bisection *search, bool by_instructions) {
-    check *end = tonight->checks.items + tonight->checks.count;
+    confirmation *end = tonight->confirmations.items + tonight->confirmations.count;
     bool is_only = found->run == 0 && tonight->changes.replaced.count == 0 &&
                    strcmp(search->good, found->good_commit) == 0 &&
                    strcmp(search->bad, tonight->head) == 0;
     string_list names = {0};
-    for (check *other = tonight->checks.items; other < end; other++) {
+    for (confirmation *other = tonight->confirmations.items; other < end; other++) {
         const series *line = trend_of(reviewed, other)->line;
         if (may_share_commit(found, other) && is_only) {
             share_commit(tonight, found, other, exp(other->change.value));
@@ -191,9 +193,9 @@ static void try_on_others(night *tonight, const review *reviewed, const check *f
     }
     two_builds both = {0};
     bool is_measured = measure_commit(search, &names, by_instructions, &both);
-    for (check *other = tonight->checks.items; is_measured && other < end; other++) {
+    for (confirmation *other = tonight->confirmations.items; is_measured && other < end; other++) {
         const series *line = trend_of(reviewed, other)->line;
-        const compared_benchmark *compared = comparison_find(&both.match.compared, line->name);
+        const compared_benchmark *compared = comparison_find(&both.ab.compared, line->name);
         const judgement *judged = compared ? &compared->metrics[line->metric] : NULL;
         if (may_share_commit(found, other) && judged && judged->name &&
             judged->verdict == SPEED_REGRESSION && log(judged->ratio) >= other->change.value / 2) {
@@ -204,8 +206,8 @@ static void try_on_others(night *tonight, const review *reviewed, const check *f
     string_list_free(&names);
 }
 
-static void search_from(night *tonight, const review *reviewed, check *made, const char *good,
-                        const char *start, double deadline) {
+static void search_from(night *tonight, const review *reviewed, confirmation *made,
+                        const char *good, const char *start, double deadline) {
     const char *bad = made->search_bad ? made->search_bad : tonight->head;
     bisection search =
         search_between(tonight, trend_of(reviewed, made)->line, made, start, bad, deadline);
@@ -228,7 +230,7 @@ static void search_from(night *tonight, const review *reviewed, check *made, con
 
 /* After a squash or a reset the good commit is not in the branch, and the search starts where the
  * two part. */
-static void pursue(night *tonight, const review *reviewed, check *made, double deadline) {
+static void pursue(night *tonight, const review *reviewed, confirmation *made, double deadline) {
     const repository *within = &tonight->plan.targets->repo;
     const char *bad = made->search_bad ? made->search_bad : tonight->head;
     if (strcmp(made->search_good, bad) == 0) {
@@ -253,13 +255,13 @@ static void pursue(night *tonight, const review *reviewed, check *made, double d
 
 void step_bisect(night *tonight, const review *reviewed, int64_t run, double deadline) {
     reopen_searches(tonight, reviewed, run);
-    check *end = tonight->checks.items + tonight->checks.count;
-    for (check *made = tonight->checks.items; made < end; made++) {
+    confirmation *end = tonight->confirmations.items + tonight->confirmations.count;
+    for (confirmation *made = tonight->confirmations.items; made < end; made++) {
         if (made->search_good && repeats_its_lead(tonight, trend_of(reviewed, made), made)) {
             set_range(made, NULL, NULL);
         }
     }
-    for (check *made = tonight->checks.items; made < end; made++) {
+    for (confirmation *made = tonight->confirmations.items; made < end; made++) {
         if (made->search_good) {
             pursue(tonight, reviewed, made, deadline);
         }

@@ -10,10 +10,10 @@
 #include <math.h>
 #include <string.h>
 
-contest_rules night_contest_rules(const night *tonight, double deadline) {
+ab_rules night_ab_rules(const night *tonight, double deadline) {
     const night_plan *plan = &tonight->plan;
-    contest_rules rules =
-        contest_usual_rules(plan->threshold_percent, plan->jobs ? plan->jobs : machine_cpus());
+    ab_rules rules =
+        ab_usual_rules(plan->threshold_percent, plan->jobs ? plan->jobs : machine_cpus());
     rules.how.out = tonight->whole_out;
     rules.how.deadline = deadline;
     return rules;
@@ -23,7 +23,7 @@ static bool is_by_instructions(const suspect *who) {
     return who->line->metric == METRIC_INSTRUCTIONS;
 }
 
-/* Suspects with one good commit and one kind of measuring share a build and a contest. */
+/* Suspects with one good commit and one kind of measuring share a build and an A/B test. */
 static bool go_together(const suspect *a, const suspect *b) {
     return strcmp(a->good_commit, b->good_commit) == 0 &&
            is_by_instructions(a) == is_by_instructions(b);
@@ -31,7 +31,8 @@ static bool go_together(const suspect *a, const suspect *b) {
 
 /* Tonight's commit can be the next good one only if it is what was measured, and is known to be no
  * worse than the steps so far say. Else small changes could add up unseen. */
-static void set_anchor(const night *tonight, const suspect *who, bool is_clear, check *made) {
+static void set_anchor(const night *tonight, const suspect *who, bool is_clear,
+                       confirmation *made) {
     bool has_uncommitted_step =
         !patch_is_empty(&tonight->changes) && (made->is_step || who->offset != 0);
     if (has_uncommitted_step || (!made->is_step && !is_clear)) {
@@ -41,15 +42,16 @@ static void set_anchor(const night *tonight, const suspect *who, bool is_clear, 
 }
 
 /* `judged` is NULL where both sides are one and the same commit. */
-static void add_check(night *tonight, const suspect *who, const judgement *judged, json_t *cause) {
+static void add_confirmation(night *tonight, const suspect *who, const judgement *judged,
+                             json_t *cause) {
     double threshold = log_threshold(tonight->plan.threshold_percent);
     estimate total = judged ? judged->change : (estimate){.freedom = 1};
     bool has_changed =
         judged && (judged->verdict == SPEED_REGRESSION || judged->verdict == SPEED_IMPROVEMENT);
-    check made = {.series = who->line->id,
-                  .after_run = who->after_run,
-                  .good_commit = (char *)who->good_commit,
-                  .change = {total.value - who->offset, total.variance, total.freedom}};
+    confirmation made = {.series = who->line->id,
+                         .after_run = who->after_run,
+                         .good_commit = (char *)who->good_commit,
+                         .change = {total.value - who->offset, total.variance, total.freedom}};
     double margin = estimate_margin(made.change);
     /* Against a known offset, what has gone is the whole of it or is judged like any other change.
      */
@@ -67,7 +69,7 @@ static void add_check(night *tonight, const suspect *who, const judgement *judge
         made.cause = cause;
     }
     if (!who->is_second_look || made.search_good) {
-        checks_add(&tonight->checks, &made);
+        confirmations_add(&tonight->confirmations, &made);
     }
 }
 
@@ -94,7 +96,7 @@ static void leave_unchecked(night *tonight, const suspect *who, bool is_cut, unc
 /* The machine does not change a count. So what clean builds do not show lies in the user's own
  * tree. */
 static void doubt_count(night *tonight, const suspect *who) {
-    const check *made = checks_find(&tonight->checks, who->line->id, 0);
+    const confirmation *made = confirmations_find(&tonight->confirmations, who->line->id, 0);
     const point *last = series_last(who->line);
     if (is_by_instructions(who) && who->shows_step && made && !made->is_step &&
         last->value > last[-1].value) {
@@ -105,10 +107,10 @@ static void doubt_count(night *tonight, const suspect *who) {
     }
 }
 
-static const suite_fault *fault_of(const contest *match, const char *name) {
+static const suite_fault *fault_of(const ab_test *ab, const char *name) {
     for (size_t side = SIDES; side-- > 0;) {
-        const bout_list *bouts = &match->bouts[side];
-        for (const suite_fault *each = bouts->faults; each < bouts->faults + bouts->fault_count;
+        const unit_list *units = &ab->units[side];
+        for (const suite_fault *each = units->faults; each < units->faults + units->fault_count;
              each++) {
             if (path_is_under(name, each->suite->name)) {
                 return each;
@@ -118,30 +120,30 @@ static const suite_fault *fault_of(const contest *match, const char *name) {
     return NULL;
 }
 
-/* A contest that was cut short still counts where it reached a verdict. */
-static void take_verdict(night *tonight, const suspect *who, const contest *match) {
-    const compared_benchmark *found = comparison_find(&match->compared, who->line->name);
+/* An A/B test that was cut short still counts where it reached a verdict. */
+static void take_verdict(night *tonight, const suspect *who, const ab_test *ab) {
+    const compared_benchmark *found = comparison_find(&ab->compared, who->line->name);
     const judgement *judged = found ? &found->metrics[who->line->metric] : NULL;
-    const suite_fault *fault = fault_of(match, who->line->name);
+    const suite_fault *fault = fault_of(ab, who->line->name);
     if (judged && judged->name && !isnan(judged->ratio) &&
-        (!match->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
-        add_check(tonight, who, judged, found->cause);
+        (!ab->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
+        add_confirmation(tonight, who, judged, found->cause);
         doubt_count(tonight, who);
     } else {
-        leave_unchecked(tonight, who, match->was_cut,
+        leave_unchecked(tonight, who, ab->was_cut,
                         fault && fault->suite->shared_program ? UNCHECKED_BROKEN : UNCHECKED_DOUBT,
                         fault ? fault->cause.message
                               : "one of the two gives no such figure for it");
     }
 }
 
-static bool hold_contest(night *tonight, const suspect_list *group, const char *commit,
-                         double deadline, failure *error) {
+static bool run_ab_test(night *tonight, const suspect_list *group, const char *commit,
+                        double deadline, failure *error) {
     string_list names = {0};
     for (size_t i = 0; i < group->count; i++) {
         string_list_add(&names, group->items[i].line->name);
     }
-    contest_rules rules = night_contest_rules(tonight, deadline);
+    ab_rules rules = night_ab_rules(tonight, deadline);
     rules.chosen.names = &names;
     rules.by_instructions = is_by_instructions(group->items);
     rules.explains = true;
@@ -151,14 +153,14 @@ static bool hold_contest(night *tonight, const suspect_list *group, const char *
     bool ok = against_commit(&both, tonight->plan.targets, commit, tonight->head, &tonight->changes,
                              &rules, error);
     for (size_t i = 0; ok && i < group->count; i++) {
-        take_verdict(tonight, &group->items[i], &both.match);
+        take_verdict(tonight, &group->items[i], &both.ab);
     }
     two_builds_free(&both);
     string_list_free(&names);
     return ok;
 }
 
-static void check_group(night *tonight, const suspect_list *group, double deadline) {
+static void confirm_group(night *tonight, const suspect_list *group, double deadline) {
     failure cause = {0};
     const char *good = group->items[0].good_commit;
     char *commit = strcmp(good, tonight->head) == 0 ? heap_copy(good)
@@ -168,10 +170,10 @@ static void check_group(night *tonight, const suspect_list *group, double deadli
     bool is_same =
         commit && patch_is_empty(&tonight->changes) && strcmp(commit, tonight->head) == 0;
     bool is_held = commit && !is_same && clock_seconds() < deadline && !interrupted() &&
-                   hold_contest(tonight, group, commit, deadline, &cause);
+                   run_ab_test(tonight, group, commit, deadline, &cause);
     for (const suspect *who = group->items; !is_held && who < group->items + group->count; who++) {
         if (is_same) {
-            add_check(tonight, who, NULL, NULL);
+            add_confirmation(tonight, who, NULL, NULL);
             doubt_count(tonight, who);
         } else {
             leave_unchecked(tonight, who, interrupted() || clock_seconds() >= deadline,
@@ -186,18 +188,18 @@ static suspect_list take_group(suspect *first, const suspect *end) {
     suspect_list group = {heap_zeroed((size_t)(end - first), sizeof *group.items)};
     for (suspect *each = first; each < end; each++) {
         if (go_together(first, each)) {
-            each->is_checked = true;
+            each->is_taken = true;
             group.items[group.count++] = *each;
         }
     }
     return group;
 }
 
-static void check_all(night *tonight, suspect_list *suspects, double deadline) {
+static void confirm_all(night *tonight, suspect_list *suspects, double deadline) {
     for (size_t i = 0; i < suspects->count; i++) {
-        if (!suspects->items[i].is_checked) {
+        if (!suspects->items[i].is_taken) {
             suspect_list group = take_group(&suspects->items[i], suspects->items + suspects->count);
-            check_group(tonight, &group, deadline);
+            confirm_group(tonight, &group, deadline);
             free(group.items);
         }
     }
@@ -207,7 +209,7 @@ static void check_all(night *tonight, suspect_list *suspects, double deadline) {
 static void keep_doubtful(const night *tonight, suspect_list *suspects) {
     size_t kept = 0;
     for (const suspect *who = suspects->items; who < suspects->items + suspects->count; who++) {
-        const check *made = checks_find(&tonight->checks, who->line->id, 0);
+        const confirmation *made = confirmations_find(&tonight->confirmations, who->line->id, 0);
         if (made && !made->is_step && who->older &&
             strcmp(who->older->commit, who->good_commit) != 0) {
             suspects->items[kept++] = (suspect){
@@ -217,11 +219,12 @@ static void keep_doubtful(const night *tonight, suspect_list *suspects) {
     suspects->count = kept;
 }
 
-static void note_checks(night *tonight) {
-    size_t made = tonight->checks.count;
+static void note_confirmations(night *tonight) {
+    size_t made = tonight->confirmations.count;
     size_t worse = 0;
     for (size_t i = 0; i < made; i++) {
-        worse += tonight->checks.items[i].is_step && tonight->checks.items[i].change.value > 0;
+        worse += tonight->confirmations.items[i].is_step &&
+                 tonight->confirmations.items[i].change.value > 0;
     }
     if (made > 0) {
         string_list_take(
@@ -233,9 +236,9 @@ static void note_checks(night *tonight) {
 
 void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline) {
     suspect_list suspects = choose_suspects(reviewed, run);
-    check_all(tonight, &suspects, deadline);
+    confirm_all(tonight, &suspects, deadline);
     keep_doubtful(tonight, &suspects);
-    check_all(tonight, &suspects, deadline);
+    confirm_all(tonight, &suspects, deadline);
     free(suspects.items);
-    note_checks(tonight);
+    note_confirmations(tonight);
 }

@@ -1,10 +1,10 @@
 /* One night: its stages, run within a budget, and what they brought. */
 #pragma once
 
+#include "bench/suites/units.h"
 #include "build/patch.h"
-#include "history/checks.h"
+#include "history/confirmations.h"
 #include "history/record.h"
-#include "bench/suites/bouts.h"
 
 typedef struct night_plan {
     project *targets;
@@ -62,11 +62,12 @@ typedef struct night {
     run_result coverage;
     run_result
         result; /* one finding for each fault, whichever stages met it; all that is unchecked */
-    bout_list bouts; /* a project's */
+    unit_list units; /* a project's */
 
     char *head; /* a project's commit; NULL outside a git checkout */
     tree_patch changes;
-    check_list checks; /* tonight's, whose `run` is 0, and older ones whose search went on */
+    confirmation_list
+        confirmations; /* tonight's, whose `run` is 0, and older ones whose search went on */
     earlier_finding *earlier;
     size_t earlier_count;
 } night;

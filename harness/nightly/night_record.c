@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "base/words.h"
-#include "history/commit_order.h"
 #include "base/output/style.h"
-#include "result/result_json.h"
+#include "base/words.h"
 #include "bench/stats/date.h"
+#include "history/commit_order.h"
+#include "result/result_json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -120,7 +120,7 @@ int64_t record_sweep(const night *tonight, database *store) {
     origin.part = tried_every_benchmark(tonight) ? NULL : "";
     int64_t run = record_run(store, &tonight->bench.result.timings, &origin);
     record_position(store, run, plan->folder);
-    checks_store(store, &tonight->checks, run);
+    confirmations_store(store, &tonight->confirmations, run);
     record_unchecked(store, run, &tonight->result.unchecked);
     return run;
 }
@@ -138,8 +138,8 @@ static void record_coverage(database *store, int64_t run, const run_result *coun
 }
 
 static void record_turns(const night *tonight, database *store, int64_t run) {
-    for (const bout *each = tonight->bouts.items;
-         each < tonight->bouts.items + tonight->bouts.count; each++) {
+    for (const bench_unit *each = tonight->units.items;
+         each < tonight->units.items + tonight->units.count; each++) {
         if (each->had_turn) {
             DATABASE_RUN(store, "INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?, ?)", "sssif",
                          tonight->plan.origin.machine, tonight->suite, each->name, run,

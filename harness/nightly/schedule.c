@@ -2,10 +2,10 @@
 #include "nightly/steps.h"
 
 #include "base/interrupt.h"
-#include "process/locate.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "history/project_suite.h"
+#include "process/locate.h"
 #include "target/building.h"
 
 #include <math.h>
@@ -233,9 +233,9 @@ void night_free(night *tonight) {
     free(tonight->earlier);
     result_free(&tonight->coverage);
     result_free(&tonight->result);
-    bouts_free(&tonight->bouts);
+    units_free(&tonight->units);
     patch_free(&tonight->changes);
-    checks_free(&tonight->checks);
+    confirmations_free(&tonight->confirmations);
     string_list_free(&tonight->solvable);
     target_free(&tonight->self);
     free(tonight->head);

@@ -72,8 +72,8 @@ void step_fuzz(night *tonight, double seconds) {
     conclude_search(tonight, part, started);
 }
 
-/* The night means to check only as many of its cases as fit, so the rest are a note. They stay out
- * of the count of cases, which is the seed's. */
+/* The night means to confirmation only as many of its cases as fit, so the rest are a note. They
+ * stay out of the count of cases, which is the seed's. */
 static void join_limits(stage *part, run_result *limits) {
     for (problem_result *each = limits->problems; each < limits->problems + limits->problem_count;
          each++) {

@@ -1,8 +1,8 @@
 /* The parts of a night, in the order in which they run. */
 #pragma once
 
+#include "bench/suites/ab_test.h"
 #include "history/review.h"
-#include "bench/suites/contest.h"
 #include "nightly/night.h"
 #include "target/ask.h"
 
@@ -41,10 +41,10 @@ void step_retime(night *tonight, const string_list *names, double seconds);
 
 /* ---- confirm_step.c and bisect_step.c ---- */
 
-/* These take a review that includes tonight's `run`, and add to the night's checks. */
+/* These take a review that includes tonight's `run`, and add to the night's confirmations. */
 void step_confirm(night *tonight, const review *reviewed, int64_t run, double deadline);
 void step_bisect(night *tonight, const review *reviewed, int64_t run, double deadline);
-contest_rules night_contest_rules(const night *tonight, double deadline);
+ab_rules night_ab_rules(const night *tonight, double deadline);
 
 /* ---- search_steps.c ---- */
 
@@ -59,8 +59,8 @@ void step_replay(night *tonight);
 
 /* ---- night_record.c ---- */
 
-/* Stores the sweep as a run, in its commit's place, with the checks and what is unchecked. Returns
- * the run's id. */
+/* Stores the sweep as a run, in its commit's place, with the confirmations and what is unchecked.
+ * Returns the run's id. */
 int64_t record_sweep(const night *tonight, database *store);
 
 /* What the history knows a finding by, besides its problem and its solver. */

@@ -45,9 +45,9 @@ static bool looks_worse(const trend *benchmark, double threshold) {
     return any;
 }
 
-/* A step that the values show and no check has explained: a regression that would raise an alarm, a
- * recent improvement, or what may be only the end of the machine's slow spell. NULL if there is
- * none. */
+/* A step that the values show and no confirmation has explained: a regression that would raise an
+ * alarm, a recent improvement, or what may be only the end of the machine's slow spell. NULL if
+ * there is none. */
 static const change *unexplained_step(const trend *benchmark) {
     if (benchmark->unreported && !benchmark->unreported->confirmation) {
         return benchmark->unreported;
@@ -71,10 +71,10 @@ static bool has_confirmed_regression(const trend *benchmark) {
     return any;
 }
 
-/* No check may reach back over the place of the last step that one found. */
-static size_t last_checked(const review *reviewed, const trend *benchmark, bool steps_only) {
-    for (size_t i = benchmark->checks.count; i-- > 0;) {
-        const check *made = &benchmark->checks.items[i];
+/* No confirmation may reach back over the place of the last step that one found. */
+static size_t last_confirmed(const review *reviewed, const trend *benchmark, bool steps_only) {
+    for (size_t i = benchmark->confirmations.count; i-- > 0;) {
+        const confirmation *made = &benchmark->confirmations.items[i];
         size_t place = place_of_run(&reviewed->past, benchmark->line, made->run);
         if (place + 1 < benchmark->line->count && (made->is_step || !steps_only)) {
             return place;
@@ -88,12 +88,12 @@ static size_t later(size_t a, size_t b) {
 }
 
 /* The night before, if the recent ones agree. Otherwise noise may have hidden the slowdown on one
- * of them, and it is the oldest that no check and no step has settled. */
+ * of them, and it is the oldest that no confirmation and no step has settled. */
 static size_t last_good_place(const review *reviewed, const trend *benchmark, double threshold) {
     const series *line = benchmark->line;
     size_t last = line->count - 1;
     size_t first = later(last > RECENT_RUNS ? last - RECENT_RUNS : 0,
-                         last_checked(reviewed, benchmark, false));
+                         last_confirmed(reviewed, benchmark, false));
     for (size_t i = 0; i < benchmark->change_count; i++) {
         size_t start = benchmark->changes[i].after->first;
         first = start < last ? later(first, start) : first;
@@ -109,10 +109,11 @@ static size_t last_good_place(const review *reviewed, const trend *benchmark, do
 
 /* An anchor that last night could not use may never build again. It is dropped, unless it stands
  * for a step that was not committed. */
-static const check *anchored_check(const review *reviewed, const trend *benchmark) {
-    const check_list *checks = &benchmark->checks;
-    const check *last = checks->count > 0 ? &checks->items[checks->count - 1] : NULL;
-    bool is_fresh = last_checked(reviewed, benchmark, false) + 2 == benchmark->line->count;
+static const confirmation *last_anchored(const review *reviewed, const trend *benchmark) {
+    const confirmation_list *confirmations = &benchmark->confirmations;
+    const confirmation *last =
+        confirmations->count > 0 ? &confirmations->items[confirmations->count - 1] : NULL;
+    bool is_fresh = last_confirmed(reviewed, benchmark, false) + 2 == benchmark->line->count;
     return last && last->anchor && (is_fresh || last->offset != 0) ? last : NULL;
 }
 
@@ -124,20 +125,20 @@ static const stored_run *older_run(const review *reviewed, const trend *benchmar
     }
     size_t older =
         later(later(place > RECENT_RUNS ? place - RECENT_RUNS : 0, step->after[-1].first),
-              last_checked(reviewed, benchmark, false));
+              last_confirmed(reviewed, benchmark, false));
     const stored_run *run = &reviewed->past.runs[benchmark->line->points[older].run];
     return older < place && run->commit ? run : NULL;
 }
 
 static suspect describe(const review *reviewed, const trend *benchmark, double threshold) {
     const change *step = unexplained_step(benchmark);
-    const check *anchored = anchored_check(reviewed, benchmark);
+    const confirmation *anchored = last_anchored(reviewed, benchmark);
     size_t place = last_good_place(reviewed, benchmark, threshold);
     if (anchored) {
-        place = last_checked(reviewed, benchmark, false);
+        place = last_confirmed(reviewed, benchmark, false);
     }
     if (step && step->after->first <= place) {
-        place = later(step->after->first - 1, last_checked(reviewed, benchmark, true));
+        place = later(step->after->first - 1, last_confirmed(reviewed, benchmark, true));
     }
     const stored_run *good = &reviewed->past.runs[benchmark->line->points[place].run];
     return (suspect){benchmark->line,
@@ -154,7 +155,7 @@ static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t r
     const series *line = benchmark->line;
     bool can_be = line->count > 1 && reviewed->past.runs[series_last(line)->run].id == run &&
                   metric_raises_alarms(line->metric, benchmark->lead == benchmark);
-    return can_be && (unexplained_step(benchmark) || anchored_check(reviewed, benchmark) ||
+    return can_be && (unexplained_step(benchmark) || last_anchored(reviewed, benchmark) ||
                       has_confirmed_regression(benchmark) ||
                       looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
 }

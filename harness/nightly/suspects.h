@@ -9,13 +9,13 @@ typedef struct suspect {
     const series *line;
     const char *good_commit;
     double offset;     /* how much worse than that commit the series is known to be already */
-    int64_t after_run; /* the check will span the runs after this one */
+    int64_t after_run; /* the confirmation will span the runs after this one */
     /* Noise may have hidden a slowdown on its first nights, so that `good_commit` has it too. This
      * is an older run to fall back on; or NULL. */
     const stored_run *older;
     bool shows_step;    /* its values do, and would be reported */
     bool was_postponed; /* by the night before, which had no time */
-    bool is_checked, is_second_look;
+    bool is_taken, is_second_look;
 } suspect;
 
 typedef struct suspect_list {

@@ -4,8 +4,8 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/pattern.h"
+#include "bench/suites/suite_sweep.h"
 #include "history/alarm.h"
-#include "bench/suites/survey.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,10 +64,10 @@ static void use_spare_time(night *tonight, double deadline) {
     }
 }
 
-static survey_rules rules_for(const night *tonight, const string_list *names, double seconds) {
+static suite_sweep_rules rules_for(const night *tonight, const string_list *names, double seconds) {
     const night_plan *plan = &tonight->plan;
-    survey_rules rules =
-        survey_rules_for_history(plan->each, plan->jobs ? plan->jobs : machine_cpus());
+    suite_sweep_rules rules =
+        suite_sweep_rules_for_history(plan->each, plan->jobs ? plan->jobs : machine_cpus());
     rules.chosen = (selection){plan->names, plan->filter, names};
     rules.counts = !names;
     rules.how.out = tonight->whole_out;
@@ -78,8 +78,8 @@ static survey_rules rules_for(const night *tonight, const string_list *names, do
 /* One whose change waits to be confirmed goes before all others. */
 static void recall_turns(night *tonight) {
     database *store = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
-    for (bout *each = tonight->bouts.items;
-         store && each < tonight->bouts.items + tonight->bouts.count; each++) {
+    for (bench_unit *each = tonight->units.items;
+         store && each < tonight->units.items + tonight->units.count; each++) {
         sqlite3_stmt *row = database_query(
             store,
             "SELECT iif(EXISTS (SELECT 1 FROM unchecked WHERE unchecked.run_id = turns.run_id AND "
@@ -98,14 +98,14 @@ static void recall_turns(night *tonight) {
 
 static void sweep_project(night *tonight, double seconds) {
     run_result *run = &tonight->bench.result;
-    survey_rules rules = rules_for(tonight, NULL, seconds);
-    if (!survey_find(&tonight->bouts, tonight->plan.targets, &rules, run)) {
+    suite_sweep_rules rules = rules_for(tonight, NULL, seconds);
+    if (!suite_sweep_find(&tonight->units, tonight->plan.targets, &rules, run)) {
         return;
     }
     recall_turns(tonight);
-    survey_order_by_wait(&tonight->bouts);
+    suite_sweep_order_by_wait(&tonight->units);
     rules.how.deadline = clock_seconds() + seconds;
-    survey_run(&tonight->bouts, &rules, tonight->head, run);
+    suite_sweep_run(&tonight->units, &rules, tonight->head, run);
     if (run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
         failure cause;
         failure_set(&cause, STATUS_USAGE,
@@ -205,11 +205,11 @@ static void sweep_again(night *tonight, const string_list *names, double seconds
         sweep_program(tonight, names, seconds, again);
         return;
     }
-    survey_rules rules = rules_for(tonight, names, seconds);
-    bout_list bouts = {0};
-    survey_find(&bouts, tonight->plan.targets, &rules, again);
-    survey_run(&bouts, &rules, tonight->head, again);
-    bouts_free(&bouts);
+    suite_sweep_rules rules = rules_for(tonight, names, seconds);
+    unit_list units = {0};
+    suite_sweep_find(&units, tonight->plan.targets, &rules, again);
+    suite_sweep_run(&units, &rules, tonight->head, again);
+    units_free(&units);
 }
 
 void step_retime(night *tonight, const string_list *names, double seconds) {

@@ -2,8 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "process/process.h"
 #include "base/units.h"
+#include "process/process.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* Tells from a status page and the work clock when a callback has taken too long. */
 #pragma once
 
-#include "runtime/status.h"
 #include "process/work_clock.h"
+#include "runtime/status.h"
 
 /* For one call of one callback, on the work clock. */
 typedef struct time_limits {

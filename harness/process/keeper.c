@@ -1,8 +1,8 @@
 #include "process/keeper.h"
 
-#include "process/descendants.h"
 #include "base/files.h"
 #include "base/machine.h"
+#include "process/descendants.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
-#include "process/keeper.h"
 #include "base/machine.h"
 #include "base/units.h"
+#include "process/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>

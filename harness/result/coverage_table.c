@@ -1,7 +1,7 @@
 #include "result/result_text.h"
 
-#include "base/units.h"
 #include "base/output/table.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* A failure, from when it is first seen until it is reported. */
 #pragma once
 
-#include "result/fault_site.h"
 #include "process/child.h"
+#include "result/fault_site.h"
 #include "runtime/subject/mismatch.h"
 #include "runtime/subject/test_case.h"
 

@@ -1,7 +1,7 @@
 #include "result/finding_text.h"
 
-#include "base/units.h"
 #include "base/output/style.h"
+#include "base/units.h"
 #include "result/hex_dump.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "result/result_text.h"
 
 #include "base/machine.h"
-#include "base/units.h"
 #include "base/output/table.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,12 +4,12 @@
  * cross between processes by result/result_json.h, and are joined by result_merge. */
 #pragma once
 
+#include "bench/stats/timings.h"
 #include "result/coverage.h"
 #include "result/finding.h"
-#include "result/unchecked.h"
 #include "result/sketch.h"
+#include "result/unchecked.h"
 #include "runtime/subject/tally.h"
-#include "bench/stats/timings.h"
 
 /* What only verify knows of a problem. */
 typedef struct verify_totals {

@@ -77,7 +77,8 @@ static bool is_engine_frame(const char *frame, const char *rest) {
         rest = strchr(rest, '\n');
         rest = rest ? rest + 1 : NULL;
     }
-    return has_in_line(frame, " in " RUNTIME_PREFIX "call") || (is_runtime_frame(frame) && !has_in_line(outermost, " in spar_"));
+    return has_in_line(frame, " in " RUNTIME_PREFIX "call") ||
+           (is_runtime_frame(frame) && !has_in_line(outermost, " in spar_"));
 }
 
 static bool is_chatter(const char *line) {

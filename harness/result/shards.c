@@ -1,9 +1,9 @@
 #include "result/shards.h"
 
 #include "base/hash/hash.h"
+#include "base/json/lenient_json.h"
 #include "base/output/style.h"
 #include "result/result_json.h"
-#include "base/json/lenient_json.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "result/result_text.h"
 
 #include "base/heap.h"
-#include "base/units.h"
+#include "base/json/json.h"
 #include "base/output/table.h"
+#include "base/units.h"
 #include "bench/stats/benchmark_name.h"
 #include "bench/stats/stats.h"
-#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>

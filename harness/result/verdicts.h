@@ -1,8 +1,8 @@
 /* What a comparison of two sweeps adds to a result. */
 #pragma once
 
-#include "result/result.h"
 #include "bench/stats/comparison.h"
+#include "result/result.h"
 
 #define INCONCLUSIVE_WHY "its verdict is inconclusive: the noise is too large for the threshold"
 

@@ -2,9 +2,9 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/words.h"
 #include "process/parent.h"
 #include "process/process.h"
-#include "base/words.h"
 #include "result/result_json.h"
 #include "target/building.h"
 

@@ -3,12 +3,12 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "process/parent.h"
 #include "base/paths.h"
-#include "process/process.h"
 #include "build/cache.h"
 #include "build/source_kind.h"
 #include "build/sources.h"
+#include "process/parent.h"
+#include "process/process.h"
 
 #include <fcntl.h>
 #include <math.h>

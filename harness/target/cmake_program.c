@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "base/paths.h"
-#include "process/process.h"
 #include "base/words.h"
+#include "process/process.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/pattern.h"
-#include "process/process.h"
 #include "base/words.h"
+#include "process/process.h"
 
 #include <string.h>
 #include <unistd.h>

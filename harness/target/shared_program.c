@@ -1,10 +1,10 @@
 #include "target/shared_program.h"
 
 #include "base/files.h"
-#include "process/locate.h"
 #include "base/paths.h"
-#include "process/process.h"
 #include "base/words.h"
+#include "process/locate.h"
+#include "process/process.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "process/child.h"
-#include "runtime/subject/examiner.h"
 #include "result/sketch.h"
+#include "runtime/subject/examiner.h"
 #include "verify/case_source.h"
 #include "verify/evidence.h"
 

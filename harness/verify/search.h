@@ -6,13 +6,13 @@
 #include "verify/round.h"
 
 /* A failure as it was first seen, and saved. */
-typedef struct sighting {
+typedef struct first_failure {
     finding seen;    /* its verdict is VERDICT_OK while there is none */
     uint64_t count;  /* how many cases failed */
     uint64_t length; /* that of the case, as the examiner measures it */
     int trusted;     /* for a wrong answer, the solver that gave the expected one */
     bool with_answer_file;
-} sighting;
+} first_failure;
 
 typedef struct search {
     const verify_job *job;
@@ -21,7 +21,7 @@ typedef struct search {
     probe retest;
     pipeline line;
     culprit_set ran;
-    sighting wrong[CULPRITS], dead[CULPRITS];
+    first_failure wrong[CULPRITS], dead[CULPRITS];
     evidence sizes;
     uint64_t first_too_large; /* under --limits, the search ends at this case */
     double started, deadline;
@@ -31,14 +31,15 @@ typedef struct search {
     uint64_t refused;               /* saved files that are no input */
 } search;
 
-/* sightings.c: notes a round's wrong answers, and keeps the shorter input of the old and the new.
+/* first_failures.c: notes a round's wrong answers, and keeps the shorter input of the old and the
+ * new.
  */
 void note_mismatches(search *state, const round_plan *plan, const round_results *results,
                      bool counted);
 /* Notes a death and retires its culprit. Fails if that is trusted code, or the machine. */
 bool note_death(search *state, const round_plan *plan, const child_outcome *death, failure *error);
-/* Takes every sighting through the pipeline. */
-bool follow_sightings(search *state, failure *error);
+/* Takes every first failure through the pipeline. */
+bool follow_first_failures(search *state, failure *error);
 
 /* isolate.c: finds which callback and case killed a round, and notes that. */
 bool isolate_death(search *state, const round_plan *plan, const round_outcome *death,

@@ -253,7 +253,7 @@ bool verify_subject(const verify_job *job, problem_result *result, failure *erro
         describe_limits(state);
     }
     list_solvers(state);
-    ok &= follow_sightings(state, ok ? error : &(failure){0});
+    ok &= follow_first_failures(state, ok ? error : &(failure){0});
     result_count_cases(result);
     free(state);
     return ok;

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/units.h"
-#include "runtime/read/input.h"
 #include "result/sketch.h"
+#include "runtime/read/input.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "base/files.h"
 #include "fuzz/target/execution.h"
 #include "fuzz/target/protocol.h"
-#include "runtime/problem/problem_subject.h"
 #include "problems/problems.h"
+#include "runtime/problem/problem_subject.h"
 
 static const spar_problem *const problems[] = {BUILT_IN_PROBLEMS};
 

@@ -2,13 +2,13 @@
 #include "unit.h"
 
 #include "base/heap.h"
+#include "faults/mix.h"
+#include "problems/problems.h"
+#include "runs_problem.h"
 #include "runtime/problem/oracle.h"
 #include "runtime/problem/problem.h"
 #include "runtime/problem/problem_subject.h"
-#include "problems/problems.h"
 #include "runtime/read/input.h"
-#include "runs_problem.h"
-#include "faults/mix.h"
 
 enum {
     CASES_PER_FAMILY = 150,

@@ -2,13 +2,13 @@
 #include "unit.h"
 
 #include "base/context.h"
-#include "runtime/problem/problem.h"
 #include "problems/grid/grid_random.h"
 #include "problems/grid/kernels.h"
 #include "problems/problems.h"
 #include "problems/wallbreak/wallbreak_problem.h"
 #include "problems/waypoints/waypoints_problem.h"
 #include "reference/reference.h"
+#include "runtime/problem/problem.h"
 #include "solvers/grid/pack.h"
 #include "solvers/hexant/hexant.h"
 

@@ -1,8 +1,8 @@
 #include "base/output/progress.h"
 
 #include "base/machine.h"
-#include "base/units.h"
 #include "base/output/style.h"
+#include "base/units.h"
 
 static const double REDRAW_SECONDS = 0.2;
 static const double FIRST_LOG_SECONDS = 5;

@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
+#include "check/format/extremes.h"
 #include "check/format/generate.h"
 #include "check/format/moves.h"
 #include "check/format/parse.h"
-#include "check/format/survey.h"
 #include "check/format/validate.h"
 
 #include <string.h>
@@ -32,7 +32,7 @@ bool format_parse(input_format *format, const char *bytes, size_t length, parse_
                            LONGEST_FORMAT);
     }
     spar_context context = {0};
-    bool ok = parse_rules(format, bytes, length, error) && format_survey(format, error) &&
+    bool ok = parse_rules(format, bytes, length, error) && format_check_extremes(format, error) &&
               first_input(format, &context, error);
     context_free(&context);
     return ok;

@@ -1,7 +1,7 @@
 #include "check/format/generate.h"
 
 #include "check/format/draw.h"
-#include "check/format/survey.h"
+#include "check/format/extremes.h"
 
 enum {
     ATTEMPTS = 400,    /* at one input. A rule that one draw in twenty meets is then never missed */

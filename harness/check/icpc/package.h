@@ -1,8 +1,8 @@
 /* An ICPC problem package (legacy or 2025-09), or a plain folder of tests. */
 #pragma once
 
-#include "check/programs/program.h"
 #include "check/icpc/settings.h"
+#include "check/programs/program.h"
 
 typedef struct package_test {
     char *input_path, *answer_path;

@@ -1,8 +1,8 @@
 #include "check/icpc/settings.h"
 
 #include "base/files.h"
-#include "base/words.h"
 #include "base/json/yaml_map.h"
+#include "base/words.h"
 
 #include <string.h>
 

@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "process/process.h"
 #include "base/words.h"
 #include "build/cache.h"
 #include "build/compiler.h"
 #include "build/depfile.h"
 #include "check/programs/java_source.h"
+#include "process/process.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
-#include "process/locate.h"
 #include "base/words.h"
 #include "build/cache.h"
+#include "process/locate.h"
 
 #include <inttypes.h>
 #include <string.h>

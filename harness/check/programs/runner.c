@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "process/process.h"
 #include "base/units.h"
 #include "base/words.h"
+#include "process/process.h"
 
 #include <errno.h>
 #include <math.h>
@@ -20,7 +20,7 @@
 
 enum {
     INTERRUPT_POLL_MS = 20,
-    SMALLEST_STACK = 1 << 20, /* the warden lives under this limit too */
+    SMALLEST_STACK = 1 << 20, /* the limiter lives under this limit too */
     EXCESS_OUTPUT_KEPT = 1024,
     ERROR_LINES_SHOWN = 12,
     ERROR_BYTES_SHOWN = 2000,
@@ -30,7 +30,7 @@ static double wall_limit(const run_limits *limits) {
     return 1.5 * limits->seconds + 0.5;
 }
 
-static bool open_link(warden_link *link, int *far_end) {
+static bool open_link(limiter_link *link, int *far_end) {
     int ends[2] = {-1, -1};
     void *page =
         mmap(NULL, sizeof *link->page, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -52,15 +52,15 @@ bool runner_start(runner *self, failure *error) {
     self->folder = heap_checked(realpath(folder, NULL));
     free(folder);
     int far_end = -1;
-    self->warden = open_link(&self->link, &far_end) ? fork() : -1;
-    if (self->warden == 0) {
+    self->limiter = open_link(&self->link, &far_end) ? fork() : -1;
+    if (self->limiter == 0) {
         close(self->link.socket);
         self->link.socket = far_end;
-        warden_serve(&self->link);
+        limiter_serve(&self->link);
         folder_remove(self->folder);
         _exit(0);
     }
-    bool ok = self->warden > 0 ||
+    bool ok = self->limiter > 0 ||
               FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot start a process to run programs");
     close(far_end);
     if (ok) {
@@ -72,9 +72,9 @@ bool runner_start(runner *self, failure *error) {
 }
 
 void runner_stop(runner *self) {
-    shutdown(self->link.socket, SHUT_RDWR); /* wardens forked later hold copies of it */
-    if (self->warden > 0) {
-        TEMP_FAILURE_RETRY(waitpid(self->warden, NULL, 0));
+    shutdown(self->link.socket, SHUT_RDWR); /* limiters forked later hold copies of it */
+    if (self->limiter > 0) {
+        TEMP_FAILURE_RETRY(waitpid(self->limiter, NULL, 0));
     }
     if (self->link.page) {
         munmap(self->link.page, sizeof *self->link.page);
@@ -103,7 +103,7 @@ static const char *settings_for(const program *target) {
     return target->from_source && target->language == LANGUAGE_JAVA ? "LC_ALL=C.UTF-8" : "";
 }
 
-static bool fill_request(warden_request *request, const program *target,
+static bool fill_request(limiter_request *request, const program *target,
                          const string_list *arguments, const run_limits *limits) {
     string_list words = {0};
     string_list command = program_command(target, limits, arguments);
@@ -174,7 +174,7 @@ static bool ran_out_of_memory(const spar_text *errors) {
 }
 
 static bool read_report(const runner *self, run_outcome *outcome) {
-    const warden_report *report = &self->link.page->report;
+    const limiter_report *report = &self->link.page->report;
     text_truncate(&outcome->errors, 0);
     spar_write(&outcome->errors, report->errors, report->error_length);
     outcome->wait_status = report->wait_status;
@@ -197,7 +197,7 @@ static bool read_report(const runner *self, run_outcome *outcome) {
 bool runner_run(runner *self, const program *target, const string_list *arguments,
                 const spar_text *input, const run_limits *limits, run_outcome *outcome,
                 failure *error) {
-    warden_page *page = self->link.page;
+    limiter_page *page = self->link.page;
     if (interrupted() || atomic_load(&page->abandon)) {
         return FAIL(error, STATUS_INTERRUPTED, "interrupted");
     }
@@ -211,12 +211,12 @@ bool runner_run(runner *self, const program *target, const string_list *argument
 }
 
 bool runner_is_wanted(const runner *self) {
-    const warden_page *page = self->link.page;
+    const limiter_page *page = self->link.page;
     return !interrupted() && !atomic_load(&page->abandon) && clock_seconds() < page->deadline;
 }
 
 bool runner_host(runner *self, const program *target, const run_limits *limits) {
-    warden_request *request = &self->link.page->request;
+    limiter_request *request = &self->link.page->request;
     bool ok = fill_request(request, target, NULL, limits);
     request->is_hosted = true;
     runner_resume(self, INFINITY);

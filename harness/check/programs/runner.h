@@ -1,14 +1,14 @@
 /* Runs programs under limits, one at a time. This limits resources; it is no sandbox. */
 #pragma once
 
+#include "check/programs/limiter.h"
 #include "check/programs/program.h"
-#include "check/programs/warden.h"
 
 #include <sys/types.h>
 
 typedef struct runner {
-    warden_link link;
-    pid_t warden;
+    limiter_link link;
+    pid_t limiter;
     char *folder; /* temporary, and removed even if spar is killed */
 } runner;
 

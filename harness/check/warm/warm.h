@@ -1,5 +1,5 @@
 /* Runs a Python or Java program without paying for its runtime's start each time. A server, which
- * is one long run under a warden of its own, gives each case a fork or a new class loader.
+ * is one long run under a limiter of its own, gives each case a fork or a new class loader.
  *
  * The one rule: this is only a shortcut for runs that end well. Whatever else happens is run again
  * in a fresh process, which decides.

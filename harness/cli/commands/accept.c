@@ -2,8 +2,8 @@
 
 #include "base/hash/seen.h"
 #include "base/suggest.h"
-#include "history/review.h"
 #include "history/report/verdict_table.h"
+#include "history/review.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -3,15 +3,15 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/output/style.h"
 #include "base/paths.h"
+#include "bench/suites/suite_sweep.h"
 #include "cli/history_options.h"
 #include "cli/publish.h"
 #include "cli/resolve.h"
 #include "history/commit_order.h"
 #include "history/project_suite.h"
 #include "history/record.h"
-#include "bench/suites/survey.h"
-#include "base/output/style.h"
 #include "target/revision.h"
 
 #include <errno.h>
@@ -26,7 +26,7 @@ typedef struct backfill {
     project base;
     char *db, *machine, *suite;
     run_result result;
-    survey_rules rules;
+    suite_sweep_rules rules;
     string_list measured, known; /* commits */
     json_t *skipped;
 } backfill;
@@ -171,20 +171,20 @@ static bool keep_sweep(backfill *job, const char *commit, const run_result *swee
 /* A commit that is cut short is not stored, so that the next run takes it whole. */
 static bool measure_build(backfill *job, const char *commit, project *built, failure *error) {
     string_list timed = {0};
-    survey_rules rules = job->rules;
+    suite_sweep_rules rules = job->rules;
     rules.chosen.except = &timed;
-    bout_list bouts = {0};
+    unit_list units = {0};
     run_result sweep = {BY_BENCH};
     bool ok = find_timed(job, commit, &timed, error);
-    if (ok && survey_find(&bouts, built, &rules, &sweep)) {
-        survey_run(&bouts, &rules, commit, &sweep);
+    if (ok && suite_sweep_find(&units, built, &rules, &sweep)) {
+        suite_sweep_run(&units, &rules, commit, &sweep);
         ok = interrupted() || keep_sweep(job, commit, &sweep, timed.count > 0, error);
     } else if (ok) {
         *error = sweep.error;
         ok = interrupted();
     }
     result_free(&sweep);
-    bouts_free(&bouts);
+    units_free(&units);
     string_list_free(&timed);
     return ok;
 }
@@ -272,7 +272,7 @@ static exit_status fill(backfill *job, failure *error) {
 static exit_status run_backfill(const invocation *call, failure *error) {
     backfill job = {call, .db = option_db(call), .machine = option_machine(call),
                     .skipped = json_array()};
-    job.rules = survey_rules_for_history(option_real(call, "each", 0), option_jobs(call));
+    job.rules = suite_sweep_rules_for_history(option_real(call, "each", 0), option_jobs(call));
     interrupt_catch();
     char *out = path_from_here(option_out(call));
     job.rules.how.out = out;

@@ -152,7 +152,7 @@ static exit_status measure(const invocation *call, project *plan, const selectio
                   &spar_options,
                   .deadline = INFINITY};
     bool compares = option_given(call, "against") && !option_given(call, "list");
-    exit_status status = (compares ? bench_against : bench_survey)(call, plan, chosen, how, error);
+    exit_status status = (compares ? bench_against : bench_suites)(call, plan, chosen, how, error);
     string_list_free(&spar_options);
     free(out);
     return status;

@@ -1,16 +1,16 @@
 #include "cli/measure_options.h"
 
 #include "base/interrupt.h"
-#include "process/locate.h"
+#include "base/json/json.h"
 #include "base/machine.h"
 #include "base/paths.h"
+#include "bench/suites/bisection.h"
 #include "cli/history_options.h"
 #include "cli/publish.h"
 #include "cli/resolve.h"
-#include "bench/suites/bisection.h"
 #include "history/report/verdict_table.h"
+#include "process/locate.h"
 #include "target/cmake_program.h"
-#include "base/json/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -109,7 +109,7 @@ static exit_status conclude(const invocation *call, bisection *search, failure *
 static exit_status search_in(const invocation *call, const project *base, failure *error) {
     bisection search = {base, call->operands.items[0], .wants_first = true};
     char *out = path_from_here(option_out(call));
-    bool ok = read_contest_rules(call, &search.rules, error) && read_ends(call, &search, error);
+    bool ok = read_ab_rules(call, &search.rules, error) && read_ends(call, &search, error);
     search.measured = search.rules.by_instructions ? METRIC_INSTRUCTIONS : METRIC_WALL_TIME;
     search.rules.how.out = out;
     search.rules.how.deadline = clock_seconds() + option_real(call, "time", INFINITY);

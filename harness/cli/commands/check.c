@@ -4,11 +4,11 @@
 #include "base/words.h"
 #include "check/check.h"
 #include "check/check_output.h"
-#include "cli/publish.h"
 #include "check/format/format.h"
 #include "check/icpc/compare.h"
-#include "runtime/problem/problem.h"
+#include "cli/publish.h"
 #include "result/result_json.h"
+#include "runtime/problem/problem.h"
 
 #include <string.h>
 

@@ -9,8 +9,8 @@
 #include "fuzz/driver/campaign.h"
 #include "fuzz/driver/coverage.h"
 #include "fuzz/driver/workspace.h"
-#include "runtime/problem/problem.h"
 #include "result/result_text.h"
+#include "runtime/problem/problem.h"
 #include "target/building.h"
 
 #include <inttypes.h>

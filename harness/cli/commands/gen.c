@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/interrupt.h"
-#include "cli/mix_options.h"
-#include "check/format/format.h"
 #include "base/output/progress.h"
+#include "check/format/format.h"
+#include "cli/mix_options.h"
 #include "runtime/problem/problem.h"
 
 #include <inttypes.h>

@@ -1,12 +1,12 @@
 #include "cli/history_options.h"
 
+#include "base/output/style.h"
+#include "bench/stats/date.h"
 #include "cli/publish.h"
 #include "history/commit_order.h"
 #include "history/record.h"
-#include "base/output/style.h"
 #include "history/report/report.h"
 #include "result/verdicts.h"
-#include "bench/stats/date.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,11 +1,11 @@
 #include "cli/command.h"
 
 #include "base/interrupt.h"
-#include "base/machine.h"
-#include "cli/list.h"
-#include "base/output/table.h"
-#include "runtime/problem/problem.h"
 #include "base/json/json.h"
+#include "base/machine.h"
+#include "base/output/table.h"
+#include "cli/list.h"
+#include "runtime/problem/problem.h"
 
 static spar_isa parser_isa(const subject *tested) {
     const spar_problem *problem = tested->problem;

@@ -1,12 +1,12 @@
 #include "cli/history_options.h"
 
 #include "base/interrupt.h"
+#include "base/output/style.h"
 #include "cli/measure_options.h"
 #include "cli/publish.h"
 #include "cli/resolve.h"
-#include "nightly/night.h"
-#include "base/output/style.h"
 #include "history/report/report.h"
+#include "nightly/night.h"
 
 #include <string.h>
 #include <time.h>

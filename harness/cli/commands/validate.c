@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
 #include "base/files.h"
+#include "base/output/style.h"
 #include "check/format/format.h"
 #include "check/format/validate.h"
-#include "base/output/style.h"
 #include "runtime/problem/problem.h"
 #include "runtime/read/input.h"
 

@@ -2,10 +2,10 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
-#include "process/parent.h"
 #include "cli/mix_options.h"
 #include "cli/publish.h"
 #include "cli/verify_options.h"
+#include "process/parent.h"
 #include "result/result_text.h"
 
 static exit_status conclude(const invocation *call, run_result *run, failure *error) {

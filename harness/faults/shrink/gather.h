@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/hash/seen.h"
-#include "process/child.h"
 #include "faults/shrink/proposer.h"
+#include "process/child.h"
 
 enum {
     /* A callback may die on a few moves and still be of use. One that hangs is dropped at once. */

@@ -1,8 +1,8 @@
 #include "history/report/caption.h"
 
+#include "base/json/json.h"
 #include "base/text.h"
 #include "bench/stats/metric.h"
-#include "base/json/json.h"
 
 json_t *regressed_metrics(const json_t *benchmark) {
     json_t *entries = json_array();

@@ -1,8 +1,8 @@
 /* Words that the terminal and Markdown both take from the summary. */
 #pragma once
 
-#include "base/units.h"
 #include "base/json/json.h"
+#include "base/units.h"
 
 /* The benchmark itself if it has regressed, and each of its other metrics whose regression counts.
  */

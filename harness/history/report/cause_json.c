@@ -1,9 +1,9 @@
 #include "history/report/cause_json.h"
 
+#include "base/json/json.h"
 #include "base/text.h"
 #include "build/git.h"
 #include "history/report/verdict_table.h"
-#include "base/json/json.h"
 
 #include <math.h>
 
@@ -36,7 +36,7 @@ static void add_commit(spar_text *sentence, const json_t *cause) {
 
 /* The commit's own change is given apart from the whole where they differ much, which may be from
  * noise or from a second cause. */
-static void add_change(spar_text *sentence, const check *made, metric measured) {
+static void add_change(spar_text *sentence, const confirmation *made, metric measured) {
     double own = member_number(made->cause, "commit_ratio");
     bool has_commit = member_text(made->cause, "commit") != NULL;
     bool is_whole = has_commit && metric_cost(measured, own) >= MOST_OF_IT * made->change.value;
@@ -51,7 +51,7 @@ static void add_change(spar_text *sentence, const check *made, metric measured) 
     }
 }
 
-static json_t *sentence_json(const series *line, const check *made) {
+static json_t *sentence_json(const series *line, const confirmation *made) {
     static const char *const clauses[] = {"explanation", "search"};
     spar_text sentence = {0};
     text_add(&sentence, line->name);
@@ -67,7 +67,7 @@ static json_t *sentence_json(const series *line, const check *made) {
 }
 
 json_t *cause_json(const series *line, const change *step) {
-    const check *made = step->confirmation;
+    const confirmation *made = step->confirmation;
     json_t *object =
         json_pack("{sb so}", "confirmed", true, "last_good", json_text(made->good_commit));
     if (made->change.value > 0) {

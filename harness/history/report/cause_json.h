@@ -4,5 +4,5 @@
 #include "history/trend.h"
 
 /* {"confirmed", "sentence"}, and as far as they are known "commit", "subject", "functions" and the
- * rest of the check's cause. The change must have a confirmation. */
+ * rest of the confirmation's cause. The change must have a confirmation. */
 json_t *cause_json(const series *line, const change *step);

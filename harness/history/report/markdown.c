@@ -1,10 +1,10 @@
 /* A summary short enough for a comment on a pull request. */
 #include "history/report/report.h"
 
+#include "base/json/json.h"
 #include "history/report/caption.h"
 #include "history/report/verdict_table.h"
 #include "result/unchecked.h"
-#include "base/json/json.h"
 
 #include <ctype.h>
 #include <math.h>

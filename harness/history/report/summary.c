@@ -1,10 +1,10 @@
 #include "history/report/report.h"
 
+#include "base/json/json.h"
 #include "history/record.h"
 #include "history/report/trend_json.h"
 #include "history/report/verdict_table.h"
 #include "result/unchecked.h"
-#include "base/json/json.h"
 
 #include <string.h>
 

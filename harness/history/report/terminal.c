@@ -2,10 +2,10 @@
 #include "history/report/report.h"
 
 #include "base/heap.h"
+#include "base/json/json.h"
 #include "base/output/table.h"
 #include "history/report/caption.h"
 #include "history/report/verdict_table.h"
-#include "base/json/json.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "history/report/trend_json.h"
 
 #include "base/text.h"
+#include "bench/stats/timings.h"
 #include "history/overrule.h"
 #include "history/project_suite.h"
-#include "history/review.h"
 #include "history/report/cause_json.h"
-#include "bench/stats/timings.h"
+#include "history/review.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -86,7 +86,7 @@ static json_t *place_json(const review *reviewed, const char *program, const ser
                           const change *step) {
     const stored_run *good = &reviewed->past.runs[line->points[step->after->first - 1].run];
     const stored_run *bad = &reviewed->past.runs[line->points[step->after->first].run];
-    const check *made = step->confirmation;
+    const confirmation *made = step->confirmation;
     const stored_run *surely_bad =
         made
             ? &reviewed->past.runs[line->points[place_of_run(&reviewed->past, line, made->run)].run]

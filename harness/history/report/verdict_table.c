@@ -1,7 +1,7 @@
 #include "history/report/verdict_table.h"
 
-#include "base/output/table.h"
 #include "base/json/json.h"
+#include "base/output/table.h"
 
 #include <math.h>
 

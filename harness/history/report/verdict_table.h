@@ -1,8 +1,8 @@
 /* Verdicts on speed, for a terminal and for scripts. */
 #pragma once
 
-#include "base/units.h"
 #include "base/output/style.h"
+#include "base/units.h"
 #include "bench/stats/comparison.h"
 
 /* The table, worst first, and a line of totals, on standard output. */

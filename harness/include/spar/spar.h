@@ -1,7 +1,7 @@
 /* spar: fast code spars with obvious code.
  *
  * Describe a problem in a `spar_problem`, hand it to SPAR_MAIN, and the program has verify, check,
- * bench, fuzz, nightly and report. docs/own-kernel.md is the tutorial.
+ * bench, fuzz, nightly and report. docs/own-problem.md is the tutorial.
  *
  * How this header grows: fields are only added at the end of a struct, and zero always means the
  * default. Name the fields you set, and end each list with an all-zero entry.

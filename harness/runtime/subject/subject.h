@@ -80,8 +80,8 @@ struct subject {
     /* Optional: then benchmarks time this, and not solvers on parsed texts. */
     timed_call (*start_timing)(const void *data, const void *input, int solver);
 
-    /* Judging the subject's own solvers; see runtime/subject/examiner.h. Without the first, the parser is
-     * not under test. */
+    /* Judging the subject's own solvers; see runtime/subject/examiner.h. Without the first, the
+     * parser is not under test. */
     const void *(*examine_bytes)(examiner *, const char *bytes, size_t length);
     void (*settle)(examiner *, examined_case *);
     void (*examine)(examiner *);

@@ -4,8 +4,8 @@
 
 #include "base/failure.h"
 #include "base/machine.h"
-#include "cli/cluster.h"
 #include "base/output/style.h"
+#include "cli/cluster.h"
 
 #include <mpi.h>
 #include <string.h>

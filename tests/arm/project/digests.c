@@ -2,8 +2,8 @@
  * test, and one more for each mismatch. */
 #include "base/hash/hash.h"
 #include "base/units.h"
-#include "runtime/kernel/registry.h"
 #include "problems/problems.h"
+#include "runtime/kernel/registry.h"
 #include "verify/round.h"
 
 #include <stdio.h>

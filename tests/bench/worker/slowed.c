@@ -1,6 +1,6 @@
 /* spar's hexant with a planted slowdown of 10%: every tenth case is solved twice. */
-#include "runtime/problem/problem.h"
 #include "problems/problems.h"
+#include "runtime/problem/problem.h"
 
 static spar_answer solve_slowly(const void *input, spar_context *context) {
     unsigned *cases = spar_state(context, sizeof *cases);

@@ -5,9 +5,9 @@
 
 #include "base/files.h"
 #include "check/schedule.h"
+#include "faults/shrink/shrink.h"
 #include "runtime/problem/problem.h"
 #include "runtime/problem/problem_subject.h"
-#include "faults/shrink/shrink.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -14,7 +14,7 @@ function sized(benchmark) {
 function speedupsOf(cases) {
   const timed = cases.filter((each) => each.speedup && each.solver !== "reference");
   return [...groupBy(timed, (each) => each.size).values()]
-    .map((rivals) => rivals.find((each) => each.solver === "best") ?? rivals.sort((a, b) => b.speedup - a.speedup)[0])
+    .map((solvers) => solvers.find((each) => each.solver === "best") ?? solvers.sort((a, b) => b.speedup - a.speedup)[0])
     .sort((a, b) => a.size - b.size);
 }
 

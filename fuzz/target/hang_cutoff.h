@@ -8,7 +8,7 @@
 
 /* Call it before the fork server starts. `give_up` is called from a signal handler, and must end
  * the process. */
-void impatience_start(void (*give_up)(void));
+void hang_cutoff_start(void (*give_up)(void));
 
-void impatience_begin(void);
-void impatience_end(void);
+void hang_cutoff_begin(void);
+void hang_cutoff_end(void);

@@ -1,4 +1,4 @@
-#include "bench/suites/bouts.h"
+#include "bench/suites/units.h"
 
 #include "base/machine.h"
 #include "base/pattern.h"
@@ -57,19 +57,19 @@ bool selection_takes(const selection *chosen, const project *plan, const char *n
     return takes;
 }
 
-static void add_bout(bout_list *found, bout whole, const char *own, const selection *chosen) {
-    bout match = whole;
-    match.name = whole_name(whole.suite, own ? own : "");
-    match.own = own ? own_name(whole.suite, match.name) : NULL;
-    if (whole.suite->kind != TARGET_RUN && !is_chosen(chosen, whole.suite, match.name)) {
-        free(match.name);
+static void add_unit(unit_list *found, bench_unit whole, const char *own, const selection *chosen) {
+    bench_unit unit = whole;
+    unit.name = whole_name(whole.suite, own ? own : "");
+    unit.own = own ? own_name(whole.suite, unit.name) : NULL;
+    if (whole.suite->kind != TARGET_RUN && !is_chosen(chosen, whole.suite, unit.name)) {
+        free(unit.name);
         return;
     }
     found->items = heap_grow(found->items, found->count, sizeof *found->items);
-    found->items[found->count++] = match;
+    found->items[found->count++] = unit;
 }
 
-void bouts_add_fault(bout_list *found, const target *suite, const failure *cause) {
+void units_add_fault(unit_list *found, const target *suite, const failure *cause) {
     for (size_t i = 0; i < found->fault_count; i++) {
         if (found->faults[i].suite == suite) {
             return;
@@ -79,31 +79,32 @@ void bouts_add_fault(bout_list *found, const target *suite, const failure *cause
     found->faults[found->fault_count++] = (suite_fault){suite, *cause};
 }
 
-void bouts_report_faults(const bout_list *found, run_result *run) {
+void units_report_faults(const unit_list *found, run_result *run) {
     for (size_t i = 0; i < found->fault_count; i++) {
         target_fail(found->faults[i].suite, run, &found->faults[i].cause);
     }
 }
 
-static void refuse_shared_program(bout_list *found, const target *suite) {
+static void refuse_shared_program(unit_list *found, const target *suite) {
     failure cause;
     failure_set(
         &cause, STATUS_ENVIRONMENT,
         "it runs %s, which lies outside the revision that was built, so both sides would run one "
         "file; have `build` keep its programs in the project's folder, and name them from there",
         suite->shared_program);
-    bouts_add_fault(found, suite, &cause);
+    units_add_fault(found, suite, &cause);
 }
 
 /* Those who choose among a lone program's benchmarks know their names already. */
-static void add_listed(bout_list *found, bout whole, const selection *chosen, double seconds) {
+static void add_listed(unit_list *found, bench_unit whole, const selection *chosen,
+                       double seconds) {
     string_list listed = {0};
     failure cause = {0};
     bool is_given = !whole.suite->name[0] && chosen->names;
     if (!target_build(whole.owner, whole.suite, PROGRAM_PLAIN, &cause) ||
         (!is_given &&
          !driver_for(&whole)->list(&whole, clock_seconds() + seconds, &listed, &cause))) {
-        bouts_add_fault(found, whole.suite, &cause);
+        units_add_fault(found, whole.suite, &cause);
         is_given = false;
     }
     const string_list *names = is_given ? chosen->names : &listed;
@@ -111,16 +112,16 @@ static void add_listed(bout_list *found, bout whole, const selection *chosen, do
     for (size_t i = 0; i < names->count; i++) {
         if (names->items[i][0] && !json_object_get(seen, names->items[i])) {
             json_object_set_new_nocheck(seen, names->items[i], json_true());
-            add_bout(found, whole, names->items[i], chosen);
+            add_unit(found, whole, names->items[i], chosen);
         }
     }
     json_decref(seen);
     string_list_free(&listed);
 }
 
-void bouts_find(bout_list *found, project *built, const selection *chosen, double seconds) {
+void units_find(unit_list *found, project *built, const selection *chosen, double seconds) {
     for (size_t i = 0; i < built->count; i++) {
-        bout whole = {.owner = built, .suite = &built->targets[i]};
+        bench_unit whole = {.owner = built, .suite = &built->targets[i]};
         if (!may_have_chosen(chosen, whole.suite)) {
             continue;
         }
@@ -129,38 +130,38 @@ void bouts_find(bout_list *found, project *built, const selection *chosen, doubl
         } else if (driver_for(&whole)->list) {
             add_listed(found, whole, chosen, seconds);
         } else {
-            add_bout(found, whole, NULL, chosen);
+            add_unit(found, whole, NULL, chosen);
         }
     }
 }
 
-void bouts_free(bout_list *found) {
+void units_free(unit_list *found) {
     for (size_t i = 0; i < found->count; i++) {
         free(found->items[i].name);
     }
     free(found->items);
     free(found->faults);
-    *found = (bout_list){0};
+    *found = (unit_list){0};
 }
 
 /* The second of two benchmarks with one name is called "NAME #2". */
-bool bout_covers(const bout *match, const char *name) {
-    if (!match->own) {
-        return own_name(match->suite, name) != NULL;
+bool unit_covers(const bench_unit *unit, const char *name) {
+    if (!unit->own) {
+        return own_name(unit->suite, name) != NULL;
     }
-    const char *rest = starts_with(name, match->name) ? name + strlen(match->name) : NULL;
+    const char *rest = starts_with(name, unit->name) ? name + strlen(unit->name) : NULL;
     return rest && (!rest[0] || starts_with(rest, " #"));
 }
 
-bool bout_needs_first_run(const bout *match) {
-    return match->suite->kind != TARGET_RUN && !match->tuned.is_known;
+bool unit_needs_first_run(const bench_unit *unit) {
+    return unit->suite->kind != TARGET_RUN && !unit->tuned.is_known;
 }
 
-static void take_results(const bout *match, const selection *chosen, const timings *part,
+static void take_results(const bench_unit *unit, const selection *chosen, const timings *part,
                          timings *into) {
     for (size_t i = 0; i < part->count; i++) {
-        char *name = whole_name(match->suite, part->items[i].name);
-        if (is_chosen(chosen, match->suite, name)) {
+        char *name = whole_name(unit->suite, part->items[i].name);
+        if (is_chosen(chosen, unit->suite, name)) {
             timings_add_median(into, name, &part->items[i]);
         }
         free(name);
@@ -168,15 +169,15 @@ static void take_results(const bout *match, const selection *chosen, const timin
     const char *own = NULL;
     json_t *message = NULL;
     json_object_foreach(part->failures, own, message) {
-        char *name = whole_name(match->suite, own);
-        if (is_chosen(chosen, match->suite, name)) {
+        char *name = whole_name(unit->suite, own);
+        if (is_chosen(chosen, unit->suite, name)) {
             timings_add_failure(into, name, json_string_value(message));
         }
         free(name);
     }
 }
 
-bout_outcome bout_time(bout *match, const selection *chosen, const effort *how, timings *into,
+unit_outcome unit_time(bench_unit *unit, const selection *chosen, const effort *how, timings *into,
                        failure *error) {
     timings part = {0};
     effort limited = *how;
@@ -184,11 +185,11 @@ bout_outcome bout_time(bout *match, const selection *chosen, const effort *how, 
     if (how->longest > 0 && started + how->longest < how->deadline) {
         limited.deadline = started + how->longest;
     }
-    bout_outcome outcome = driver_for(match)->time(match, &limited, &part, error);
-    match->seconds = clock_seconds() - started;
-    if (outcome == BOUT_DONE) {
-        match->tuned.is_known = true;
-        take_results(match, chosen, &part, into);
+    unit_outcome outcome = driver_for(unit)->time(unit, &limited, &part, error);
+    unit->seconds = clock_seconds() - started;
+    if (outcome == UNIT_DONE) {
+        unit->tuned.is_known = true;
+        take_results(unit, chosen, &part, into);
     }
     timings_free(&part);
     return outcome;

@@ -1,8 +1,8 @@
-#include "check/programs/warden.h"
+#include "check/programs/limiter.h"
 
-#include "process/descendants.h"
 #include "base/files.h"
 #include "base/machine.h"
+#include "process/descendants.h"
 #include "process/work_clock.h"
 
 #include <errno.h>
@@ -32,9 +32,9 @@ enum {
 };
 
 typedef struct run {
-    const warden_link *link;
-    const warden_request *request;
-    warden_report *report;
+    const limiter_link *link;
+    const limiter_request *request;
+    limiter_report *report;
     struct pollfd watched[WATCH_COUNT];
     pid_t pid;
     bool ended;
@@ -50,7 +50,7 @@ static void set_soft_limit(__rlimit_resource_t resource, uint64_t value) {
 
 /* One block: the command, a NULL, the environment, a NULL. The request's settings come before
  * ours, so getenv finds them first. */
-static char **unpack(const warden_request *request) {
+static char **unpack(const limiter_request *request) {
     size_t inherited = 0;
     while (environ[inherited]) {
         inherited++;
@@ -101,7 +101,7 @@ static int spawn(run *now, const int streams[3]) {
 }
 
 static void keep_output(run *now, const char *bytes, size_t length) {
-    warden_report *report = now->report;
+    limiter_report *report = now->report;
     uint64_t room = now->request->output - report->output_length;
     if (length > room) {
         report->exceeded = report->exceeded ? report->exceeded : VERDICT_OUTPUT_LIMIT;
@@ -113,9 +113,9 @@ static void keep_output(run *now, const char *bytes, size_t length) {
     report->output_length += length;
 }
 
-static void keep_errors(warden_report *report, const char *bytes, size_t length) {
-    size_t fresh = length < WARDEN_ERROR_BYTES ? length : WARDEN_ERROR_BYTES;
-    size_t room = WARDEN_ERROR_BYTES - fresh;
+static void keep_errors(limiter_report *report, const char *bytes, size_t length) {
+    size_t fresh = length < LIMITER_ERROR_BYTES ? length : LIMITER_ERROR_BYTES;
+    size_t room = LIMITER_ERROR_BYTES - fresh;
     size_t old = report->error_length < room ? report->error_length : room;
     memmove(report->errors, report->errors + report->error_length - old, old);
     memcpy(report->errors + old, bytes + length - fresh, fresh);
@@ -138,7 +138,7 @@ static bool drain(run *now, int stream) {
     return got > 0;
 }
 
-static void note_resident(warden_report *report, uint64_t bytes) {
+static void note_resident(limiter_report *report, uint64_t bytes) {
     report->resident = bytes > report->resident ? bytes : report->resident;
 }
 
@@ -163,7 +163,7 @@ static bool reap(run *now) {
 }
 
 static void apply_limits(run *now, double cpu_seconds) {
-    warden_report *report = now->report;
+    limiter_report *report = now->report;
     if (!report->exceeded && report->resident > now->request->resident) {
         report->exceeded = VERDICT_MEMORY_LIMIT;
     } else if (!report->exceeded && (cpu_seconds > now->request->cpu_seconds || report->stalled)) {
@@ -186,12 +186,12 @@ static void look(run *now) {
         (uint64_t)output.st_size > now->request->output) {
         now->report->exceeded = VERDICT_OUTPUT_LIMIT;
     }
-    const warden_page *page = now->link->page;
+    const limiter_page *page = now->link->page;
     now->report->abandoned = atomic_load(&page->abandon) || time > page->deadline;
 }
 
 static void watch(run *now) {
-    warden_report *report = now->report;
+    limiter_report *report = now->report;
     now->clock = (work_clock){.looked_at = clock_seconds()};
     while (!now->ended && !report->exceeded && !report->abandoned && !report->system_error) {
         int ready = poll(now->watched, WATCH_COUNT, LOOK_EVERY_MS);
@@ -231,9 +231,9 @@ static int open_pipe(struct pollfd *reader) {
     return ends[1];
 }
 
-static void run_once(const warden_link *link, int children) {
+static void run_once(const limiter_link *link, int children) {
     run now = {link, &link->page->request, &link->page->report};
-    memset(now.report, 0, offsetof(warden_report, errors));
+    memset(now.report, 0, offsetof(limiter_report, errors));
     now.report->error_length = 0;
     now.watched[WATCH_CHILDREN] = (struct pollfd){children, POLLIN};
     now.watched[WATCH_SPAR] = (struct pollfd){link->socket, POLLIN};
@@ -250,7 +250,7 @@ static void run_once(const warden_link *link, int children) {
     close(now.watched[WATCH_ERRORS].fd);
 }
 
-void warden_serve(const warden_link *link) {
+void limiter_serve(const limiter_link *link) {
     sigset_t blocked;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);

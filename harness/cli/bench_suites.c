@@ -1,9 +1,9 @@
 #include "cli/bench.h"
 
 #include "base/machine.h"
+#include "bench/suites/suite_sweep.h"
 #include "cli/measure_options.h"
 #include "cli/publish.h"
-#include "bench/suites/survey.h"
 #include "result/result_text.h"
 #include "result/shards.h"
 
@@ -20,18 +20,18 @@ static char *commit_of(const project *plan) {
                              : git_answer(plan->folder, GIT_WORDS("rev-parse", "--verify", "HEAD"));
 }
 
-static survey_rules rules_for(const invocation *call, const selection *chosen, effort how) {
+static suite_sweep_rules rules_for(const invocation *call, const selection *chosen, effort how) {
     uint64_t rounds = option_integer(call, "processes",
                                      option_given(call, "quick") ? QUICK_ROUNDS : USUAL_ROUNDS);
     how.each /= (double)rounds;
     how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
-    return (survey_rules){*chosen, how, rounds, .jobs = option_jobs(call)};
+    return (suite_sweep_rules){*chosen, how, rounds, .jobs = option_jobs(call)};
 }
 
 /* A shard may have no benchmark at all. */
-static void require_benchmarks(const invocation *call, const bout_list *bouts, run_result *run) {
+static void require_benchmarks(const invocation *call, const unit_list *units, run_result *run) {
     bool has_any = run->shard.names.count > 0 &&
-                   (run->is_listing || bouts->count == 0 || run->timings.count > 0);
+                   (run->is_listing || units->count == 0 || run->timings.count > 0);
     if (has_any || result_status(run, false) != STATUS_OK) {
         return;
     }
@@ -46,13 +46,13 @@ static void require_benchmarks(const invocation *call, const bout_list *bouts, r
     result_fail(run, ALL_BENCHMARKS, &cause);
 }
 
-static void measure(const invocation *call, const project *plan, bout_list *bouts,
-                    survey_rules *rules, run_result *run) {
+static void measure(const invocation *call, const project *plan, unit_list *units,
+                    suite_sweep_rules *rules, run_result *run) {
     char *commit = commit_of(plan);
     rules->how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
-    survey_run(bouts, rules, commit, run);
+    suite_sweep_run(units, rules, commit, run);
     shard_name_sweep(run);
-    if (wants_text(call, run) && bouts->count == 0 && run->shard.names.count > 0) {
+    if (wants_text(call, run) && units->count == 0 && run->shard.names.count > 0) {
         puts("This shard has no benchmarks, since there are more shards than workloads.");
     } else if (wants_text(call, run)) {
         bench_print(run);
@@ -60,27 +60,27 @@ static void measure(const invocation *call, const project *plan, bout_list *bout
     free(commit);
 }
 
-exit_status bench_survey(const invocation *call, project *plan, const selection *chosen, effort how,
+exit_status bench_suites(const invocation *call, project *plan, const selection *chosen, effort how,
                          failure *error) {
     run_result run = {BY_BENCH, .is_listing = option_given(call, "list")};
-    survey_rules rules = rules_for(call, chosen, how);
+    suite_sweep_rules rules = rules_for(call, chosen, how);
     if (!option_metric(call, &rules.counts, error) || !option_shard(call, &run.shard, error)) {
         return error->status;
     }
-    bout_list bouts = {0};
-    bool is_built = survey_find(&bouts, plan, &rules, &run);
-    run.shard.names = survey_names(&bouts);
-    survey_keep_shard(&bouts, &run.shard);
+    unit_list units = {0};
+    bool is_built = suite_sweep_find(&units, plan, &rules, &run);
+    run.shard.names = suite_sweep_names(&units);
+    suite_sweep_keep_shard(&units, &run.shard);
     if (run.is_listing) {
-        run.names = survey_names(&bouts);
-        bouts_report_faults(&bouts, &run);
+        run.names = suite_sweep_names(&units);
+        units_report_faults(&units, &run);
     } else if (is_built) {
-        measure(call, plan, &bouts, &rules, &run);
+        measure(call, plan, &units, &rules, &run);
     }
-    require_benchmarks(call, &bouts, &run);
+    require_benchmarks(call, &units, &run);
     exit_status status =
         run.is_listing ? publish_names(call, &run, error) : publish(call, &run, NULL, error);
-    bouts_free(&bouts);
+    units_free(&units);
     result_free(&run);
     return status;
 }

@@ -1,7 +1,7 @@
-/* Finding the bouts of a build, and timing one. */
+/* Finding the units of a build, and timing one. */
 #pragma once
 
-#include "bench/suites/bout.h"
+#include "bench/suites/unit.h"
 #include "result/result.h"
 
 /* Something that cannot be measured, through no fault of the code under test. */
@@ -11,34 +11,34 @@ typedef struct suite_fault {
 } suite_fault;
 
 /* Start from {0}. */
-typedef struct bout_list {
-    bout *items;
+typedef struct unit_list {
+    bench_unit *items;
     size_t count;
     suite_fault *faults; /* at most one for each suite */
     size_t fault_count;
-} bout_list;
+} unit_list;
 
 #define LEAST_LISTING_SECONDS 30.0 /* that a short budget still gives a suite to list itself */
 
-/* Adds the bouts of a project that has been built. They borrow from it. Each suite gets `seconds`
+/* Adds the units of a project that has been built. They borrow from it. Each suite gets `seconds`
  * to list its benchmarks. */
-void bouts_find(bout_list *found, project *built, const selection *chosen, double seconds);
-void bouts_free(bout_list *found);
+void units_find(unit_list *found, project *built, const selection *chosen, double seconds);
+void units_free(unit_list *found);
 
-void bouts_add_fault(bout_list *found, const target *suite, const failure *cause);
+void units_add_fault(unit_list *found, const target *suite, const failure *cause);
 
 /* Makes each fault an error of the result's. */
-void bouts_report_faults(const bout_list *found, run_result *run);
+void units_report_faults(const unit_list *found, run_result *run);
 
 /* Whether the selection takes a benchmark of this whole name from one of the project's suites. */
 bool selection_takes(const selection *chosen, const project *plan, const char *name);
 
-/* Whether the benchmark of this whole name is measured by the bout. */
-bool bout_covers(const bout *match, const char *name);
+/* Whether the benchmark of this whole name is measured by the unit. */
+bool unit_covers(const bench_unit *unit, const char *name);
 
 /* Whether its first run would only calibrate and warm up. */
-bool bout_needs_first_run(const bout *match);
+bool unit_needs_first_run(const bench_unit *unit);
 
 /* Runs one process, and adds to `into` one value for each metric of each chosen benchmark. */
-bout_outcome bout_time(bout *match, const selection *chosen, const effort *how, timings *into,
+unit_outcome unit_time(bench_unit *unit, const selection *chosen, const effort *how, timings *into,
                        failure *error);

@@ -1,15 +1,15 @@
-#include "check/format/survey.h"
+#include "check/format/extremes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-typedef struct surveyor {
+typedef struct sweeper {
     input_format *format;
     bool takes_highest;
     bindings known;
     parse_error *error;
-} surveyor;
+} sweeper;
 
 bool format_fail(parse_error *error, text_place place, const char *message, ...) {
     *error = (parse_error){place.line, place.column};
@@ -20,7 +20,7 @@ bool format_fail(parse_error *error, text_place place, const char *message, ...)
     return false;
 }
 
-static bool apply_sums(const surveyor *self, const rule *item, extent *span) {
+static bool apply_sums(const sweeper *self, const rule *item, extent *span) {
     for (size_t i = 0; i < self->format->sum_count; i++) {
         const sum_rule *sum = &self->format->sums[i];
         int64_t bound = INT64_MAX;
@@ -32,7 +32,7 @@ static bool apply_sums(const surveyor *self, const rule *item, extent *span) {
     return true;
 }
 
-static bool note_count(surveyor *self, const rule *item, int64_t count) {
+static bool note_count(sweeper *self, const rule *item, int64_t count) {
     if (count > MOST_VALUES) {
         return format_fail(self->error, item->place,
                            "too large: %s may count %" PRId64 ", and the most is %d", item->name,
@@ -42,7 +42,7 @@ static bool note_count(surveyor *self, const rule *item, int64_t count) {
     return true;
 }
 
-static bool survey_rule(surveyor *self, const rule *item, const rule *next) {
+static bool extremes_rule(sweeper *self, const rule *item, const rule *next) {
     extent span;
     if (!rule_extent(item, &self->known, &span)) {
         return format_fail(self->error, item->place, "%s overflows 64 bits or divides by zero",
@@ -68,18 +68,18 @@ static bool survey_rule(surveyor *self, const rule *item, const rule *next) {
            (!high_counts || note_count(self, item, span.high));
 }
 
-static bool survey_rules(surveyor *self, const rule_list *rules) {
+static bool extremes_rules(sweeper *self, const rule_list *rules) {
     for (size_t i = 0; i < rules->count; i++) {
         const rule *next = i + 1 < rules->count ? rules->items[i + 1] : NULL;
-        if (!survey_rule(self, rules->items[i], next) ||
-            !survey_rules(self, &rules->items[i]->body)) {
+        if (!extremes_rule(self, rules->items[i], next) ||
+            !extremes_rules(self, &rules->items[i]->body)) {
             return false;
         }
     }
     return true;
 }
 
-bool format_survey(input_format *format, parse_error *error) {
-    return survey_rules(&(surveyor){format, false, .error = error}, &format->rules) &&
-           survey_rules(&(surveyor){format, true, .error = error}, &format->rules);
+bool format_check_extremes(input_format *format, parse_error *error) {
+    return extremes_rules(&(sweeper){format, false, .error = error}, &format->rules) &&
+           extremes_rules(&(sweeper){format, true, .error = error}, &format->rules);
 }

@@ -31,7 +31,7 @@ static void keep_input(search *state, const round_plan *plan, uint64_t number, f
 
 static void note_mismatch(search *state, const round_plan *plan, int culprit,
                           const shortest_mismatch *found) {
-    sighting *known = &state->wrong[culprit];
+    first_failure *known = &state->wrong[culprit];
     finding *seen = &known->seen;
     if (seen->verdict != VERDICT_OK && found->length >= known->length) {
         return;
@@ -132,7 +132,7 @@ bool note_death(search *state, const round_plan *plan, const child_outcome *deat
     return true;
 }
 
-static bool follow(search *state, sighting *known, failure *error) {
+static bool follow(search *state, first_failure *known, failure *error) {
     if (known->seen.verdict == VERDICT_OK) {
         return true;
     }
@@ -151,11 +151,11 @@ static bool follow(search *state, sighting *known, failure *error) {
 /* To disagree with a solver that the reference has shown to be wrong is no fault. */
 static void acquit(search *state) {
     for (int culprit = 0; culprit < MAX_SOLVERS; culprit++) {
-        sighting *accused = &state->wrong[culprit];
+        first_failure *accused = &state->wrong[culprit];
         if (accused->seen.verdict == VERDICT_OK || accused->trusted <= 0) {
             continue;
         }
-        const sighting *witness = &state->wrong[accused->trusted];
+        const first_failure *witness = &state->wrong[accused->trusted];
         if (witness->seen.verdict != VERDICT_OK && witness->trusted == 0) {
             result_note(
                 state->result,
@@ -166,7 +166,7 @@ static void acquit(search *state) {
     }
 }
 
-bool follow_sightings(search *state, failure *error) {
+bool follow_first_failures(search *state, failure *error) {
     bool ok = true;
     acquit(state);
     state->retest.retired = state->plan.asked.retired & ~culprit_bit(CULPRIT_PARSER);

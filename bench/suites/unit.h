@@ -1,10 +1,10 @@
-/* A bout is what one process measures: one benchmark of a suite, or the whole of a suite that
- * cannot be asked for one. A process of its own keeps a crash from costing any other benchmark, and
- * makes each run an independent observation. */
+/* A unit of benchmarks is what one process measures: one benchmark of a suite, or the whole of a
+ * suite that cannot be asked for one. A process of its own keeps a crash from costing any other
+ * benchmark, and makes each run an independent observation. */
 #pragma once
 
-#include "target/project.h"
 #include "bench/stats/timings.h"
+#include "target/project.h"
 
 /* Which benchmarks to take. {0} takes them all. */
 typedef struct selection {
@@ -32,7 +32,7 @@ typedef struct calibration {
     size_t inputs;
 } calibration;
 
-typedef struct bout {
+typedef struct bench_unit {
     char *name;      /* the suite's, a slash and its own; or the suite's alone */
     const char *own; /* within `name`; NULL for a whole suite */
     project *owner;
@@ -43,14 +43,14 @@ typedef struct bout {
     int64_t last_turn;    /* the run in which it last had one; 0 for never */
     double usual_seconds; /* 0 if unknown */
     bool had_turn;
-} bout;
+} bench_unit;
 
-typedef enum bout_outcome {
-    BOUT_DONE,
-    BOUT_FAILED, /* see `error` */
-    BOUT_BROKEN, /* likewise, but it is the machine's fault and not the benchmark's */
-    BOUT_CUT,    /* by a limit on its time, or an interrupt */
-} bout_outcome;
+typedef enum unit_outcome {
+    UNIT_DONE,
+    UNIT_FAILED, /* see `error` */
+    UNIT_BROKEN, /* likewise, but it is the machine's fault and not the benchmark's */
+    UNIT_CUT,    /* by a limit on its time, or an interrupt */
+} unit_outcome;
 
 /* Whether a process that was cut short had hung, and was not merely short of time. */
 static inline bool has_hung(double seconds, double usual_seconds) {

@@ -14,44 +14,44 @@
 #include <stdatomic.h>
 
 enum {
-    WARDEN_WORD_BYTES = 1 << 17,
-    WARDEN_ERROR_BYTES = 1 << 16,
+    LIMITER_WORD_BYTES = 1 << 17,
+    LIMITER_ERROR_BYTES = 1 << 16,
 };
 
-typedef struct warden_request {
+typedef struct limiter_request {
     /* Strings, each ended by a NUL: settings for the environment, then the command. */
-    char words[WARDEN_WORD_BYTES];
+    char words[LIMITER_WORD_BYTES];
     size_t setting_count, word_count;
     char folder[PATH_MAX]; /* where it runs; empty for ours */
     bool is_hosted; /* it writes straight to the output file, which spar empties as it goes */
     double cpu_seconds, wall_seconds;
     uint64_t resident, stack, output;
-} warden_request;
+} limiter_request;
 
-typedef struct warden_report {
+typedef struct limiter_report {
     int system_error; /* an errno, if the program could not be run */
     bool abandoned, stalled;
     verdict exceeded; /* the limit that it passed, if any */
     int wait_status;
     double cpu_seconds;
     uint64_t resident, output_length;
-    char errors[WARDEN_ERROR_BYTES]; /* the end of its standard error */
+    char errors[LIMITER_ERROR_BYTES]; /* the end of its standard error */
     size_t error_length;
-} warden_report;
+} limiter_report;
 
-/* Memory that spar and the warden share. A byte on the socket hands it to the other. */
-typedef struct warden_page {
-    warden_request request;
-    warden_report report;
+/* Memory that spar and the limiter share. A byte on the socket hands it to the other. */
+typedef struct limiter_page {
+    limiter_request request;
+    limiter_report report;
     atomic_bool abandon;
     double deadline; /* on clock_seconds, when any run is abandoned */
-} warden_page;
+} limiter_page;
 
-typedef struct warden_link {
-    warden_page *page;
+typedef struct limiter_link {
+    limiter_page *page;
     int socket;
     int input, output; /* files in memory */
-} warden_link;
+} limiter_link;
 
 /* Runs programs until the socket is closed. */
-void warden_serve(const warden_link *link);
+void limiter_serve(const limiter_link *link);

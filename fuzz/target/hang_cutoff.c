@@ -1,4 +1,4 @@
-#include "fuzz/target/impatience.h"
+#include "fuzz/target/hang_cutoff.h"
 
 #include "base/heap.h"
 #include "fuzz/target/settings.h"
@@ -60,12 +60,12 @@ static void start_ticking(void) {
     is_ticking = true;
 }
 
-void impatience_start(void (*give_up)(void)) {
+void hang_cutoff_start(void (*give_up)(void)) {
     learned = shared_memory(sizeof *learned);
     end_process = give_up;
 }
 
-void impatience_begin(void) {
+void hang_cutoff_begin(void) {
     bool knows_hang = settings()->counters->knows_hang;
     if (knows_hang && !is_ticking) {
         start_ticking();
@@ -74,7 +74,7 @@ void impatience_begin(void) {
     ticks = knows_hang ? 0 : NOT_EXECUTING;
 }
 
-void impatience_end(void) {
+void hang_cutoff_end(void) {
     int taken = ticks;
     ticks = NOT_EXECUTING;
     if (taken > learned->slowest_ticks && is_spared) {
