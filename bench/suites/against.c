@@ -91,6 +91,10 @@ static void explain_failures(project *base, ab_test *ab) {
 static bool build_both(two_builds *both, project *base, const char *commit, const char *head,
                        const tree_patch *changes, double deadline, failure *error) {
     bool has_old = revision_build(&both->sides[OLD_SIDE], base, commit, NULL, deadline, error);
+    if (!both->sides[OLD_SIDE]
+             .slot.is_ready) { /* or a working tree without changes would wait for it */
+        clone_slot_release(&both->sides[OLD_SIDE].slot);
+    }
     failure cause;
     if ((!has_old && error->status != STATUS_USAGE) ||
         revision_build(&both->sides[NEW_SIDE], base, head, changes, deadline, &cause)) {

@@ -124,7 +124,7 @@ static bool replay_saved(const agenda *plan, failure *error) {
     return true;
 }
 
-static void note_what_is_left(const contender *state) {
+static void note_what_is_left(const contender *state, double budget) {
     const char *kind = fuzz_kind_name(state->target.kind);
     if (state->turns == 0) {
         result_leave(state->sorter->result, UNCHECKED_BUDGET, kind,
@@ -134,6 +134,9 @@ static void note_what_is_left(const contender *state) {
     } else if (!state->has_fuzzed && !state->is_stuck) {
         result_leave(state->sorter->result, UNCHECKED_BROKEN, kind,
                      "AFL++ had not begun to fuzz the %s target when its time was over", kind);
+    } else if (budget < SHORTEST_TURN) {
+        result_leave(state->sorter->result, UNCHECKED_BUDGET, kind,
+                     "in less than %gs, the fuzzer hardly starts", SHORTEST_TURN);
     }
     turn_note_waiting(state);
 }
@@ -185,7 +188,7 @@ bool campaign_run(const campaign *plan, const entry_list *entries, run_result *r
     meter_stop(&gauge);
     for (size_t i = 0; i < turns.count; i++) {
         if (ok && !interrupted()) {
-            note_what_is_left(&turns.items[i].state);
+            note_what_is_left(&turns.items[i].state, plan->seconds);
         }
         text_free(&turns.items[i].state.figures.reached);
     }

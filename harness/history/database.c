@@ -229,7 +229,7 @@ static void ensure_schema(database *store, database_access access) {
     if (access == DATABASE_CREATE) {
         check_pages(store);
     }
-    if (is_sound(store) && (is_blank || version < 2)) {
+    if (is_sound(store) && (is_blank || version < SCHEMA_VERSION)) {
         upgrade(store, access);
     }
 }

@@ -58,7 +58,8 @@ static void record_finding(database *store, int64_t run, const char *machine, co
         " detail, drawing, file, content, replay, first_run, last_run, machine, ignored)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?14, ?14, ?15, ?16)"
         " ON CONFLICT DO UPDATE SET last_run = ?14, fixed_run = NULL, verdict = ?5, actual = ?8, "
-        "detail = ?9, ignored = ?16, first_run = iif(fixed_run IS NULL, first_run, ?14)",
+        "detail = ?9, ignored = ?16, file = ?11, replay = ?13, first_run = iif(fixed_run IS NULL, "
+        "first_run, ?14)",
         "sssssssssssbsiss", problem, finding_solver_name(found), finding_digest(found).text,
         searcher_name(found->found_by), verdict_name(found->verdict),
         found->lacks_input ? NULL : text_string(&found->input.text), found->expected, found->actual,

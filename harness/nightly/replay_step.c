@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "base/words.h"
 #include "faults/ignored.h"
+#include "faults/store.h"
 
 #include <string.h>
 
@@ -130,19 +131,25 @@ static void replay(const night *tonight, earlier_finding *earlier, const char *f
     free(input);
 }
 
-/* The mark may have been set or cleared since the finding was last met. */
-static void read_mark(earlier_finding *earlier) {
+/* The mark may have been set or cleared since the finding was last met, and --out may have moved.
+ */
+static void read_mark(const night *tonight, earlier_finding *earlier) {
+    char *folder = findings_folder(tonight->plan.out, earlier->problem);
+    char *path = is_file(earlier->file) ? heap_copy(earlier->file)
+                                        : path_from(folder, path_name(earlier->file));
     ignore_mark mark;
-    if (ignore_load(earlier->file, &mark)) {
+    if (ignore_load(path, &mark)) {
         heap_replace(&earlier->ignored, mark.why);
         ignore_mark_free(&mark);
-    } else if (is_file(earlier->file)) {
+    } else if (is_file(path)) {
         heap_replace(&earlier->ignored, NULL);
     }
+    free(path);
+    free(folder);
 }
 
 static void settle(night *tonight, earlier_finding *earlier, const char *folder) {
-    read_mark(earlier);
+    read_mark(tonight, earlier);
     if (folder && !interrupted() && was_built(stage_of(tonight, earlier), earlier->problem)) {
         replay(tonight, earlier, folder);
     }

@@ -1,3 +1,4 @@
+spar_unit_test(test_overrule.c spar_history)
 spar_unit_test(test_change_points.c spar_history)
 
 add_executable(simulate-histories simulate_histories.c)

@@ -38,13 +38,11 @@ class Nights(RepositoryTest):
         row = self.night(slowdown=40, status=1)
         self.assertEqual((row["commit"], round(row["ratio"], 6)), (slow, 1.1))
 
-    def test_a_slowdown_that_a_fast_night_hid_is_found_on_the_next(self):
+    def test_a_slowdown_that_a_fast_night_hides_is_found(self):
         self.start_project(Parse=100)
-        self.night(slowdown=10)
+        self.night(slowdown=25)
         slow = self.commit(Parse=110)
-        self.night()
-        self.commit()
-        self.assertEqual(self.night(slowdown=10, status=1)["commit"], slow)
+        self.assertEqual(self.night(status=1)["commit"], slow)
 
     def test_a_slowdown_whose_first_night_was_lucky_is_not_put_on_the_machine(self):
         self.start_project(Parse=100)

@@ -1,1 +1,2 @@
+spar_unit_test(test_bisection.c spar_suites)
 spar_program_test(test_revisions.py)

@@ -1,0 +1,2 @@
+spar_unit_test(test_same_fault.c spar_result)
+spar_program_test(test_results.py release-only)
