@@ -15,18 +15,18 @@
 
 /* A project has its own, and the programs share the rest. */
 static void load_open(night *tonight) {
-    database *store = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
-    if (!store) {
+    database *db = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
+    if (!db) {
         return; /* recording the night will say why */
     }
     sqlite3_stmt *rows =
-        database_query(store,
+        database_query(db,
                        "SELECT findings.id, problem, solver, digest, stage, coalesce(file, ''), "
                        "ignored FROM findings JOIN runs ON runs.id = last_run"
                        " WHERE fixed_run IS NULL AND machine IN (?1, '" UNNAMED_MACHINE
                        "') AND iif(?2 IS NULL, project IS NULL, suite = ?2)",
                        "ss", tonight->plan.origin.machine, tonight->suite);
-    while (database_next(store, rows)) {
+    while (database_next(db, rows)) {
         tonight->earlier =
             heap_grow(tonight->earlier, tonight->earlier_count, sizeof *tonight->earlier);
         tonight->earlier[tonight->earlier_count++] = (earlier_finding){
@@ -34,7 +34,7 @@ static void load_open(night *tonight) {
             column_copy(rows, 3),          column_copy(rows, 4), column_copy(rows, 5),
             column_copy(rows, 6)};
     }
-    database_end(store, &(failure){0});
+    database_end(db, &(failure){0});
 }
 
 static bool was_found_again(const night *tonight, const earlier_finding *earlier) {
@@ -77,20 +77,19 @@ static bool is_gone(const night *tonight, const earlier_finding *earlier) {
  * name, whose suffix tells `fuzz` how to read it. */
 static char *restore_input(const night *tonight, const earlier_finding *earlier,
                            const char *folder) {
-    database *store = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
-    if (!store) {
+    database *db = database_begin(tonight->plan.db, DATABASE_READ, &(failure){0});
+    if (!db) {
         return NULL;
     }
     char *path = path_from(folder, path_name(earlier->file));
-    sqlite3_stmt *row =
-        database_query(store, "SELECT content FROM findings WHERE id = ? AND content IS NOT NULL",
-                       "i", earlier->id);
-    const void *content = database_next(store, row) ? sqlite3_column_text(row, 0) : NULL;
+    sqlite3_stmt *row = database_query(
+        db, "SELECT content FROM findings WHERE id = ? AND content IS NOT NULL", "i", earlier->id);
+    const void *content = database_next(db, row) ? sqlite3_column_text(row, 0) : NULL;
     if (!content ||
         !file_replace(path, content, (size_t)sqlite3_column_bytes(row, 0), &(failure){0})) {
         heap_replace(&path, NULL);
     }
-    database_end(store, &(failure){0});
+    database_end(db, &(failure){0});
     return path;
 }
 
