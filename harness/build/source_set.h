@@ -15,5 +15,3 @@ typedef enum program_kind {
     PROGRAM_FOR_FUZZING,
     PROGRAM_FOR_COVERAGE,
 } program_kind;
-
-void source_set_free(source_set *sources);

@@ -61,7 +61,8 @@ class Cache(ProgramTest):
         self.sees_change("", lambda offset: self.write("flags", f"-DOFFSET={offset}"), "@flags")
 
     def test_what_the_assembler_includes(self):
-        self.sees_change(FROM_ASSEMBLY, lambda offset: self.write("offset.inc", f".byte {offset}\n"))
+        self.sees_change(FROM_ASSEMBLY,
+                         lambda offset: self.write("offset.inc", f".byte {offset}\n"))
 
     def test_a_linked_library(self):
         self.sees_change(FROM_LIBRARY, lambda n: self.library_at("lib", n), "-Llib -loffset")
@@ -75,8 +76,8 @@ class Cache(ProgramTest):
         self.write("zero.sh", "#!/bin/sh\necho 0\n").chmod(0o755)
         for offset in (0, 1):
             self.library_at("lib", offset)
-            self.spar("check", "main.c", "--ref", "zero.sh", "--input-format", "n:1..9", "--cases", 3,
-                      "--compile-flags=-Llib -loffset", status=offset,
+            self.spar("check", "main.c", "--ref", "zero.sh", "--input-format", "n:1..9", "--cases",
+                      3, "--compile-flags=-Llib -loffset", status=offset,
                       env={"XDG_CACHE_HOME": str(self.folder / "cache")})
 
     def test_an_unchanged_second_run_compiles_nothing(self):

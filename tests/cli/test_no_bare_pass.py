@@ -48,7 +48,7 @@ COMMANDS = {
 
 
 def applies(kind, command, mishap):
-    """The built-in problems are built already and end, and only their fuzzing is another program."""
+    """The built-in problems are built already, and only their fuzzing is another program."""
     if kind == "built-in" and command[0] != "check":
         return mishap == "no time" or (
             command[0] in ("fuzz", "nightly") and mishap in ("does not start", "no tool"))
@@ -109,7 +109,8 @@ class NoBarePass(RepositoryTest):
                         finally:
                             child.kill()
                     self.assertIn(child.returncode, (1, 2, 3), stdout + stderr)
-                    if child.returncode != 1 and (command[0], mishap) != ("bisect", "does not start"):
+                    if child.returncode != 1 and (command[0], mishap) != ("bisect",
+                                                                          "does not start"):
                         self.assertTrue(json.loads(stdout)["unchecked"], stderr)
 
     def test_it_does_not_build(self):
@@ -133,5 +134,7 @@ class NoBarePass(RepositoryTest):
         for command in (("verify", "wallbreak"), ("verify", "kernel.c"), ("verify",), ("fuzz",),
                         ("fuzz", "--script", "build.sh"), ("check", "wallbreak", solution)):
             with self.subTest(command=command):
-                result = self.spar_json(*command, *(("--cases", 20) if command[0] == "check" else ("--time", "2s")), "--strict")
+                result = self.spar_json(
+                    *command, *(("--cases", 20) if command[0] == "check" else ("--time", "2s")),
+                    "--strict")
                 self.assertEqual([i for i in result["unchecked"] if i["kind"] != "machine"], [])

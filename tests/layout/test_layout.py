@@ -5,6 +5,8 @@ import unittest
 
 from spartest import SOURCE
 
+PROGRAMS = ("fuzz/parsers/", "harness/verify/mpi/")
+
 
 def libraries():
     """The harness's folders, from the lowest up."""
@@ -34,7 +36,7 @@ class Layout(unittest.TestCase):
     def test_an_include_names_a_folder_at_or_below_its_own(self):
         for path, names in includes().items():
             for name in names:
-                if path.startswith(("fuzz/parsers/", "harness/verify/mpi/")) or name.endswith("stamp.h"):
+                if path.startswith(PROGRAMS) or name.endswith("stamp.h"):
                     continue  # programs over the whole harness; a header that the build makes
                 with self.subTest(path=path, name=name):
                     self.assertTrue((SOURCE / name).exists())

@@ -50,7 +50,8 @@ class RewrittenHistories(NightTest):
         def judge(cost, status=0):
             self.write("../results.txt", "".join(
                 f"BenchmarkParse 1000 {cost + i} ns/op\n" for i in range(8)))
-            self.spar("import", "../results.txt", "--commit", self.commit(), "--judge", status=status)
+            self.spar("import", "../results.txt", "--commit", self.commit(), "--judge",
+                      status=status)
         first = self.start_project()
         for cost in range(1000, 1008):
             judge(cost)
@@ -89,7 +90,8 @@ class OpenFaults(NightTest):
 
     def test_confirming_leaves_the_searches_their_share(self):
         self.write("kernel.c", KERNEL % 0)
-        self.start_project(WITH_KERNEL.replace("sh build.sh", "sh build.sh; test -d spar-out || sleep 1000"))
+        self.start_project(
+            WITH_KERNEL.replace("sh build.sh", "sh build.sh; test -d spar-out || sleep 1000"))
         self.night("fake")
         self.write("kernel.c", KERNEL % 1)
         self.commit(Parse=104, Print=100)
@@ -113,14 +115,17 @@ class Causes(NightTest):
     def test_a_file_that_git_does_not_know_is_named(self):
         self.start_project()
         self.quiet_nights()
-        self.write("build.sh", "mkdir -p built; cp bench.sh costs built; cp local built/costs || true\n")
+        self.write("build.sh",
+                   "mkdir -p built; cp bench.sh costs built; cp local built/costs || true\n")
         self.quiet_nights(1)
         self.write("local", "Parse 300\nPrint 100\n")
         self.assertIn("not committed: local", by_name(self.night(status=1))[PARSE]["sentence"])
 
     def test_new_flags_are_named(self):
         self.start_project()
-        self.write("build.sh", 'mkdir -p built; cp bench.sh built; echo "Parse ${CFLAGS#-DCOST=}" > built/costs\n')
+        self.write(
+            "build.sh",
+            'mkdir -p built; cp bench.sh built; echo "Parse ${CFLAGS#-DCOST=}" > built/costs\n')
         self.quiet_nights(6, env={"CFLAGS": "-DCOST=100"})
         parse = by_name(self.night(status=1, env={"CFLAGS": "-DCOST=300"}))[PARSE]
         self.assertIn("-DCOST=100", parse["old_build"])
@@ -139,14 +144,17 @@ class Causes(NightTest):
 
     def test_a_change_with_no_time_to_confirm_it_waits_for_the_next_night(self):
         slow_builds = self.root / "slow builds"
-        self.start_project(PROJECT.replace(
-            "sh build.sh", f"sh build.sh; test -d spar-out || test ! -e '{slow_builds}' || sleep 1000"))
+        self.start_project(
+            PROJECT.replace(
+                "sh build.sh",
+                f"sh build.sh; test -d spar-out || test ! -e '{slow_builds}' || sleep 1000"))
         self.quiet_nights(5)
         self.commit()
         slow_builds.touch()
         night = self.night(time="4s", env={"SLOWDOWN": "80"})
         self.assertEqual(verdicts(night)[PARSE], "inconclusive")
-        self.assertIn((PARSE, "budget"), [(item["what"], item["kind"]) for item in night["unchecked"]])
+        self.assertIn((PARSE, "budget"),
+                      [(item["what"], item["kind"]) for item in night["unchecked"]])
         slow_builds.unlink()
         night = self.night(env={"SLOWDOWN": "80"})
         self.assertEqual((verdicts(night)[PARSE], night["unchecked"]), ("unchanged", []))
@@ -174,7 +182,8 @@ class Parts(NightTest):
         self.start_project("benchmarks:\n" + "".join(
             f"  s{i}: {{run: sleep 0.5; echo BenchmarkIt 1 100 ns/op}}\n" for i in range(9)))
         done = self.spar("nightly", "--time", "6s")
-        self.assertRegex(done.stdout.splitlines()[-1], r"^ok, but \d of 9 benchmarks were not timed")
+        self.assertRegex(done.stdout.splitlines()[-1],
+                         r"^ok, but \d of 9 benchmarks were not timed")
         self.assertRegex(self.spar_json("report")["headline"], r"^ok, but \d of 9 benchmarks")
         self.assertIn("no time", self.spar("report", "--format", "markdown").stdout)
         before = set(self.query("SELECT name FROM series"))
@@ -185,10 +194,11 @@ class Parts(NightTest):
     def test_a_filtered_backfill_leaves_the_rest_for_later(self):
         first = self.start_project()
         last = self.commit()
-        for options, outcome in ((("--filter", "Parse"), "measured"), (("--filter", "Parse"), "known"),
-                                 ((), "measured"), ((), "known")):
+        for options, outcome in ((("--filter", "Parse"), "measured"),
+                                 (("--filter", "Parse"), "known"), ((), "measured"), ((), "known")):
             self.assertEqual(self.spar_json("backfill", f"{first}..", *options)[outcome], [last])
-        self.assertEqual(self.query("SELECT count(*), count(DISTINCT series_id) FROM results"), [(2, 2)])
+        self.assertEqual(self.query("SELECT count(*), count(DISTINCT series_id) FROM results"),
+                         [(2, 2)])
 
     def test_two_backfills_at_once_store_each_commit_once(self):
         first = self.start_project()
@@ -203,7 +213,8 @@ class Parts(NightTest):
     def test_two_projects_in_one_history_stay_apart_and_may_move(self):
         self.start_project()
         for name, cost in (("spar-out/one", 100), ("spar-out/two", 900)):
-            self.write(f"{name}/spar.yaml", f"benchmarks: {{fake: {{run: echo BenchmarkParse 1 {cost} ns/op}}}}\n")
+            self.write(f"{name}/spar.yaml",
+                       f"benchmarks: {{fake: {{run: echo BenchmarkParse 1 {cost} ns/op}}}}\n")
         for name in ("one", "two", "one", "two"):
             self.night("--project", f"spar-out/{name}")
         shutil.copytree(self.folder, self.root / "moved")

@@ -69,10 +69,13 @@ class Scripts(SweepTest):
         self.assertIn("build failed", self.run_tool("sh", script, status=3).stderr)
 
     def start(self, *arguments, env=None, **options):
-        return super().start(*arguments, env={"XDG_CACHE_HOME": str(self.folder / ".git/cache"), **(env or {})}, **options)
+        return super().start(*arguments, env={
+            "XDG_CACHE_HOME": str(self.folder / ".git/cache"),
+            **(env or {})
+        }, **options)
 
     def commit_timers(self, name, times):
-        """Each commit has a stand-in for a Google Benchmark executable, and both ends are imported."""
+        """Each commit has a stand-in for Google Benchmark, and both ends are imported."""
         commits = []
         for night, time in enumerate(times):
             sweep = self.save(f"sweeps/{night}.json", self.sweep({name: time}))
@@ -86,12 +89,13 @@ class Scripts(SweepTest):
         return commits
 
     def bisect(self, name, status=0, **environment):
-        return self.run_tool("sh", "-c", self.judged()[name]["bisect"], env=environment, status=status)
+        return self.run_tool("sh", "-c",
+                             self.judged()[name]["bisect"], env=environment, status=status)
 
     def bisect_by_git(self, commits, name, **environment):
         self.git("bisect", "start", commits[-1], commits[0])
-        return self.run_tool("git", "bisect", "run", BUILD / "share/spar/bisect", commits[0], "timer", name,
-                             env=environment).stdout
+        return self.run_tool("git", "bisect", "run", BUILD / "share/spar/bisect", commits[0],
+                             "timer", name, env=environment).stdout
 
     def test_the_reports_bisect_line_finds_the_commit(self):
         name = "BM_sort<it's, int[4]>/8"
@@ -100,18 +104,21 @@ class Scripts(SweepTest):
 
     def test_the_line_that_earlier_reports_printed_finds_it_too(self):
         commits = self.commit_timers("a", [100, 120, 120, 120, 120, 200, 200])
-        self.assertIn(f"{commits[5]} is the first bad commit", self.bisect_by_git(commits, "a", SPAR_THRESHOLD="50"))
+        self.assertIn(f"{commits[5]} is the first bad commit",
+                      self.bisect_by_git(commits, "a", SPAR_THRESHOLD="50"))
 
     def test_outside_git_bisect_the_script_judges_the_checkout(self):
         commits = self.commit_timers("a", [100, 100, 200])
         for commit, status in ((commits[1], 0), (commits[2], 1)):
             self.git("checkout", commit)
-            self.run_tool("sh", BUILD / "share/spar/bisect", commits[0], "timer", "a", status=status)
+            self.run_tool("sh", BUILD / "share/spar/bisect", commits[0], "timer", "a",
+                          status=status)
 
     def test_neighbouring_commits_need_no_build(self):
         commits = self.commit_timers("a", [100, 200])
         self.git("checkout", commits[0])
-        self.assertIn(f"{commits[1]} is the first bad commit", self.bisect_by_git(commits, "a", SPAR_BUILD_COMMAND="false"))
+        self.assertIn(f"{commits[1]} is the first bad commit",
+                      self.bisect_by_git(commits, "a", SPAR_BUILD_COMMAND="false"))
 
     def import_labelled(self, row):
         """Two nights of hyperfine's."""
@@ -120,12 +127,16 @@ class Scripts(SweepTest):
             commits.append(self.commit_program(".", "tool", f"sleep {time}"))
             if night in (0, 3):
                 result = {"times": [time] * 9, **row}
-                self.spar("import", self.save("night.json", {"results": [result]}), "--commit", commits[-1])
+                self.spar("import", self.save("night.json", {"results": [result]}), "--commit",
+                          commits[-1])
         return commits
 
     def judged(self):
         """Only a vast change counts, since these commands are really timed."""
-        return {row["name"]: row for row in self.spar_json("report", "--threshold", 90)["benchmarks"]}
+        return {
+            row["name"]: row
+            for row in self.spar_json("report", "--threshold", 90)["benchmarks"]
+        }
 
     def test_a_label_of_hyperfine_2_bisects_its_command(self):
         commits = self.import_labelled({"name": "label", "command": "build/tool"})
@@ -134,4 +145,5 @@ class Scripts(SweepTest):
     def test_a_label_of_hyperfine_1_is_not_run(self):
         commits = self.import_labelled({"command": "label"})
         self.assertIn("export SPAR_COMMAND", self.bisect("label", status=2).stderr)
-        self.assertIn(f"{commits[2]} is the first slow", self.bisect("label", SPAR_COMMAND="build/tool").stdout)
+        self.assertIn(f"{commits[2]} is the first slow",
+                      self.bisect("label", SPAR_COMMAND="build/tool").stdout)

@@ -43,9 +43,13 @@ class Release2(ProgramTest):
         old = stored("nightly")
         for key in ("runs", "status", "headline", "findings", "coverage", "fuzzing"):
             self.assertEqual(report[key], old[key], key)
-        self.assertEqual({row["name"]: (row["verdict"], row.get("commit")) for row in report["benchmarks"]},
-                         {row["name"]: (row["verdict"], row.get("commit")) for row in old["benchmarks"]})
-        self.assertEqual((self.folder / "spar-out/history.db").read_bytes(), (STORED / "out/history.db").read_bytes())
+        self.assertEqual(
+            {row["name"]: (row["verdict"], row.get("commit"))
+             for row in report["benchmarks"]},
+            {row["name"]: (row["verdict"], row.get("commit"))
+             for row in old["benchmarks"]})
+        self.assertEqual((self.folder / "spar-out/history.db").read_bytes(),
+                         (STORED / "out/history.db").read_bytes())
 
     def test_the_next_night_goes_on_with_every_series_and_raises_no_new_alarm(self):
         self.spar("nightly", "figures", "--time", "20s", "--db", "../probe.db")
@@ -53,8 +57,10 @@ class Release2(ProgramTest):
         self.query("UPDATE machines SET cpu = ?, cpus = ?, isa = ?", *here)
         series = self.query("SELECT id FROM series WHERE metric = 'wall_time'")
         old = stored("nightly")
-        self.spar("ignore", next(self.folder.glob("spar-out/findings/twice/*.in")), "--why", "known")
-        night = self.spar_json("nightly", "--time", "40s", "--machine", "release-2", "--threshold", 50)
+        self.spar("ignore", next(self.folder.glob("spar-out/findings/twice/*.in")), "--why",
+                  "known")
+        night = self.spar_json("nightly", "--time", "40s", "--machine", "release-2", "--threshold",
+                               50)
         self.assertEqual(self.query("SELECT id FROM series WHERE metric = 'wall_time'"), series)
         parse = next(row for row in night["benchmarks"] if row["name"] == PARSE)
         self.assertEqual((parse["runs"], parse["verdict"], parse["new"]), (5, "regression", False))
@@ -77,7 +83,8 @@ class Release2(ProgramTest):
         self.assert_has_fields(result, stored("fuzz"))
 
     def test_comparisons_and_bisections_keep_their_fields(self):
-        self.assert_has_fields(self.spar_json("bench", "figures", "--against", "HEAD~2", status=1), stored("against"))
+        self.assert_has_fields(self.spar_json("bench", "figures", "--against", "HEAD~2", status=1),
+                               stored("against"))
         found = self.spar_json("bisect", PARSE, "--good", "HEAD~3")
         self.assert_has_fields(found, stored("bisect"))
         self.assertEqual(found["commit"], stored("bisect")["commit"])
@@ -86,6 +93,8 @@ class Release2(ProgramTest):
         for kind in ("project", "sweep"):
             with self.subTest(kind=kind):
                 names = [f"{kind}-shard-{index}" for index in (1, 2)]
-                merged = self.spar_json("merge", *(STORED / f"results/{name}.json" for name in names))
-                self.assertCountEqual([row["name"] for row in merged["benchmarks"]],
-                                      [row["name"] for name in names for row in stored(name)["benchmarks"]])
+                merged = self.spar_json("merge",
+                                        *(STORED / f"results/{name}.json" for name in names))
+                self.assertCountEqual(
+                    [row["name"] for row in merged["benchmarks"]],
+                    [row["name"] for name in names for row in stored(name)["benchmarks"]])

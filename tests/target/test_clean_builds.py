@@ -29,7 +29,8 @@ class CleanBuilds(RepositoryTest):
         for command, status in (("verify", 1), ("list", 0), ("bench", 1)):
             with self.subTest(command=command):
                 shutil.rmtree(self.folder / "gen", ignore_errors=True)
-                self.assertIn("simd" if status == 0 else "fast", self.spar(command, status=status).stdout)
+                self.assertIn("simd" if status == 0 else "fast",
+                              self.spar(command, status=status).stdout)
 
     def test_what_an_earlier_build_left_in_the_tree_does_not_count(self):
         self.start_project()
@@ -41,7 +42,9 @@ class CleanBuilds(RepositoryTest):
 
     def test_a_clone_is_built_again_under_another_environment(self):
         self.start_project()
-        self.write("build.sh", 'mkdir -p built; cp bench.sh built; echo "Parse ${OPT:-$(cat cost)}" > built/costs\n')
+        self.write(
+            "build.sh",
+            'mkdir -p built; cp bench.sh built; echo "Parse ${OPT:-$(cat cost)}" > built/costs\n')
         self.write("cost", "100")
         self.commit()
         self.against(env={"OPT": "500"})
@@ -90,7 +93,9 @@ class CleanBuilds(RepositoryTest):
         first = self.start_project()
         full = self.root / "full"
         build = (self.folder / "build.sh").read_text()
-        self.write("build.sh", f"if [ -e {full} ]; then echo 'No space left on device' >&2; exit 1; fi\n{build}")
+        self.write(
+            "build.sh",
+            f"if [ -e {full} ]; then echo 'No space left on device' >&2; exit 1; fi\n{build}")
         slow = self.commit(Parse=200, Print=100)
         self.write("build.sh", build)
         self.commit()
@@ -99,8 +104,21 @@ class CleanBuilds(RepositoryTest):
         full.unlink()
         self.assertEqual(self.spar_json("bisect", PARSE, "--good", first)["commit"], slow)
 
+    def test_a_build_that_hangs_is_stopped(self):
+        self.write("spar.yaml", PROJECT.replace("sh build.sh", "sleep 1000"))
+        result = self.spar_json("bench", "--time", "1s", status=3)
+        self.assertIn("ran out of time", self.broken(result))
+
+    def test_a_working_tree_that_does_not_build_is_an_error(self):
+        self.start_project()
+        self.write("build.sh", "exit 1\n")
+        self.assertIn("working tree does not build", self.broken(self.against(status=2)))
+        self.commit()
+        self.assertIn("does not build", self.broken(self.against(status=2)))
+
     def test_a_clone_with_a_read_only_folder_is_evicted(self):
-        self.start_project(PROJECT.replace("sh build.sh", "sh build.sh; mkdir -p built/a/b; chmod 555 built/a"))
+        self.start_project(
+            PROJECT.replace("sh build.sh", "sh build.sh; mkdir -p built/a/b; chmod 555 built/a"))
         for cost in range(100, 109):
             self.commit(Parse=100, Print=100, **{f"Other{cost}": 100})
             self.against()
@@ -110,8 +128,12 @@ class CleanBuilds(RepositoryTest):
 
     def test_a_checkout_that_git_refuses_is_told_of(self):
         self.start_project()
-        night = self.spar_json("nightly", "--time", "20s", env={
-            "GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_SYSTEM": "/dev/null"})
+        night = self.spar_json(
+            "nightly", "--time", "20s", env={
+                "GIT_TEST_ASSUME_DIFFERENT_OWNER": "1",
+                "GIT_CONFIG_GLOBAL": "/dev/null",
+                "GIT_CONFIG_SYSTEM": "/dev/null"
+            })
         self.assertIn("ownership", json.dumps(night["unchecked"]))
 
     def test_a_closed_standard_input_changes_nothing(self):
