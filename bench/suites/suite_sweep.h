@@ -3,7 +3,7 @@
 
 #include "bench/suites/units.h"
 
-#define ALL_BENCHMARKS "the benchmarks"
+#define ALL_BENCHMARKS "the sweep"
 #define NOT_COUNTED "instructions were not counted: "
 
 typedef struct suite_sweep_rules {
@@ -26,7 +26,7 @@ bool suite_sweep_find(unit_list *units, project *plan, const suite_sweep_rules *
 /* Measures `units`, which the caller may have thinned out or put in another order, into an empty
  * result. It names this machine and the compilers, and the commit if that is not NULL. */
 void suite_sweep_run(unit_list *units, const suite_sweep_rules *rules, const char *commit,
-                     run_result *run);
+                     run_result *result);
 
 /* Puts those first that have waited longest for a turn. Each suite stays together. */
 void suite_sweep_order_by_wait(unit_list *units);

@@ -137,6 +137,15 @@ static bool ask_for_all_rules(const tool_call *call, string_list *paths) {
     return ok;
 }
 
+/* Then the assembler runs only at the link, where it is not asked. */
+static bool optimizes_at_link(const tool_call *call) {
+    bool any = false;
+    for (char *const *word = call->command->items; *word; word++) {
+        any |= starts_with(*word, "-flto");
+    }
+    return any;
+}
+
 /* Only the GNU assembler can say, and clang refuses to ask it. Few sources need this second run. */
 static bool ask_assembler(const tool_call *call, string_list *paths) {
     char *rule_path = path_from(call->draft, "assembler.d");
@@ -216,7 +225,8 @@ static void note_sources(const tool_call *call, const driver_report *report, bui
         assembler_includes |=
             !is_system_file(files.items[i]) && scan_own_source(files.items[i], &asked, read);
     }
-    read->is_partial |= assembler_includes && !ask_assembler(call, &files);
+    read->is_partial |=
+        assembler_includes && (optimizes_at_link(call) || !ask_assembler(call, &files));
     for (size_t i = 0; i < files.count; i++) {
         add_names_of(&asked, &report->include_folders, files.items[i]);
     }

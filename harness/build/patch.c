@@ -219,6 +219,30 @@ bool patch_apply(const tree_patch *patch, const repository *within, const char *
     return ok;
 }
 
+static bool is_machine_code(const char *checkout, const char *relative) {
+    char *path = path_from(checkout, relative);
+    char start[8] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    bool is_read = file >= 0 && read(file, start, sizeof start - 1) > 0;
+    if (file >= 0) {
+        close(file);
+    }
+    free(path);
+    return is_read && (starts_with(start, "\177ELF") || starts_with(start, "!<arch>"));
+}
+
+bool age_committed_products(const char *checkout, failure *error) {
+    string_list tracked = {0};
+    bool ok = git_paths(checkout, GIT_WORDS("ls-files", "-z"), &tracked, error);
+    for (size_t i = 0; i < tracked.count; i++) {
+        if (is_machine_code(checkout, tracked.items[i])) {
+            make_old(checkout, &(string_list){&tracked.items[i], 1});
+        }
+    }
+    string_list_free(&tracked);
+    return ok;
+}
+
 void patch_free(tree_patch *patch) {
     string_list_free(&patch->replaced);
     string_list_free(&patch->untracked);

@@ -27,4 +27,8 @@ uint64_t patch_hash(const tree_patch *patch, const repository *within, uint64_t 
 bool patch_apply(const tree_patch *patch, const repository *within, const char *checkout,
                  failure *error);
 
+/* Makes programs, objects and libraries that are committed older than their sources, so that make
+ * builds them again. */
+bool age_committed_products(const char *checkout, failure *error);
+
 void patch_free(tree_patch *patch);

@@ -1,5 +1,7 @@
 #include "history/alarm.h"
 
+#include "result/verdicts.h"
+
 bool trend_raises_alarm(const review *reviewed, const trend *benchmark, int64_t first_run) {
     const series *line = benchmark->line;
     bool is_due = benchmark->unreported && trend_counts(benchmark);
@@ -47,4 +49,22 @@ bool alarms_mark_reported(const char *path, const review *reviewed, int64_t firs
         }
     }
     return database_end(store, error);
+}
+
+void review_add_doubts(const review *reviewed, int64_t first_run, unchecked_list *list) {
+    const stored_run *runs = reviewed->past.runs;
+    for (const trend *each = reviewed->trends;
+         each < reviewed->trends + reviewed->past.series_count; each++) {
+        const series *line = each->line;
+        if (each->lead != each) {
+            continue;
+        }
+        if (each->judged.verdict == SPEED_INCONCLUSIVE &&
+            runs[series_last(line)->run].id >= first_run &&
+            !was_postponed(reviewed, line, line->count - 1)) {
+            unchecked_add(list, UNCHECKED_DOUBT, line->name, INCONCLUSIVE_WHY);
+        } else if (each->judged.verdict == SPEED_MISSING && each->first_missed >= first_run) {
+            unchecked_add(list, UNCHECKED_DOUBT, line->name, "it ran the last time, and is gone");
+        }
+    }
 }

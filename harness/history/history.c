@@ -38,11 +38,12 @@ static void load_runs(database *store, history *past) {
         "");
     while (database_next(store, rows)) {
         past->runs = heap_grow(past->runs, past->run_count, sizeof *past->runs);
-        past->runs[past->run_count++] = (stored_run){
-            sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1), column_required(rows, 2),
-            column_copy(rows, 3),          column_copy(rows, 4),          column_required(rows, 5),
-            column_required(rows, 6),      sqlite3_column_int(rows, 7),   column_copy(rows, 8),
-            sqlite3_column_int(rows, 9)};
+        past->runs[past->run_count++] =
+            (stored_run){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
+                         column_required(rows, 2),      column_copy(rows, 3),
+                         column_copy(rows, 4),          column_required(rows, 5),
+                         column_required(rows, 6),      column_copy(rows, 8),
+                         sqlite3_column_int(rows, 7),   sqlite3_column_int(rows, 9)};
     }
 }
 

@@ -16,9 +16,9 @@ typedef struct stored_run {
     char *program, *commit; /* optional */
     char *build;            /* the compiler and its flags; may be empty */
     char *suite;            /* may be empty */
+    char *project;          /* the file of the project that it measured; or NULL */
     bool is_night;
-    char *project; /* the file of the project that it measured; or NULL */
-    bool is_part;  /* it did not try every benchmark */
+    bool is_part; /* it did not try every benchmark */
 } stored_run;
 
 typedef struct point {

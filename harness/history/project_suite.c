@@ -40,13 +40,15 @@ static project_identity identify(const project *plan) {
     return own;
 }
 
-static char *find_known(database *store, const project_identity *own) {
+/* A shallow clone of a project that has no remote itself is known only by its keys. */
+static char *find_known(database *store, const project_identity *own, const char *keys) {
     sqlite3_stmt *rows = database_query(
         store,
-        "SELECT suite, path, path = ?1 OR root_commit = ?3 OR remote = ?4 AS is_same FROM projects"
+        "SELECT suite, path, path = ?1 OR root_commit = ?3 OR remote = ?4"
+        " OR (?3 IS NULL AND ?4 NOT NULL AND remote IS NULL AND keys = ?5) AS is_same FROM projects"
         " WHERE path = ?1 OR (inner_path = ?2 AND (root_commit = ?3 OR coalesce(remote = ?4, 1)))"
         " ORDER BY path = ?1 DESC, is_same IS 1 DESC",
-        "ssss", own->path, own->inner_path, own->root_commit, own->remote);
+        "sssss", own->path, own->inner_path, own->root_commit, own->remote, keys);
     char *suite = NULL;
     while (database_next(store, rows)) {
         /* One that is gone from its place, and that nothing tells from this one, has moved here. */
@@ -92,7 +94,7 @@ char *project_suite(database *store, const project *plan) {
     string_list names = project_keys(plan, ROLE_ANY);
     json_t *array = json_strings(&names);
     char *keys = heap_checked(json_dumps(array, JSON_COMPACT));
-    char *suite = find_known(store, &own);
+    char *suite = find_known(store, &own, keys);
     suite = suite ? suite : name_new(store, plan, &own, keys);
     DATABASE_RUN(store, "INSERT OR REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)", "ssssss",
                  suite, own.path, own.inner_path, own.root_commit, own.remote, keys);

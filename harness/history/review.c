@@ -52,6 +52,8 @@ static void find_missing(const history *past, trend *trends, size_t count) {
     for (trend *each = trends; each < trends + count; each++) {
         size_t last_run = series_last(each->line)->run;
         size_t runs_since = whole_runs_after(past, survivors[last_run], last_run);
+        const stored_run *latest = &past->runs[series_last(survivors[last_run])->run];
+        each->first_missed = runs_since == 1 && !latest->is_part ? latest->id : 0;
         each->is_missing = runs_since > 0;
         each->has_vanished = runs_since > 0 && runs_since <= VANISHED_RUNS;
         present += !each->is_missing;

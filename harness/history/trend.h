@@ -35,6 +35,7 @@ typedef struct trend {
     const change *unreported;              /* a regression that has not raised an alarm yet */
     confirmation_list confirmations;       /* borrowed from the review */
     const confirmation *last_confirmation; /* if one was made in its last run */
+    int64_t first_missed; /* the run that lacks it, if only one does so far; or 0 */
     bool is_missing;
     bool has_vanished;         /* it is missing since a recent run, along with most of its suite */
     struct trend *lead;        /* the benchmark's leading metric, which may be this one */

@@ -33,8 +33,8 @@ static bool go_together(const suspect *a, const suspect *b) {
  * worse than the steps so far say. Else small changes could add up unseen. */
 static void set_anchor(const night *tonight, const suspect *who, bool is_clear,
                        confirmation *made) {
-    bool has_uncommitted_step =
-        !patch_is_empty(&tonight->changes) && (made->is_step || who->offset != 0);
+    bool has_uncommitted_step = !patch_is_empty(&tonight->changes) &&
+                                ((made->is_step && made->change.value > 0) || who->offset != 0);
     if (has_uncommitted_step || (!made->is_step && !is_clear)) {
         made->anchor = (char *)who->good_commit;
         made->offset = who->offset + (made->is_step ? made->change.value : 0);
@@ -63,6 +63,11 @@ static void add_confirmation(night *tonight, const suspect *who, const judgement
     made.is_step = has_gone || (has_changed && fabs(made.change.value) >= fmax(threshold, margin));
     bool is_clear = !judged || (judged->verdict != SPEED_INCONCLUSIVE &&
                                 made.change.value <= fmax(margin, threshold / 4));
+    /* A gain that is not committed sets no standard, or dropping it would be a regression. */
+    if (made.is_step && total.value < 0 && who->offset == 0 &&
+        tonight->changes.replaced.count > 0) {
+        made.is_step = is_clear = false;
+    }
     set_anchor(tonight, who, is_clear, &made);
     if (made.is_step && made.change.value > 0) {
         made.search_good = made.good_commit;

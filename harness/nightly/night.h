@@ -52,6 +52,7 @@ typedef struct earlier_finding {
 typedef struct night {
     night_plan plan;
     double deadline;
+    double build_started; /* in seconds since 1970 */
     char *whole_out;      /* `out` from the root */
     char *suite;          /* a project's; or NULL */
     target self;          /* which runs a project's searches */

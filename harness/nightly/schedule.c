@@ -142,6 +142,7 @@ static void investigate(night *tonight, int searches) {
  * what is left of each share. */
 static double build_project(night *tonight) {
     double before = time_left(tonight);
+    tonight->build_started = calendar_seconds();
     tonight->plan.targets->build_seconds = stage_limit(tonight->plan.seconds);
     project_build(tonight->plan.targets, &(failure){0}); /* each stage that needs it says so */
     tonight->bench.seconds = before - time_left(tonight);
@@ -211,8 +212,11 @@ bool night_run(night *tonight, const night_plan *plan) {
         clock_seconds() + plan->seconds - fmin(REPORT_SHARE * plan->seconds, LONGEST_REPORT);
     run_stages(tonight);
     tonight->result.judged = timings_benchmark_count(&tonight->bench.result.timings);
-    tonight->result.alarms += json_object_size(tonight->bench.result.timings.failures);
-    return did_anything(tonight);
+    bool has_run = did_anything(tonight);
+    tonight->result.alarms =
+        has_run ? tonight->result.alarms + json_object_size(tonight->bench.result.timings.failures)
+                : 0;
+    return has_run;
 }
 
 void night_free(night *tonight) {

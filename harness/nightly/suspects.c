@@ -45,6 +45,14 @@ static bool looks_worse(const trend *benchmark, double threshold) {
     return any;
 }
 
+/* A gain that no night has confirmed could be lost again unseen. It is less urgent, so the bar is
+ * higher. */
+static bool looks_better(const trend *benchmark, double threshold) {
+    const series *line = benchmark->line;
+    return benchmark->lead == benchmark &&
+           cost_at(line, line->count - 1) - cost_at(line, line->count - 2) <= -2 * threshold;
+}
+
 /* A step that the values show and no confirmation has explained: a regression that would raise an
  * alarm, a recent improvement, or what may be only the end of the machine's slow spell. NULL if
  * there is none. */
@@ -157,6 +165,7 @@ static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t r
                   metric_raises_alarms(line->metric, benchmark->lead == benchmark);
     return can_be && (unexplained_step(benchmark) || last_anchored(reviewed, benchmark) ||
                       has_confirmed_regression(benchmark) ||
+                      looks_better(benchmark, log_threshold(reviewed->threshold_percent)) ||
                       looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
 }
 

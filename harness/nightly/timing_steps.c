@@ -1,8 +1,10 @@
 /* The night's sweep. A spar program times itself, and a project's suites are timed from outside. */
 #include "nightly/steps.h"
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/paths.h"
 #include "base/pattern.h"
 #include "bench/suites/suite_sweep.h"
 #include "history/alarm.h"
@@ -96,6 +98,50 @@ static void recall_turns(night *tonight) {
     }
 }
 
+/* Files are stamped by a clock that may lag by a tick. */
+static bool has_build_written(const night *tonight) {
+    const double tick = 0.01;
+    const char *top = tonight->plan.targets->repo.top;
+    string_list paths = {0};
+    bool any =
+        !git_paths(top, GIT_WORDS("ls-files", "-z", "--cached", "--others"), &paths, &(failure){0});
+    for (size_t i = 0; !any && i < paths.count; i++) {
+        char *path = path_from(top, paths.items[i]);
+        any = !path_is_under(path, tonight->whole_out) &&
+              file_change_time(path) >= tonight->build_started - tick;
+        free(path);
+    }
+    string_list_free(&paths);
+    return any;
+}
+
+/* make does not notice new flags or a new compiler. Until it builds again, the programs are those
+ * of the old ones, and so is the run. */
+static void keep_stale_build(night *tonight, timings *sweep) {
+    database *store = tonight->head && tonight->plan.targets->build
+                          ? database_begin(tonight->plan.db, DATABASE_READ, &(failure){0})
+                          : NULL;
+    if (!store) {
+        return;
+    }
+    sqlite3_stmt *row = database_query(store,
+                                       "SELECT compiler, flags FROM (SELECT compiler, flags FROM "
+                                       "runs JOIN machines ON machines.id = machine_id"
+                                       " WHERE name = ? AND suite = ? AND source = 'nightly' AND "
+                                       "compiler NOT NULL ORDER BY runs.id DESC LIMIT 1)"
+                                       " WHERE (compiler, flags) IS NOT (?, ?)",
+                                       "ssss", tonight->plan.origin.machine, tonight->suite,
+                                       sweep->compiler, sweep->flags);
+    if (database_next(store, row) && sweep->count > 0 && !has_build_written(tonight)) {
+        heap_replace(&sweep->compiler, (const char *)sqlite3_column_text(row, 0));
+        heap_replace(&sweep->flags, (const char *)sqlite3_column_text(row, 1));
+        unchecked_add(&tonight->result.unchecked, UNCHECKED_DOUBT, "build",
+                      "the compiler or its flags are new, but it made nothing anew; remove what it "
+                      "made before");
+    }
+    database_end(store, &(failure){0});
+}
+
 static void sweep_project(night *tonight, double seconds) {
     run_result *run = &tonight->bench.result;
     suite_sweep_rules rules = rules_for(tonight, NULL, seconds);
@@ -106,6 +152,7 @@ static void sweep_project(night *tonight, double seconds) {
     suite_sweep_order_by_wait(&tonight->units);
     rules.how.deadline = clock_seconds() + seconds;
     suite_sweep_run(&tonight->units, &rules, tonight->head, run);
+    keep_stale_build(tonight, &run->timings);
     if (run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
         failure cause;
         failure_set(&cause, STATUS_USAGE,

@@ -171,6 +171,7 @@ static bool fill_slot(revision *built, const recipe *wanted, failure *error) {
     bool is_ready = built->slot.is_ready;
     bool ok = (is_ready || (checkout_commit(within, wanted->commit, top, error) &&
                             patch_apply(wanted->changes, within, top, error) &&
+                            age_committed_products(top, error) &&
                             patch_apply(&wanted->overlay, within, top, error))) &&
               load_plan(&built->plan, wanted->base, top, error) &&
               (is_ready || build_in_slot(built, wanted, top, error));

@@ -64,6 +64,10 @@ class Cache(ProgramTest):
         self.sees_change(FROM_ASSEMBLY,
                          lambda offset: self.write("offset.inc", f".byte {offset}\n"))
 
+    def test_the_same_where_it_runs_only_at_the_link(self):
+        self.sees_change(FROM_ASSEMBLY, lambda n: self.write("offset.inc", f".byte {n}\n"),
+                         "-flto -flto-partition=one")
+
     def test_a_linked_library(self):
         self.sees_change(FROM_LIBRARY, lambda n: self.library_at("lib", n), "-Llib -loffset")
 

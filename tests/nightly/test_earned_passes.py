@@ -131,6 +131,47 @@ class Causes(NightTest):
         self.assertIn("-DCOST=100", parse["old_build"])
         self.assertIn("-DCOST=300", parse["new_build"])
 
+    def test_new_flags_count_from_the_night_on_which_make_heeds_them(self):
+        self.write("Makefile", "bench: bench.c\n\t$(CC) $(CFLAGS) bench.c -o bench\n")
+        self.write("bench.c", '#include <stdio.h>\n#ifndef N\n#define N 100\n#endif\n'
+                   'int main(void) { printf("BenchmarkParse 1 %d ns/op\\n", N); }\n')
+        self.write(".git/info/exclude", "/bench\n")
+        self.start_project("build: make\nbenchmarks: {fake: {run: ./bench}}\n")
+        self.quiet_nights(5)
+        slow = {"CFLAGS": "-DN=200"}
+        self.assertEqual(self.night(env=slow)["unchecked"][0]["what"], "build")
+        (self.folder / "bench").unlink()
+        self.assertIn("-DN=200", by_name(self.night(status=1, env=slow))[PARSE]["new_build"])
+
+    def test_dropping_an_experiment_is_no_regression(self):
+        self.start_project(Parse=100)
+        for cost in (100, 50, 100, 100):
+            self.set_costs(Parse=cost)
+            self.night()
+
+    def test_a_gain_of_one_night_is_kept_in_mind(self):
+        self.start_project(Parse=100)
+        self.night()
+        for cost, status in ((200, 1), (100, 0), (200, 1)):
+            self.commit(Parse=cost)
+            self.night(status=status)
+            self.spar("accept", PARSE)
+
+    def test_a_benchmark_that_is_gone_is_unchecked_once(self):
+        self.start_project()
+        self.night()
+        self.commit(Print=100)
+        self.assertEqual(self.night("--strict", status=3)["unchecked"][0]["what"], PARSE)
+        self.night("--strict")
+
+    def test_a_shallow_clone_goes_on_with_the_series(self):
+        self.start_project()
+        self.night()
+        self.git("clone", "--depth=1", self.folder.as_uri(), self.root / "shallow")
+        shutil.copytree(self.folder / "spar-out", self.root / "shallow/spar-out")
+        self.folder = self.root / "shallow"
+        self.assertEqual(by_name(self.night())[PARSE]["runs"], 2)
+
     def test_one_bisection_serves_all_that_a_commit_slowed(self):
         names = [f"Case{i}" for i in range(300)]
         self.start_project(**dict.fromkeys(names, 100))

@@ -40,6 +40,20 @@ class CleanBuilds(RepositoryTest):
         self.set_costs(Parse=200, Print=100)
         self.assertEqual(verdicts(self.against(status=1))[PARSE], "regression")
 
+    def test_a_program_that_is_committed_is_built_again(self):
+        self.write("Makefile", "bench: bench.c\n\t$(CC) $(CFLAGS) bench.c -o bench\n")
+        self.write("bench.c", '#include <stdio.h>\n#ifndef N\n#define N 100\n#endif\n'
+                   'int main(void) { printf("BenchmarkParse 1 %d ns/op\\n", N); }\n')
+        self.start_project("build: make\nbenchmarks: {fake: {run: ./bench}}\n")
+        self.spar("bench", "--quick")
+        self.commit()
+        self.write("bench.c", "#define N 200\n" + (self.folder / "bench.c").read_text())
+        self.write("Makefile", "zz: bench.c\n\t$(CC) bench.c -o zz\n")
+        (self.folder / "bench").rename(self.folder / "zz")  # git writes it after its source
+        self.write("spar.yaml", "build: make\nbenchmarks: {fake: {run: ./zz}}\n")
+        self.commit()
+        self.assertEqual(verdicts(self.against("HEAD~", status=1))[PARSE], "regression")
+
     def test_a_clone_is_built_again_under_another_environment(self):
         self.start_project()
         self.write(

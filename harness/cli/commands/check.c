@@ -113,6 +113,11 @@ static exit_status check_and_print(const invocation *call, const check_request *
     if (!ok) {
         result_fail(run, request->solution ? request->solution : request->package, &cause);
     }
+    if (request->reference && request->solution &&
+        strcmp(request->reference, request->solution) == 0) {
+        unchecked_add(&run->unchecked, UNCHECKED_DOUBT, request->solution,
+                      "it is its own reference");
+    }
     json_t *members = result_to_json(run);
     if (option_given(call, "json")) {
         check_extend_json(&report, members);

@@ -3,6 +3,7 @@
 #include "base/output/style.h"
 #include "bench/stats/date.h"
 #include "cli/publish.h"
+#include "history/alarm.h"
 #include "history/commit_order.h"
 #include "history/record.h"
 #include "history/report/report.h"
@@ -117,25 +118,13 @@ static void print_outcome(const import *job, json_t *summary) {
     }
 }
 
-static void note_doubts(import *job, const review *reviewed) {
-    for (const trend *each = reviewed->trends;
-         each < reviewed->trends + reviewed->past.series_count; each++) {
-        bool is_new = each->lead == each &&
-                      reviewed->past.runs[series_last(each->line)->run].id >= job->first_run;
-        if (is_new && each->judged.verdict == SPEED_INCONCLUSIVE) {
-            unchecked_add(&job->result.unchecked, UNCHECKED_DOUBT, each->line->name,
-                          INCONCLUSIVE_WHY);
-        }
-    }
-}
-
 static exit_status commit_and_judge(import *job, database *store, failure *error) {
     review reviewed = review_history(store, option_threshold(job->call));
     json_t *summary = report_summary(store, &reviewed, job->call->program);
     bool stored = database_end(store, error);
     if (stored) {
         print_outcome(job, summary);
-        note_doubts(job, &reviewed);
+        review_add_doubts(&reviewed, job->first_run, &job->result.unchecked);
         json_object_update_new(summary, outcome_json(job));
     }
     exit_status status = stored ? publish_alarms(job->call, job->path, &reviewed, job->first_run,

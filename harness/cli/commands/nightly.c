@@ -5,6 +5,7 @@
 #include "cli/measure_options.h"
 #include "cli/publish.h"
 #include "cli/resolve.h"
+#include "history/alarm.h"
 #include "history/report/report.h"
 #include "nightly/night.h"
 
@@ -55,6 +56,11 @@ static exit_status conclude(const invocation *call, night *tonight, failure *err
     }
     int64_t run = night_record(tonight, store);
     review reviewed = review_history(store, tonight->plan.threshold_percent);
+    unchecked_list doubts = {0};
+    review_add_doubts(&reviewed, run, &doubts);
+    record_unchecked(store, run, &doubts);
+    unchecked_add_all(&tonight->result.unchecked, &doubts);
+    unchecked_free(&doubts);
     json_t *summary = report_summary(store, &reviewed, call->program);
     json_object_set_new(summary, "left_out", json_strings(&tonight->bench.result.left_out));
     exit_status status = STATUS_OK;

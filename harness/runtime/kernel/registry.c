@@ -102,6 +102,9 @@ length_bounds kernel_find_bounds(const subject *tested) {
 
 void kernel_set_bounds(subject *tested, length_bounds bounds) {
     registered_kernel *kernel = find_kernel(tested);
+    if (!kernel) {
+        return;
+    }
     int high = bounds.high > 0 ? (int)bounds.high : 1;
     tested->sizes =
         (spar_sizes){.min = (int)bounds.low, .max = high, .stretch = high, .limit = high};
