@@ -3,6 +3,6 @@ benchmarks:
   codec: {google-benchmark: build/codec_bench}
   cli: {command: build/tool build/big.txt}
 kernels:
-  simd: {sources: [tests/runtimes.c, src/*.c], flags: -Iinclude}
+  simd: {sources: [tests/kernels.c, src/*.c], flags: -Iinclude}
 fuzz:
   read: {sources: [fuzz/read.c, src/*.c], flags: -Iinclude, seeds: tests/inputs}

@@ -15,6 +15,7 @@ typedef struct fuzz_entry {
     const subject *tested; /* NULL for a harness */
     char *program;
     char *error; /* why it has no program; then it has nothing else but its name */
+    exit_status error_status;
 
     char *replay_command, *replay_options; /* as in a store */
     string_list seeds;                     /* folders and zip files */

@@ -117,7 +117,8 @@ static bool run_fleet(contender *self, const workspace *place, double deadline, 
 }
 
 /* The cull leaves nothing if every input fails, or if a harness rejects them all. Only in the first
- * case can AFL++ not start from blank ones. */
+ * case can AFL++ not start from blank ones. A cull that is cut short leaves AFL++ to find that out.
+ */
 static bool fuzz(contender *self, const workspace *place, double deadline, failure *error) {
     string_list seeds = {0};
     bool ok = corpus_list(&place->inputs, &seeds, error);
@@ -128,7 +129,8 @@ static bool fuzz(contender *self, const workspace *place, double deadline, failu
     if (!ok || interrupted() || run_fleet(self, place, deadline, error)) {
         return ok;
     }
-    self->is_stuck = is_bare && self->sorter->result->finding_count > 0;
+    self->is_stuck = (is_bare || strstr(error->message, "one valid input seed")) &&
+                     self->sorter->result->finding_count > 0;
     if (self->is_stuck) {
         result_leave(self->sorter->result, UNCHECKED_BROKEN, NULL,
                      "every input to start from fails, so nothing was fuzzed");

@@ -56,7 +56,11 @@ static bool against_program(two_builds *both, project *plan, const char *path,
                             const ab_rules *rules, failure *error) {
     project *other = &both->sides[OLD_SIDE].plan;
     project_of_one(other, NULL, TARGET_PROGRAM)->program = heap_copy(path);
-    return ab_test_run(&both->ab, other, plan, rules, error);
+    bool ok = ab_test_run(&both->ab, other, plan, rules, error);
+    if (!ok && error->status == STATUS_ENVIRONMENT && !is_spar_program(path)) {
+        error->status = STATUS_USAGE;
+    }
+    return ok;
 }
 
 static bool against_revision(two_builds *both, project *base, const char *commit,

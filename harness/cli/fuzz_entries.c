@@ -69,9 +69,16 @@ static bool name_harnesses(const target *each, const entry_list *entries, harnes
                 "it. Those are fuzzed by naming the sources on the command line");
 }
 
-static void break_entry(fuzz_entry *entry, const failure *cause, run_result *run) {
+/* It is the run's error only if the entry is chosen, which is not known until all are built. */
+static void break_entry(fuzz_entry *entry, const failure *cause) {
     entry->error = heap_copy(cause->message);
-    target_fail(&(target){entry->name}, run, cause);
+    entry->error_status = cause->status;
+}
+
+static void report_entry(const fuzz_entry *entry, run_result *run) {
+    failure cause;
+    failure_set(&cause, entry->error_status, "%s", entry->error);
+    target_fail(&(target){entry->name}, run, &cause);
 }
 
 static void add_path(string_list *paths, const target *each, const placed_text *given) {
@@ -92,10 +99,10 @@ static void add_harnesses(const invocation *call, project *plan, target *each, e
     if (!is_built && !plan->file) {
         target_fail(each, run, &cause);
     } else if (!is_built) {
-        break_entry(entry_add(entries, each->name, NULL), &cause, run);
+        break_entry(entry_add(entries, each->name, NULL), &cause);
     } else if (!entries_add_harnesses(entries, typed ? typed : call->program, &built, each->replay,
                                       each->kind == TARGET_SCRIPT, &cause)) {
-        break_entry(&entries->items[entries->count - 1], &cause, run);
+        break_entry(&entries->items[entries->count - 1], &cause);
     }
     for (size_t i = first; i < entries->count; i++) {
         add_path(&entries->items[i].seeds, each, &each->seeds);
@@ -127,7 +134,6 @@ static bool add_built(const invocation *call, chosen_targets *chosen, entry_list
             string_list_add(wanted, entries->items[i].name);
         }
     }
-    note_failed_build(plan, run);
     bool has_any = keys.count > 0;
     string_list_free(&keys);
     return has_any || FAIL(error, STATUS_USAGE, "%s has nothing under `fuzz`", plan->file);
@@ -206,9 +212,13 @@ bool find_fuzz_entries(const invocation *call, chosen_targets *chosen, entry_lis
     ok = ok && (entries->count == 0 || keep_chosen(entries, &wanted, error));
     for (size_t i = 0; ok && i < entries->count && !interrupted(); i++) {
         if (!entries->items[i].error && !complete(call, &entries->items[i], &cause)) {
-            break_entry(&entries->items[i], &cause, run);
+            break_entry(&entries->items[i], &cause);
+        }
+        if (entries->items[i].error) {
+            report_entry(&entries->items[i], run);
         }
     }
+    note_failed_build(&chosen->plan, run);
     string_list_free(&wanted);
     entry_free(&given);
     return ok;

@@ -98,15 +98,14 @@ json_t *answer_document(const spar_text *printed) {
 }
 
 /* An earlier release tells its error only on standard error, and one that crashes tells none. */
-static void explain_ending(const target *asked, const process *started, const spar_text *errors,
-                           failure *error) {
+static void explain_ending(const process *started, const spar_text *errors, failure *error) {
     int code = process_exit_code(started);
     char *said = telling_line(text_string(errors));
     char *ending = describe_wait_status(started->wait_status);
     if (starts_with(said, "spar: ") && (code == STATUS_USAGE || code == STATUS_ENVIRONMENT)) {
         failure_set(error, (exit_status)code, "%s", said + strlen("spar: "));
     } else if (code == STATUS_OK) {
-        failure_set(error, asked->kind == TARGET_PROGRAM ? STATUS_USAGE : STATUS_ENVIRONMENT,
+        failure_set(error, STATUS_ENVIRONMENT,
                     "it is no spar program, or it exited early: --json gave no result");
     } else {
         failure_set(error, STATUS_ENVIRONMENT, "it ended with %s%s%s", ending, said[0] ? ": " : "",
@@ -126,7 +125,7 @@ static void read_answer(const target *asked, const process *started, const proce
                                     result_status(answer, false) != STATUS_OK);
     failure cause = answer->error;
     if (!is_explained && !interrupted()) {
-        explain_ending(asked, started, spec->errors ? spec->errors : &(spar_text){0}, &cause);
+        explain_ending(started, spec->errors ? spec->errors : &(spar_text){0}, &cause);
     }
     answer->error = cause.status == STATUS_OK ? cause : target_failure(asked, &cause);
     if (cause.status != STATUS_OK && !unchecked_any_fails(&answer->unchecked, false)) {

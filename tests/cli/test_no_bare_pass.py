@@ -2,7 +2,7 @@
 import json
 import shutil
 
-from spartest import BUILD, SOURCE
+from spartest import BUILD
 from repository import RepositoryTest
 
 # What each mishap puts in front of the code under test.
@@ -52,6 +52,8 @@ def applies(kind, command, mishap):
     if kind == "built-in" and command[0] != "check":
         return mishap == "no time" or (
             command[0] in ("fuzz", "nightly") and mishap in ("does not start", "no tool"))
+    if "--against" in command and mishap == "no time":
+        return False  # its first three turns are always run, and may earn a verdict
     # A night has no --time-limit, and would wait out the usual ones.
     return not (command[0] == "nightly" and mishap == "hangs" and kind == "sources")
 
@@ -61,6 +63,8 @@ def options_for(kind, command, mishap):
     if mishap == "no time":
         # --time is all that a plain verify is asked for, so it is given cases that it must reach.
         return ("--time", "0.001ms", *(("--limits",) if name == "verify" else ()))
+    if (name, mishap) == ("backfill", "hangs"):
+        return ("--filter", "^program")
     if name == "nightly":
         return ("--time", "6s", *(("--skip", "verify") if mishap == "hangs" else ()),
                 *(("program", "read") if (kind, mishap) == ("project", "hangs") else ()))
@@ -130,11 +134,10 @@ class NoBarePass(RepositoryTest):
 
     def test_without_a_mishap_the_same_targets_pass(self):
         self.prepare(None)
-        solution = SOURCE / "examples/solutions/wallbreak/right.cpp"
+        shutil.copy(self.folder / "echo.sh", self.folder / "same.sh")
         for command in (("verify", "wallbreak"), ("verify", "kernel.c"), ("verify",), ("fuzz",),
-                        ("fuzz", "--script", "build.sh"), ("check", "wallbreak", solution)):
+                        ("fuzz", "--script", "build.sh"),
+                        ("check", "./same.sh", "--ref", "echo.sh", "--input-format", "n:1..9")):
             with self.subTest(command=command):
-                result = self.spar_json(
-                    *command, *(("--cases", 20) if command[0] == "check" else ("--time", "2s")),
-                    "--strict")
+                result = self.spar_json(*command, "--time", "2s", "--strict")
                 self.assertEqual([i for i in result["unchecked"] if i["kind"] != "machine"], [])

@@ -52,7 +52,7 @@ class Init(RepositoryTest):
         library = ["src/checksum.c", "src/lines.c", "src/parse.c"]
         self.assertRegex(found["build"], "^make")
         self.assertEqual([each["command"] for each in found["benchmarks"]], ["build/codec_bench"])
-        self.assertEqual(found["kernels"][0]["sources"], ["tests/runtimes.c", *library])
+        self.assertEqual(found["kernels"][0]["sources"], ["tests/kernels.c", *library])
         self.assertEqual(found["fuzz"][0]["sources"], ["fuzz/read.c", *library])
         self.assertEqual(found["fuzz"][0]["seeds"], "tests/inputs/")
         written = self.write("spar.yaml", "# mine\n")

@@ -113,7 +113,7 @@ static exit_status check_and_print(const invocation *call, const check_request *
     if (!ok) {
         result_fail(run, request->solution ? request->solution : request->package, &cause);
     }
-    if (request->reference && request->solution &&
+    if (ok && request->reference && request->solution &&
         strcmp(request->reference, request->solution) == 0) {
         unchecked_add(&run->unchecked, UNCHECKED_DOUBT, request->solution,
                       "it is its own reference");
