@@ -75,6 +75,11 @@ static bool verify_kernels(const invocation *call, chosen_targets *chosen, run_r
     for (size_t i = 0; i < plan->count; i++) {
         total += kernels[i].count;
     }
+    if (total > 0 &&
+        option_given(call, "input")) { /* a replay has nothing to do with other entries */
+        run->error = (failure){0};
+        unchecked_free(&run->unchecked);
+    }
     for (size_t i = 0; i < plan->count; i++) {
         if (option_given(call, "list")) {
             words_append(&run->names, &kernels[i]);
