@@ -66,6 +66,15 @@ static void ask_target(const invocation *call, const target *entry, const string
     free(seed);
 }
 
+/* A broken entry fails no replay of another's kernel. It is still listed, since it may hold one of
+ * the same name. */
+static void excuse_other_entries(run_result *run) {
+    run->error = (failure){0};
+    for (size_t i = 0; i < run->unchecked.count; i++) {
+        run->unchecked.items[i].kind = UNCHECKED_DOUBT;
+    }
+}
+
 static bool verify_kernels(const invocation *call, chosen_targets *chosen, run_result *run,
                            failure *error) {
     project *plan = &chosen->plan;
@@ -75,10 +84,8 @@ static bool verify_kernels(const invocation *call, chosen_targets *chosen, run_r
     for (size_t i = 0; i < plan->count; i++) {
         total += kernels[i].count;
     }
-    if (total > 0 &&
-        option_given(call, "input")) { /* a replay has nothing to do with other entries */
-        run->error = (failure){0};
-        unchecked_free(&run->unchecked);
+    if (total > 0 && option_given(call, "input")) {
+        excuse_other_entries(run);
     }
     for (size_t i = 0; i < plan->count; i++) {
         if (option_given(call, "list")) {

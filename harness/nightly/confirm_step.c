@@ -90,10 +90,16 @@ static void postpone(night *tonight, const suspect *who) {
 
 static void leave_unchecked(night *tonight, const suspect *who, bool is_cut, unchecked_kind kind,
                             const char *why) {
-    if (is_cut && !who->is_second_look) {
+    unchecked_list *list = &tonight->result.unchecked;
+    if (who->is_second_look) {
+        unchecked_add(list, is_cut ? UNCHECKED_BUDGET : kind, who->line->name,
+                      "it is no slower than its last good commit, but could not be measured beside "
+                      "an older one: %s",
+                      is_cut ? "no time was left" : why);
+    } else if (is_cut) {
         postpone(tonight, who);
-    } else if (!who->is_second_look) {
-        unchecked_add(&tonight->result.unchecked, kind, who->line->name,
+    } else {
+        unchecked_add(list, kind, who->line->name,
                       "it could not be measured beside its last good commit: %s", why);
     }
 }

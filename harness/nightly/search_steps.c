@@ -54,6 +54,7 @@ static void count_lines(night *tonight, double seconds) {
     if (error[0] && tonight->fuzz.result.error.status == STATUS_OK) {
         string_list_take(&tonight->fuzz.notes, heap_format("lines were not counted: %.*s",
                                                            (int)strcspn(error, "\n"), error));
+        unchecked_add(&tonight->result.unchecked, UNCHECKED_DOUBT, "coverage", "%s", error);
     }
 }
 
@@ -72,7 +73,7 @@ void step_fuzz(night *tonight, double seconds) {
     conclude_search(tonight, part, started);
 }
 
-/* The night means to confirmation only as many of its cases as fit, so the rest are a note. They
+/* The night means to check only as many of its cases as fit, so the rest are a note. They
  * stay out of the count of cases, which is the seed's. */
 static void join_limits(stage *part, run_result *limits) {
     for (problem_result *each = limits->problems; each < limits->problems + limits->problem_count;

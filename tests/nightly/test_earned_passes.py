@@ -200,6 +200,22 @@ class Causes(NightTest):
         night = self.night(env={"SLOWDOWN": "80"})
         self.assertEqual((verdicts(night)[PARSE], night["unchecked"]), ("unchanged", []))
 
+    def test_an_older_commit_that_cannot_be_measured_is_told_of(self):
+        self.start_project(Parse=100)
+        self.commit_broken()
+        for _ in range(3):
+            self.night()
+        self.commit(Parse=200)
+        self.night(env={"SLOWDOWN": "-50"})
+        self.commit()
+        self.assertIn("an older one", self.night("--strict", status=3)["unchecked"][0]["why"])
+
+    def test_lines_that_cannot_be_counted_are_unchecked(self):
+        self.write("read.c", "int LLVMFuzzerTestOneInput(const char *data, long n) { return 0; }\n")
+        self.start_project("fuzz: {read: {sources: read.c}}\n")
+        self.write("spar-out/coverage", "")
+        self.assertIn("coverage", [item["what"] for item in self.night(time="3s")["unchecked"]])
+
     def test_a_machine_that_gets_faster_is_no_improvement(self):
         self.start_project()
         self.quiet_nights(5, env={"SLOWDOWN": "400"})

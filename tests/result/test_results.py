@@ -45,6 +45,14 @@ class Results(RepositoryTest):
         self.assertEqual(self.marks(), ["skipped"])
         self.assertRegex(done.stdout.splitlines()[-1], "^ok, but ")
 
+    def test_a_replay_that_passes_lists_the_entry_that_it_could_not_build(self):
+        self.write("a.c", KERNEL % (1, ""))
+        self.write("spar.yaml", "kernels: {a: {sources: a.c}, b: {sources: absent.c}}\n")
+        found = self.spar_json("verify", "a", "--cases", 10, status=1)["problems"][0]["findings"]
+        self.write("a.c", KERNEL % (0, ""))
+        again = self.spar_json("verify", "clear", "--input", found[0]["file"])
+        self.assertEqual([item["what"] for item in again["unchecked"]], ["b"])
+
     def test_one_fault_in_two_bench_shards_is_one_finding(self):
         self.write("a.c", KERNEL % (1, ""))
         for index in (1, 2):
