@@ -3,6 +3,7 @@
 
 #include "base/json/json.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@ static void read_context(timings *sweep, const json_t *context) {
     keep_text(&sweep->isa, member_text(context, "spar_isa"));
     keep_text(&sweep->compiler, member_text(context, "spar_compiler"));
     keep_text(&sweep->flags, member_text(context, "spar_flags"));
+    sweep->counting = (int)fmin((double)member_count(context, "spar_counting"), INT_MAX);
     keep_program(sweep, member_text(context, "executable"));
     keep_cpus(sweep, member_number(context, "num_cpus"));
     keep_date(sweep, member_text(context, "date"));

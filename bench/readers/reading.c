@@ -11,7 +11,7 @@ static bool is_usable(double value) {
 }
 
 timing *add_repetition(reading *from, const char *name, metric measured, double value) {
-    if (!is_usable(value)) {
+    if (!is_usable(value) && (value != 0 || metric_is_built_in(measured))) {
         return NULL;
     }
     from->usable++;
@@ -104,20 +104,6 @@ void keep_program(timings *sweep, const char *path) {
 
 void keep_cpus(timings *sweep, double cpus) {
     sweep->cpus = cpus >= 1 && cpus < 1e6 ? (int)cpus : sweep->cpus;
-}
-
-double seconds_per(const char *unit) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ps", 1e-12},     {"ns", 1e-9}, {"us", 1e-6}, {"\u00B5s", 1e-6},
-                 {"\u03BCs", 1e-6}, {"ms", 1e-3}, {"s", 1},     {"m", 60}};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strcmp(unit, units[i].name) == 0) {
-            return units[i].seconds;
-        }
-    }
-    return NAN;
 }
 
 string_list split_words(const char *line) {

@@ -30,7 +30,8 @@ void read_criterion(reading *from, const string_list *lines);
 void read_catch2_console(reading *from, const string_list *lines);
 void read_catch2_xml(reading *from, const string_list *lines);
 
-/* Both are NULL, and add nothing, unless the value is a number above 0. */
+/* Both are NULL, and add nothing, unless the value is a number above 0. A repetition of a project's
+ * own metric may be 0 too. */
 timing *add_repetition(reading *from, const char *name, metric measured, double value);
 timing *add_aggregates(reading *from, const char *name, metric measured, aggregates given);
 
@@ -52,9 +53,6 @@ void keep_program(timings *sweep, const char *path);
 
 /* Ignores what is not a count. */
 void keep_cpus(timings *sweep, double cpus);
-
-/* NAN for what is not a unit of time. */
-double seconds_per(const char *unit);
 
 /* The words of a line, for the caller to free. */
 string_list split_words(const char *line);

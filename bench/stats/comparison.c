@@ -27,13 +27,13 @@ static estimate log_time_of_repetitions(const timing *measured) {
     if (measured->count >= 2) {
         double *logs = heap_zeroed(measured->count, sizeof *logs);
         for (size_t i = 0; i < measured->count; i++) {
-            logs[i] = log(measured->repetitions[i].value);
+            logs[i] = log_value(measured->repetitions[i].value);
         }
         estimate time = trimmed_mean(logs, measured->count);
         free(logs);
         return time;
     }
-    double centre = log(timing_median(measured));
+    double centre = log_value(timing_median(measured));
     double spread = timing_spread(measured);
     double count = timing_repetitions(measured);
     if (isnan(spread) || count < 2) {
@@ -47,7 +47,7 @@ static bool log_time_of_processes(const timing *measured, estimate *time) {
     size_t processes = 0;
     double *logs = timing_by_process(measured, &processes);
     for (size_t i = 0; i < processes; i++) {
-        logs[i] = log(logs[i]);
+        logs[i] = log_value(logs[i]);
     }
     if (processes >= ENOUGH_PROCESSES) {
         *time = trimmed_mean(logs, processes);
@@ -56,10 +56,10 @@ static bool log_time_of_processes(const timing *measured, estimate *time) {
     return processes >= ENOUGH_PROCESSES;
 }
 
-static double least_cost(metric measured, const double *values, size_t first, size_t end) {
+static double least_cost(const gauge *by, const double *values, size_t first, size_t end) {
     double least = INFINITY;
     for (size_t i = first; i < end; i++) {
-        least = fmin(least, metric_cost(measured, values[i]));
+        least = fmin(least, gauge_cost(by, values[i]));
     }
     return least;
 }
@@ -69,7 +69,8 @@ static double least_cost(metric measured, const double *values, size_t first, si
  * half of them take 1.5 or 2 times as long. Such luck never makes one faster, so where there are
  * enough turns, each side is taken at its best in a block of them. False if there are too few, or
  * they do not pair off. */
-static bool log_ratio_of_turns(const timing *before, const timing *after, estimate *change) {
+static bool log_ratio_of_turns(const gauge *by, const timing *before, const timing *after,
+                               estimate *change) {
     size_t old_count = 0;
     size_t turns = 0;
     double *old_values = timing_by_process(before, &old_count);
@@ -81,9 +82,8 @@ static bool log_ratio_of_turns(const timing *before, const timing *after, estima
     for (size_t i = 0; paired && i < blocks; i++) {
         size_t first = i * turns / blocks;
         size_t end = (i + 1) * turns / blocks;
-        double cost = least_cost(after->metric, new_values, first, end) -
-                      least_cost(after->metric, old_values, first, end);
-        ratios[i] = log(metric_value(after->metric, cost));
+        ratios[i] = gauge_signed(by, least_cost(by, new_values, first, end) -
+                                         least_cost(by, old_values, first, end));
     }
     if (paired) {
         *change = trimmed_mean(ratios, blocks);
@@ -95,23 +95,38 @@ static bool log_ratio_of_turns(const timing *before, const timing *after, estima
 }
 
 /* A program that counts differently from run to run is counted again, and its scatter then adds. */
-static estimate log_ratio_of_counts(const timing *before, const timing *after) {
-    estimate least = {0, COUNT_NOISE * COUNT_NOISE, LEAST_NOISE_FREEDOM};
+static estimate log_ratio_of_counts(const gauge *by, const timing *before, const timing *after,
+                                    double least_noise) {
+    estimate least = {0, least_noise * least_noise, LEAST_NOISE_FREEDOM};
     estimate change;
-    if (log_ratio_of_turns(before, after, &change)) {
+    if (log_ratio_of_turns(by, before, after, &change)) {
         return estimate_sum(change, least);
     }
-    least.value = log(timing_median(after) / timing_median(before));
+    least.value = log_value(timing_median(after)) - log_value(timing_median(before));
     return least;
+}
+
+static bool is_exact(const gauge *by, const timing *measured) {
+    bool repeats = true;
+    for (size_t i = 1; i < measured->count; i++) {
+        repeats &= measured->repetitions[i].value == measured->repetitions[0].value;
+    }
+    return repeats && measured->aggregates.deviation == 0 &&
+           (gauge_is_exact(by, timing_median(measured)) ||
+            (measured->count > 1 && gauge_is_exact(by, 1)));
 }
 
 static pairing pair_up(judgement *judged, const timing *before, const timing *after,
                        const timings *newer_sweep) {
-    if (newer_sweep->is_counted && after->metric == METRIC_INSTRUCTIONS) {
-        return (pairing){judged, timing_median(before), log_ratio_of_counts(before, after), true};
+    const gauge *by = &judged->gauge;
+    bool is_counted = newer_sweep->is_counted && after->metric == METRIC_INSTRUCTIONS;
+    if (is_counted || (is_exact(by, before) && is_exact(by, after))) {
+        return (pairing){
+            judged, timing_median(before),
+            log_ratio_of_counts(by, before, after, is_counted ? COUNT_NOISE : EXACT_NOISE), true};
     }
     estimate change;
-    if (newer_sweep->took_turns && log_ratio_of_turns(before, after, &change)) {
+    if (newer_sweep->took_turns && log_ratio_of_turns(by, before, after, &change)) {
         return (pairing){judged, timing_median(before), change, true};
     }
     estimate old_time;
@@ -168,7 +183,7 @@ static void infer_unrepeated_noise(pairing *pairs, size_t count) {
     free(changes);
 }
 
-static void judge_pairs(const comparison *compared, pairing *pairs, size_t count) {
+static void judge_pairs(pairing *pairs, size_t count) {
     infer_unrepeated_noise(pairs, count);
     estimate run_noise = infer_run_noise(pairs, count);
     double *p = heap_zeroed(count, sizeof *p);
@@ -182,11 +197,9 @@ static void judge_pairs(const comparison *compared, pairing *pairs, size_t count
     for (size_t i = 0; i < count; i++) {
         judgement *judged = pairs[i].judged;
         const char *note = judged->note;
-        double threshold = judged->metric == METRIC_INSTRUCTIONS ? compared->least.instructions
-                                                                 : compared->least.others;
-        *judged = judge_change(judged->name, judged->metric, pairs[i].old_value, pairs[i].change,
-                               p[i] < FALSE_ALARM_RATE, threshold);
-        judged->note = note;
+        *judged = judge_change(judged->name, judged->gauge, pairs[i].old_value, pairs[i].change,
+                               p[i] < FALSE_ALARM_RATE);
+        judged->note = judged->note ? judged->note : note;
     }
     free(p);
 }
@@ -195,52 +208,104 @@ static void judge_pairs(const comparison *compared, pairing *pairs, size_t count
 static pairing for_equal_work(pairing pair, const timing *older, const timing *newer) {
     double factor = work_factor(older->work, newer->work);
     pair.old_value *= factor;
-    pair.change.value = metric_cost(newer->metric, exp(pair.change.value) / factor);
+    pair.change.value = gauge_signed(&pair.judged->gauge, pair.change.value - log(factor));
     pair.judged->note = factor == 1 ? NULL : "the old time is scaled to the new work an iteration";
     return pair;
 }
 
-static void compare_metric(comparison *compared, const timings *before, const timings *after,
-                           metric measured) {
-    pairing *pairs = heap_zeroed(compared->count, sizeof *pairs);
+static int by_metric(const void *left, const void *right) {
+    const judgement *a = ((const pairing *)left)->judged;
+    const judgement *b = ((const pairing *)right)->judged;
+    int order = metric_order(a->gauge.metric, b->gauge.metric);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* Each metric is judged by itself, over all the benchmarks that have it. */
+static void judge_by_metric(pairing *pairs, size_t count) {
+    qsort(pairs, count, sizeof *pairs, by_metric);
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        if (end == count || pairs[end].judged->gauge.metric != pairs[first].judged->gauge.metric) {
+            judge_pairs(&pairs[first], end - first);
+            first = end;
+        }
+    }
+}
+
+/* Why the two cannot be compared; or NULL. Between two files of results, commands often differ on
+ * purpose, as in old/tool and new/tool. */
+static const char *obstacle_to(const timings *before, const timings *after, const timing *older,
+                               const timing *newer) {
+    if (after->took_turns && older->command && newer->command &&
+        strcmp(older->command, newer->command) != 0) {
+        return COMMAND_EDITED;
+    }
+    if (newer->metric == METRIC_INSTRUCTIONS && before->counting != after->counting) {
+        return "the two sides were counted in different ways";
+    }
+    return workload_difference(older->workload, newer->workload);
+}
+
+static void judge_all(comparison *compared, const timings *before, const timings *after) {
+    pairing *pairs = heap_zeroed(after->count, sizeof *pairs);
     size_t paired = 0;
     for (compared_benchmark *each = compared->items; each < compared->items + compared->count;
          each++) {
-        const char *name = each->metrics[each->lead].name;
-        const timing *older = timings_find(before, name, measured);
-        const timing *newer = timings_find(after, name, measured);
-        judgement *judged = &each->metrics[measured];
-        if (newer) {
-            *judged = judge_absent(name, measured, NAN, timing_median(newer));
-            judged->note = older ? workload_difference(older->workload, newer->workload) : NULL;
-        } else if (older) {
-            *judged = judge_absent(name, measured, timing_median(older), NAN);
-        }
-        if (older && newer && !judged->note) {
-            pairs[paired] = for_equal_work(pair_up(judged, older, newer, after), older, newer);
-            compared->lacks_repetitions |= pairs[paired++].is_unrepeated && measured == each->lead;
+        for (judgement *judged = each->metrics; judged < each->metrics + each->count; judged++) {
+            const timing *older = timings_find(before, judged->name, judged->gauge.metric);
+            const timing *newer = timings_find(after, judged->name, judged->gauge.metric);
+            judged->note = older && newer ? obstacle_to(before, after, older, newer) : NULL;
+            if (older && newer && !judged->note) {
+                pairs[paired] = for_equal_work(pair_up(judged, older, newer, after), older, newer);
+                compared->lacks_repetitions |=
+                    pairs[paired++].is_unrepeated && judged == each->metrics;
+            }
         }
     }
-    judge_pairs(compared, pairs, paired);
+    judge_by_metric(pairs, paired);
     free(pairs);
 }
 
-static void add_benchmark(comparison *compared, const char *name, metric lead) {
+static void add_metric(compared_benchmark *benchmark, const thresholds *least, const char *name,
+                       metric measured, double old_value, double new_value) {
+    double percent = measured == METRIC_INSTRUCTIONS ? least->instructions : least->others;
+    gauge by = gauge_for(least->rules, name, measured, percent);
+    if (least->are_fixed) {
+        by.threshold = log_threshold(percent);
+        by.better = by.better == BETTER_UNKNOWN ? BETTER_LOWER : by.better;
+    }
+    benchmark->metrics = heap_grow(benchmark->metrics, benchmark->count, sizeof(judgement));
+    benchmark->metrics[benchmark->count++] = judge_absent(name, by, old_value, new_value);
+}
+
+/* Each metric starts as new or missing. A benchmark that only fails has a time without values. */
+static void add_benchmark(comparison *compared, const timings *before, const timings *after,
+                          const char *name) {
+    compared_benchmark added = {0};
+    const timing *each = NULL;
+    for (size_t i = 0; (each = timings_nth(after, name, i)); i++) {
+        add_metric(&added, &compared->least, name, each->metric, NAN, timing_median(each));
+    }
+    for (size_t i = 0; (each = timings_nth(before, name, i)); i++) {
+        if (!timings_find(after, name, each->metric)) {
+            add_metric(&added, &compared->least, name, each->metric, timing_median(each), NAN);
+        }
+    }
+    if (added.count == 0) {
+        add_metric(&added, &compared->least, name, METRIC_WALL_TIME, NAN, NAN);
+    }
     compared->items = heap_grow(compared->items, compared->count, sizeof *compared->items);
-    compared_benchmark *added = &compared->items[compared->count++];
-    *added = (compared_benchmark){.lead = lead};
-    added->metrics[lead] = judge_absent(name, lead, NAN, NAN);
+    compared->items[compared->count++] = added;
 }
 
 static void list_benchmarks(comparison *compared, const timings *before, const timings *after) {
     for (const timing *item = after->items; item < after->items + after->count; item++) {
         if (timings_lead(after, item->name) == item) {
-            add_benchmark(compared, item->name, item->metric);
+            add_benchmark(compared, before, after, item->name);
         }
     }
     for (const timing *item = before->items; item < before->items + before->count; item++) {
         if (timings_lead(before, item->name) == item && !timings_lead(after, item->name)) {
-            add_benchmark(compared, item->name, item->metric);
+            add_benchmark(compared, before, after, item->name);
         }
     }
     const char *name = NULL;
@@ -248,7 +313,7 @@ static void list_benchmarks(comparison *compared, const timings *before, const t
     json_object_foreach(after->failures, name, message) {
         if (!timings_lead(before, name) && !timings_lead(after, name) &&
             !json_object_get(before->failures, name)) {
-            add_benchmark(compared, name, METRIC_WALL_TIME);
+            add_benchmark(compared, before, after, name);
         }
     }
 }
@@ -268,54 +333,71 @@ static const char *new_failure(const timings *before, const timings *after, cons
 /* Waiting for a CPU scatters the wall time of whatever outlasts a time slice, and hardly touches
  * its CPU time. So a clear change in that stands in, if the wall time is consistent with it. */
 static void borrow_cpu_verdict(judgement *wall, const judgement *cpu) {
-    bool has_changed = cpu->verdict == SPEED_REGRESSION || cpu->verdict == SPEED_IMPROVEMENT;
-    bool is_surer = wall->high / wall->low > pow(cpu->high / cpu->low, 2);
-    if (!wall->name || !cpu->name || !has_changed || !is_surer || wall->verdict == cpu->verdict ||
-        cpu->high < wall->low || cpu->low > wall->high) {
+    if (!wall || !cpu) {
         return;
     }
-    *wall = judge_change(wall->name, METRIC_WALL_TIME, wall->old_value, cpu->change, true, 0);
-    wall->note = "by CPU time, since the machine was busy";
+    bool has_changed = cpu->verdict == SPEED_REGRESSION || cpu->verdict == SPEED_IMPROVEMENT;
+    bool is_surer = wall->high / wall->low > pow(cpu->high / cpu->low, 2);
+    if (!has_changed || !is_surer || wall->verdict == cpu->verdict || cpu->high < wall->low ||
+        cpu->low > wall->high) {
+        return;
+    }
+    judgement borrowed = judge_change(wall->name, wall->gauge, wall->old_value, cpu->change, true);
+    if (borrowed.verdict == cpu->verdict) {
+        *wall = borrowed;
+        wall->note = "by CPU time, since the machine was busy";
+    }
 }
 
 static void excuse_small_memory_change(judgement *memory) {
-    if (memory->name && fabs(memory->new_value - memory->old_value) < LEAST_MEMORY_CHANGE) {
+    if (memory && fabs(memory->new_value - memory->old_value) < LEAST_MEMORY_CHANGE) {
         memory->verdict = SPEED_UNCHANGED;
     }
 }
 
-bool judgement_counts(const compared_benchmark *benchmark, metric measured) {
-    const judgement *judged = &benchmark->metrics[measured];
-    return measured == benchmark->lead || (judged->name && judged->verdict == SPEED_REGRESSION &&
-                                           metric_raises_alarms(measured, false));
+bool judgement_counts(const compared_benchmark *benchmark, const judgement *judged) {
+    return judged == benchmark->metrics ||
+           (judged->verdict == SPEED_REGRESSION && judged->gauge.is_watched);
 }
 
-comparison compare_timings(const timings *before, const timings *after, double threshold_percent) {
-    return compare_timings_at(before, after, (thresholds){threshold_percent, threshold_percent});
+judgement *compared_metric(const compared_benchmark *benchmark, const char *word) {
+    for (size_t i = 0; benchmark && i < benchmark->count; i++) {
+        if (metric_answers_to(benchmark->metrics[i].gauge.metric, word)) {
+            return &benchmark->metrics[i];
+        }
+    }
+    return NULL;
 }
 
-comparison compare_timings_at(const timings *before, const timings *after, thresholds least) {
+static void add_to_totals(comparison *compared, const compared_benchmark *benchmark) {
+    for (const judgement *each = benchmark->metrics; each < benchmark->metrics + benchmark->count;
+         each++) {
+        if (judgement_counts(benchmark, each)) {
+            compared->totals[each->verdict]++;
+            compared->alarms += each->verdict <= SPEED_REGRESSION && !each->gauge.is_advisory;
+        }
+    }
+}
+
+comparison compare_timings(const timings *before, const timings *after, thresholds least) {
     comparison compared = {.least = least};
     list_benchmarks(&compared, before, after);
-    for (metric each = 0; each < METRICS; each++) {
-        compare_metric(&compared, before, after, each);
-    }
+    judge_all(&compared, before, after);
     for (size_t i = 0; i < compared.count; i++) {
         compared_benchmark *benchmark = &compared.items[i];
-        judgement *lead = &benchmark->metrics[benchmark->lead];
+        judgement *lead = benchmark->metrics;
         if (after->took_turns) {
-            borrow_cpu_verdict(&benchmark->metrics[METRIC_WALL_TIME],
-                               &benchmark->metrics[METRIC_CPU_TIME]);
-            excuse_small_memory_change(&benchmark->metrics[METRIC_PEAK_MEMORY]);
+            borrow_cpu_verdict(compared_metric(benchmark, metric_name(METRIC_WALL_TIME)),
+                               compared_metric(benchmark, metric_name(METRIC_CPU_TIME)));
+            excuse_small_memory_change(compared_metric(benchmark, metric_name(METRIC_PEAK_MEMORY)));
         }
         const char *message = new_failure(before, after, lead->name);
         if (message) {
             lead->verdict = SPEED_FAILED;
             lead->note = message;
+            lead->gauge.is_advisory = rules_excuse(least.rules, lead->name);
         }
-        for (metric each = 0; each < METRICS; each++) {
-            compared.totals[benchmark->metrics[each].verdict] += judgement_counts(benchmark, each);
-        }
+        add_to_totals(&compared, benchmark);
     }
     return compared;
 }
@@ -323,7 +405,7 @@ comparison compare_timings_at(const timings *before, const timings *after, thres
 const compared_benchmark *comparison_find(const comparison *compared, const char *name) {
     for (const compared_benchmark *each = compared->items; each < compared->items + compared->count;
          each++) {
-        if (strcmp(each->metrics[each->lead].name, name) == 0) {
+        if (strcmp(each->metrics->name, name) == 0) {
             return each;
         }
     }
@@ -333,6 +415,7 @@ const compared_benchmark *comparison_find(const comparison *compared, const char
 void comparison_free(comparison *compared) {
     for (size_t i = 0; i < compared->count; i++) {
         json_decref(compared->items[i].cause);
+        free(compared->items[i].metrics);
     }
     free(compared->items);
     *compared = (comparison){0};

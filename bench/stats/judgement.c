@@ -12,36 +12,33 @@ const char *speed_verdict_name(speed_verdict verdict) {
     return names[verdict];
 }
 
-double log_threshold(double percent) {
-    return log1p(percent / 100);
-}
-
-judgement judge_absent(const char *name, metric measured, double old_value, double new_value) {
+judgement judge_absent(const char *name, gauge by, double old_value, double new_value) {
     speed_verdict verdict = isnan(old_value) ? SPEED_NEW : SPEED_MISSING;
-    return (judgement){name, verdict, measured, old_value, new_value, NAN, NAN, NAN};
+    return (judgement){name, verdict, by, old_value, new_value, NAN, NAN, NAN};
 }
 
-judgement judge_change(const char *name, metric measured, double old_value, estimate change,
-                       bool significant, double threshold_percent) {
-    double threshold = log_threshold(threshold_percent);
+judgement judge_change(const char *name, gauge by, double old_value, estimate change,
+                       bool significant) {
     double size = fabs(change.value);
     double margin = estimate_margin(change);
-    speed_verdict verdict = SPEED_INCONCLUSIVE;
-    if (size >= threshold && significant) {
-        verdict = change.value > 0 ? SPEED_REGRESSION : SPEED_IMPROVEMENT;
-    } else if (size < threshold && size + margin <= 2 * threshold) {
-        verdict = SPEED_UNCHANGED;
+    double ratio = gauge_ratio(&by, change.value);
+    judgement judged = {.name = name,
+                        .verdict = SPEED_INCONCLUSIVE,
+                        .gauge = by,
+                        .old_value = old_value,
+                        .new_value = gauge_value(&by, gauge_cost(&by, old_value) + change.value),
+                        .ratio = ratio,
+                        .low = ratio / exp(margin),
+                        .high = ratio * exp(margin),
+                        .change = change};
+    if (size >= by.threshold && significant && by.better == BETTER_UNKNOWN) {
+        judged.note = NO_DIRECTION;
+    } else if (size >= by.threshold && significant) {
+        judged.verdict = change.value > 0 ? SPEED_REGRESSION : SPEED_IMPROVEMENT;
+    } else if (size < by.threshold && size + margin <= 2 * by.threshold) {
+        judged.verdict = SPEED_UNCHANGED;
     }
-    double ratio = metric_value(measured, change.value);
-    return (judgement){.name = name,
-                       .verdict = verdict,
-                       .metric = measured,
-                       .old_value = old_value,
-                       .new_value = old_value * ratio,
-                       .ratio = ratio,
-                       .low = ratio / exp(margin),
-                       .high = ratio * exp(margin),
-                       .change = change};
+    return judged;
 }
 
 json_t *json_figure(double value) {
@@ -49,7 +46,7 @@ json_t *json_figure(double value) {
 }
 
 json_t *judgement_json(const judgement *judged) {
-    bool is_wall = judged->metric == METRIC_WALL_TIME;
+    bool is_wall = judged->gauge.metric == METRIC_WALL_TIME;
     json_t *object =
         json_pack("{so ss so so so so so ss*}", "name", json_text(judged->name), "verdict",
                   speed_verdict_name(judged->verdict), "ratio", json_figure(judged->ratio), "low",
@@ -58,9 +55,15 @@ json_t *judgement_json(const judgement *judged) {
                   json_figure(is_wall ? judged->new_value : NAN), "note", judged->note);
     if (!is_wall) {
         json_object_update_new(object,
-                               json_pack("{ss so so}", "metric", metric_name(judged->metric),
+                               json_pack("{ss so so}", "metric", metric_name(judged->gauge.metric),
                                          "old_value", json_figure(judged->old_value), "new_value",
                                          json_figure(judged->new_value)));
+    }
+    if (judged->gauge.is_advisory) {
+        json_object_set_new(object, "advisory", json_true());
+    }
+    if (judged->gauge.is_watched && !is_wall) {
+        json_object_set_new(object, "watched", json_true());
     }
     return object;
 }
@@ -70,7 +73,9 @@ void judgement_json_nest(json_t *benchmark, metric measured, json_t *judged) {
         json_object_set_new(benchmark, "metrics", json_object());
     }
     if (measured != METRIC_WALL_TIME) {
-        json_object_set(json_object_get(benchmark, "metrics"), metric_name(measured), judged);
+        json_t *key = json_text(metric_name(measured));
+        json_object_set(json_object_get(benchmark, "metrics"), json_string_value(key), judged);
+        json_decref(key);
     }
     json_decref(judged);
 }

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "base/json/json.h"
-#include "bench/stats/metric.h"
+#include "bench/stats/gauge.h"
 #include "bench/stats/stats.h"
-
-#define DEFAULT_THRESHOLD 5.0 /* percent */
 
 /* The chance, over all the benchmarks together, that noise passes for a change. */
 #define FALSE_ALARM_RATE 0.02
@@ -40,23 +38,23 @@ const char *speed_verdict_name(speed_verdict verdict);
 typedef struct judgement {
     const char *name; /* borrowed from what was judged, as is the note */
     speed_verdict verdict;
-    metric metric;
+    gauge gauge;
     double old_value, new_value; /* NAN for a side that is absent */
     double ratio, low, high;     /* new value over old, and its 95% interval; or NAN */
     const char *note;            /* optional */
     estimate change;             /* in cost, which the ratio and its interval come from */
 } judgement;
 
-/* A threshold in percent as a difference of logarithms, which is how changes are handled. */
-double log_threshold(double percent);
+/* The note on a change that cannot be called better or worse. */
+#define NO_DIRECTION "it changed, and no rule says whether lower or higher is better"
 
 /* For a benchmark that has only one side. */
-judgement judge_absent(const char *name, metric measured, double old_value, double new_value);
+judgement judge_absent(const char *name, gauge by, double old_value, double new_value);
 
-/* `change` is the new cost less the old (see metric_cost), and `significant` whether it stands out
+/* `change` is the new cost less the old (see gauge_cost), and `significant` whether it stands out
  * from the noise. */
-judgement judge_change(const char *name, metric measured, double old_value, estimate change,
-                       bool significant, double threshold_percent);
+judgement judge_change(const char *name, gauge by, double old_value, estimate change,
+                       bool significant);
 
 /* {"name", "verdict", "ratio", "low", "high", ...} */
 json_t *judgement_json(const judgement *judged);

@@ -1,30 +1,56 @@
-/* What is measured of a benchmark. */
+/* What is measured of a benchmark.
+ *
+ * Five metrics are built in. A project's own get the numbers after those as they are met, so a
+ * metric is a plain value within one process. Only its name may be stored or passed on. */
 #pragma once
 
 #include "base/units.h"
 
-/* A benchmark is listed under the first of these that it has, its leading metric. */
-typedef enum metric {
+typedef int metric;
+
+enum {
     METRIC_WALL_TIME, /* seconds */
     METRIC_CPU_TIME,  /* seconds */
     METRIC_INSTRUCTIONS,
     METRIC_PEAK_MEMORY, /* bytes */
-    METRIC_RATE,        /* anything a second; the one metric of which more is better */
-    METRICS,
-} metric;
+    METRIC_RATE,        /* anything a second */
+    METRICS,            /* how many are built in */
+};
 
-const char *metric_name(metric measured);
+/* What kind of figure a metric is, as far as its name tells. */
+typedef enum metric_kind {
+    MEASURES_TIME, /* or cycles, or instructions */
+    MEASURES_RATE,
+    MEASURES_SIZE,
+    MEASURES_OTHER,
+} metric_kind;
 
-/* METRICS for an unknown name. */
+/* The one that metric_name calls so; or a new one. */
 metric metric_named(const char *name);
 
-/* The logarithm of a value, signed so that more is always worse; and its inverse. */
-double metric_cost(metric measured, double value);
-double metric_value(metric measured, double cost);
+/* For a figure that a project prints. Any time is the wall time, a size is "bytes", and a size a
+ * second is "bytes/s"; `*scale` converts the value. Any other unit is a metric of that name. */
+metric metric_of_unit(const char *unit, double *scale);
 
-/* CPU time and rates mostly repeat what the wall time says, so they raise an alarm only where they
- * lead. */
-bool metric_raises_alarms(metric measured, bool leads);
+/* For a figure that comes along with a time, whether or not anyone cares about it. */
+metric metric_of_counter(const char *name);
 
-/* With its unit; empty for NAN. */
+const char *metric_name(metric measured);
+metric_kind metric_kind_of(metric measured);
+bool metric_is_counter(metric measured);
+
+static inline bool metric_is_built_in(metric measured) {
+    return measured < METRICS;
+}
+
+/* Whether a user may call it by this word: its name, its unit, or "time". */
+bool metric_answers_to(metric measured, const char *word);
+
+/* A benchmark is listed under the first that it has in this order, its leading metric. */
+int metric_order(metric a, metric b);
+
+/* NAN for what is not a unit of time. */
+double seconds_per(const char *unit);
+
+/* With its unit, unless its name says that; empty for NAN. */
 label format_metric(metric measured, double value);

@@ -9,20 +9,40 @@
 /* The work is a rate times a time, and a console rounds each to three digits: 1% at worst. */
 #define WORK_ROUNDING 0.03
 
+const timing *timings_nth(const timings *sweep, const char *name, size_t place) {
+    const json_t *found = json_array_get(json_object_get(sweep->index, name), place);
+    return found ? &sweep->items[json_integer_value(found)] : NULL;
+}
+
+/* Where the metric is among the benchmark's, or would be. */
+static size_t rank_of(const timings *sweep, const char *name, metric measured) {
+    size_t rank = 0;
+    for (const timing *each = NULL;
+         (each = timings_nth(sweep, name, rank)) && metric_order(each->metric, measured) < 0;) {
+        rank++;
+    }
+    return rank;
+}
+
 const timing *timings_find(const timings *sweep, const char *name, metric measured) {
-    const json_t *place = json_object_get(sweep->index[measured], name);
-    return place ? &sweep->items[json_integer_value(place)] : NULL;
+    const timing *found = timings_nth(sweep, name, rank_of(sweep, name, measured));
+    return found && found->metric == measured ? found : NULL;
 }
 
 timing *timings_enter(timings *sweep, const char *name, metric measured) {
-    json_t **index = &sweep->index[measured];
-    if (!json_object_get(*index, name)) {
-        *index = *index ? *index : json_object();
-        json_object_set_new_nocheck(*index, name, json_integer((json_int_t)sweep->count));
-        sweep->items = heap_grow(sweep->items, sweep->count, sizeof *sweep->items);
-        sweep->items[sweep->count++] = (timing){heap_copy(name), measured};
+    const timing *known = timings_find(sweep, name, measured);
+    if (known) {
+        return &sweep->items[known - sweep->items];
     }
-    return &sweep->items[json_integer_value(json_object_get(*index, name))];
+    sweep->index = sweep->index ? sweep->index : json_object();
+    if (!json_object_get(sweep->index, name)) {
+        json_object_set_new_nocheck(sweep->index, name, json_array());
+    }
+    json_array_insert_new(json_object_get(sweep->index, name), rank_of(sweep, name, measured),
+                          json_integer((json_int_t)sweep->count));
+    sweep->items = heap_grow(sweep->items, sweep->count, sizeof *sweep->items);
+    sweep->items[sweep->count] = (timing){heap_copy(name), measured};
+    return &sweep->items[sweep->count++];
 }
 
 timing *timings_add_value(timings *sweep, const char *name, metric measured, double value) {
@@ -36,6 +56,7 @@ timing *timings_add_value(timings *sweep, const char *name, metric measured, dou
 
 void timings_add_median(timings *sweep, const char *name, const timing *measured) {
     timing *item = timings_add_value(sweep, name, measured->metric, timing_median(measured));
+    heap_replace(&item->command, measured->command);
     if (!item->workload) {
         heap_replace(&item->workload, measured->workload);
     }
@@ -64,19 +85,11 @@ void timings_add_failures(timings *sweep, const timings *more) {
 }
 
 const timing *timings_lead(const timings *sweep, const char *name) {
-    const timing *lead = NULL;
-    for (metric each = 0; !lead && each < METRICS; each++) {
-        lead = timings_find(sweep, name, each);
-    }
-    return lead;
+    return timings_nth(sweep, name, 0);
 }
 
 size_t timings_benchmark_count(const timings *sweep) {
-    size_t count = 0;
-    for (size_t i = 0; i < sweep->count; i++) {
-        count += timings_lead(sweep, sweep->items[i].name) == &sweep->items[i];
-    }
-    return count;
+    return json_object_size(sweep->index);
 }
 
 static void free_run(timings *sweep) {
@@ -96,9 +109,7 @@ static void free_run(timings *sweep) {
     free(sweep->flags);
     free(sweep->suite);
     free(sweep->unclear_date);
-    for (metric each = 0; each < METRICS; each++) {
-        json_decref(sweep->index[each]);
-    }
+    json_decref(sweep->index);
     string_list_free(&sweep->warnings);
     json_decref(sweep->warned);
     json_decref(sweep->failures);
@@ -173,6 +184,9 @@ const char *workload_difference(const char *before, const char *after) {
         if (starts_with(sides[i], WORKLOAD_EXIT_STATUS)) {
             return "the command's exit status changed";
         }
+        if (starts_with(sides[i], WORKLOAD_COMMAND)) {
+            return COMMAND_EDITED;
+        }
     }
     return before && after ? "the workload changed" : NULL;
 }
@@ -217,7 +231,10 @@ double timing_median(const timing *measured) {
 double timing_spread(const timing *measured) {
     double deviation = measured->count > 1 ? summarize(measured, robust_deviation)
                                            : measured->aggregates.deviation;
-    return measured->count > 1 || deviation > 0 ? deviation / timing_median(measured) : NAN;
+    if (deviation == 0) {
+        return measured->count > 1 ? 0 : NAN;
+    }
+    return deviation / timing_median(measured);
 }
 
 double timing_repetitions(const timing *measured) {

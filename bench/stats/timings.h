@@ -10,6 +10,9 @@
 #define WORKLOAD_CONDITION "="
 #define WORKLOAD_UNDIVIDED_THREADS WORKLOAD_CONDITION "undivided threads"
 #define WORKLOAD_EXIT_STATUS WORKLOAD_CONDITION "exit status "
+#define WORKLOAD_COMMAND WORKLOAD_CONDITION "command "
+
+#define COMMAND_EDITED "its command was edited, so the two sides do other work"
 
 typedef struct repetition {
     double value;
@@ -45,14 +48,16 @@ typedef struct timings {
     int processes;
     bool took_turns; /* its nth process for a benchmark ran next to the other side's nth */
     bool is_counted; /* its instructions are exact counts, of which one is enough */
-    timing *items;   /* each has at least one usable time */
+    int counting;  /* which of spar's ways of counting gave them; 0 for the first, or another tool's
+                    */
+    timing *items; /* each has at least one usable time */
     size_t count;
-    json_t *index[METRICS]; /* from a name to its place in `items` */
-    string_list warnings;   /* of what was skipped, failed or is doubtful */
-    json_t *warned;         /* the same, as a set */
-    json_t *failures;       /* from the name of a benchmark that failed to its message */
-    bool only_failures;     /* the last file was refused only because all its benchmarks failed */
-    struct timings *runs;   /* of a file that holds a whole history; none of them holds one */
+    json_t *index;        /* from a name to the places in `items` of its metrics, in their order */
+    string_list warnings; /* of what was skipped, failed or is doubtful */
+    json_t *warned;       /* the same, as a set */
+    json_t *failures;     /* from the name of a benchmark that failed to its message */
+    bool only_failures;   /* the last file was refused only because all its benchmarks failed */
+    struct timings *runs; /* of a file that holds a whole history; none of them holds one */
     size_t run_count;
 } timings;
 
@@ -77,6 +82,9 @@ void timings_add_failures(timings *sweep, const timings *more);
 
 /* As Google Benchmark's JSON, in which each process is a repetition. */
 json_t *timings_to_json(const timings *sweep);
+
+/* The benchmark's metrics, from the leading one on; NULL past the last. */
+const timing *timings_nth(const timings *sweep, const char *name, size_t place);
 
 /* The benchmark's leading metric; NULL if the sweep has no value for it. */
 const timing *timings_lead(const timings *sweep, const char *name);

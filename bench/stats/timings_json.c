@@ -4,12 +4,13 @@
 #include "bench/stats/date.h"
 
 static json_t *context_json(const timings *sweep) {
-    return json_pack("{ss so so si so so so so so}", "date", format_date(sweep->date).text,
+    return json_pack("{ss so so si so so so so so si}", "date", format_date(sweep->date).text,
                      "host_name", json_text(sweep->host), "executable", json_text(sweep->program),
                      "num_cpus", sweep->cpus, "spar_commit",
                      json_text(sweep->commit ? sweep->commit : ""), "spar_cpu",
                      json_text(sweep->cpu), "spar_isa", json_text(sweep->isa), "spar_compiler",
-                     json_text(sweep->compiler), "spar_flags", json_text(sweep->flags));
+                     json_text(sweep->compiler), "spar_flags", json_text(sweep->flags),
+                     "spar_counting", sweep->counting);
 }
 
 static json_t *row_head(const char *name, size_t family) {

@@ -10,6 +10,7 @@ typedef struct ab_rules {
     effort how;
     bool by_instructions; /* and what cannot be counted, by time */
     thresholds least;
+    const char *focus; /* the one metric that is asked about, if the benchmark has it; or NULL */
     uint64_t fewest_rounds, most_rounds;
     double seconds;   /* for its turns; after them, only the first three rounds are still run */
     int jobs;         /* for counting */

@@ -15,9 +15,9 @@ enum {
     RECOUNTS = 2, /* with the first count, enough to see a program's own scatter */
 };
 
-ab_rules ab_usual_rules(double threshold_percent, int jobs) {
+ab_rules ab_usual_rules(double threshold_percent, const rule_list *rules, int jobs) {
     return (ab_rules){.how.deadline = INFINITY,
-                      .least = {threshold_percent, threshold_percent},
+                      .least = {threshold_percent, threshold_percent, rules},
                       .fewest_rounds = FEWEST_ROUNDS,
                       .most_rounds = MOST_ROUNDS,
                       .seconds = INFINITY,
@@ -114,8 +114,7 @@ static void choose_timed(ab_test *ab) {
 
 static unit_pair *pair_of(const ab_test *ab, const compared_benchmark *benchmark) {
     for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
-        if (pair->sides[NEW_SIDE] &&
-            unit_covers(pair->sides[NEW_SIDE], benchmark->metrics[benchmark->lead].name)) {
+        if (pair->sides[NEW_SIDE] && unit_covers(pair->sides[NEW_SIDE], benchmark->metrics->name)) {
             return pair;
         }
     }
@@ -124,7 +123,7 @@ static unit_pair *pair_of(const ab_test *ab, const compared_benchmark *benchmark
 
 /* The pair of a benchmark that has become slower; otherwise NULL. */
 static unit_pair *regressed_pair(const ab_test *ab, const compared_benchmark *benchmark) {
-    bool has_regressed = benchmark->metrics[benchmark->lead].verdict == SPEED_REGRESSION;
+    bool has_regressed = benchmark->metrics->verdict == SPEED_REGRESSION;
     return has_regressed ? pair_of(ab, benchmark) : NULL;
 }
 
@@ -143,7 +142,7 @@ static void count_regressions(ab_test *ab) {
 static void annotate(ab_test *ab) {
     for (size_t i = 0; i < ab->compared.count; i++) {
         compared_benchmark *benchmark = &ab->compared.items[i];
-        judgement *lead = &benchmark->metrics[benchmark->lead];
+        judgement *lead = benchmark->metrics;
         const unit_pair *pair = pair_of(ab, benchmark);
         if (pair && pair->note && lead->verdict != SPEED_FAILED) {
             lead->note = pair->note;
@@ -180,7 +179,7 @@ bool ab_test_run(ab_test *ab, project *before, project *after, const ab_rules *r
     if (!take_turns(ab, error)) {
         return false;
     }
-    ab->compared = compare_timings_at(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
+    ab->compared = compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
     if (rules->explains && !rules->by_instructions) {
         count_regressions(ab);
     }
@@ -222,8 +221,7 @@ void ab_test_report(const ab_test *ab, run_result *run) {
 void ab_test_withdraw(ab_test *ab, const char *name) {
     json_object_del(ab->results[NEW_SIDE].failures, name);
     comparison_free(&ab->compared);
-    ab->compared =
-        compare_timings_at(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], ab->rules.least);
+    ab->compared = compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], ab->rules.least);
     annotate(ab);
 }
 

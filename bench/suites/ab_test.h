@@ -4,7 +4,7 @@
 #include "bench/suites/ab_state.h"
 
 /* By time, with the usual numbers of rounds and no deadline. */
-ab_rules ab_usual_rules(double threshold_percent, int jobs);
+ab_rules ab_usual_rules(double threshold_percent, const rule_list *rules, int jobs);
 
 /* It borrows from both projects, which have been built. It fails only if it is strict. Free it
  * whatever the outcome. */

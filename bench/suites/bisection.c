@@ -29,6 +29,18 @@ static trial_outcome refuse_absence(const ab_test *ab, const char *const commits
     return TRIAL_UNMEASURED;
 }
 
+static trial_outcome refuse_metric(const compared_benchmark *found, const char *word,
+                                   failure *error) {
+    spar_text known = {0};
+    for (size_t i = 0; i < found->count; i++) {
+        spar_printf(&known, "%s%s", i ? ", " : "", metric_name(found->metrics[i].gauge.metric));
+    }
+    failure_set(error, STATUS_USAGE, "%s has no metric '%s', only %s", found->metrics->name, word,
+                text_string(&known));
+    text_free(&known);
+    return TRIAL_UNMEASURED;
+}
+
 /* A full disk is no reason to skip a commit: the search would end on the wrong one. */
 static bool meets_obstacle(bisection *search, const ab_test *ab) {
     for (size_t side = 0; side < SIDES; side++) {
@@ -50,18 +62,26 @@ static trial_outcome read_verdict(bisection *search, const ab_test *ab,
     if (ab->was_cut || meets_obstacle(search, ab)) {
         return TRIAL_CUT;
     }
-    /* What cannot be counted has been timed. */
-    metric measured = found && !found->metrics[asked.measured].name ? found->lead : asked.measured;
-    const judgement *judged = found ? &found->metrics[measured] : NULL;
+    const judgement *judged = compared_metric(found, asked.metric);
+    /* What cannot be counted has been timed, and what has no time goes by its leading metric. */
+    if (found && !judged &&
+        (ab->rules.by_instructions || metric_answers_to(METRIC_WALL_TIME, asked.metric))) {
+        judged = found->metrics;
+    }
+    if (found && !judged) {
+        return refuse_metric(found, asked.metric, error);
+    }
     if (!judged || isnan(judged->ratio)) {
         return refuse_absence(ab, commits, search->benchmark, error);
     }
     if (asked.is_kept) {
         search->ratio = judged->ratio;
+        search->change = search->seeks_gain ? -judged->change.value : judged->change.value;
         json_decref(search->cause);
         search->cause = json_incref(found->cause);
     }
-    return judged->verdict == SPEED_REGRESSION ? TRIAL_WORSE : TRIAL_NO_WORSE;
+    speed_verdict sought = search->seeks_gain ? SPEED_IMPROVEMENT : SPEED_REGRESSION;
+    return judged->verdict == sought ? TRIAL_WORSE : TRIAL_NO_WORSE;
 }
 
 static trial_outcome try_commits(bisection *search, const char *good, const char *bad,
@@ -70,10 +90,12 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     string_list_add(&names, search->benchmark);
     ab_rules rules = search->rules;
     rules.chosen = (selection){.names = &names};
-    rules.by_instructions = asked.measured == METRIC_INSTRUCTIONS;
+    rules.focus = asked.metric;
+    rules.by_instructions = metric_answers_to(METRIC_INSTRUCTIONS, asked.metric);
     rules.explains = asked.is_kept;
     rules.counts_once = !asked.is_kept;
     rules.least.instructions = rules.least.others = 100 * expm1(asked.cutoff);
+    rules.least.are_fixed = true;
 
     revision built[SIDES] = {0};
     ab_test ab = {0};
@@ -107,16 +129,18 @@ static void swap_searches(bisection *a, bisection *b) {
  * merge remains the answer. */
 static bisection_outcome enter_branch(bisection *search, const char *tip) {
     const repository *within = &search->base->repo;
-    bisection inner = {
-        search->base,        search->benchmark,
-        search->measured,    search->rules,
-        search->wants_first, git_answer(within->top, GIT_WORDS("merge-base", search->good, tip)),
-        heap_copy(tip)};
-    double cutoff = 100 * expm1(fmin(log(search->ratio) / 2, bisection_threshold(search)));
-    inner.rules.least = (thresholds){cutoff, cutoff};
+    bisection inner = {search->base,
+                       search->benchmark,
+                       search->metric,
+                       search->rules,
+                       .threshold = fmin(search->change / 2, search->threshold),
+                       .seeks_gain = search->seeks_gain,
+                       .wants_first = search->wants_first,
+                       .good = git_answer(within->top, GIT_WORDS("merge-base", search->good, tip)),
+                       .bad = heap_copy(tip)};
     bisection_outcome outcome =
         inner.good ? bisection_run(&inner, &(failure){0}) : BISECTION_FAILED;
-    if (outcome == BISECTION_FOUND || (outcome == BISECTION_UNFINISHED && inner.ratio > 0)) {
+    if (outcome == BISECTION_FOUND || (outcome == BISECTION_UNFINISHED && inner.change > 0)) {
         words_append(&inner.skipped, &search->skipped);
         swap_searches(search, &inner);
     } else {
@@ -152,9 +176,9 @@ bisection_outcome bisection_run(bisection *search, failure *error) {
 
 json_t *bisection_json(const bisection *search) {
     char *title = repository_subject(&search->base->repo, search->bad);
-    json_t *found =
-        json_pack("{ss so sf so}", "commit", search->bad, "subject", json_text(title),
-                  "commit_ratio", search->ratio, "or_one_of", json_strings(&search->between));
+    json_t *found = json_pack("{ss so so so}", "commit", search->bad, "subject", json_text(title),
+                              "commit_ratio", json_figure(search->ratio), "or_one_of",
+                              json_strings(&search->between));
     json_object_update(found, search->cause);
     free(title);
     return found;

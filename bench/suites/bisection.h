@@ -1,4 +1,5 @@
-/* Finding the commit that made one benchmark worse.
+/* Finding the commit that made one benchmark worse. A search for a gain is the same, with the two
+ * directions changed round.
  *
  * Each candidate is measured side by side with the good commit. One wrong step would send the
  * search astray, so a commit is named only once it has also proved worse than the one before it. */
@@ -19,14 +20,18 @@ typedef enum bisection_outcome {
 typedef struct bisection {
     const project *base;
     const char *benchmark;
-    metric measured;
+    const char *metric; /* a word that it answers to */
     ab_rules rules;
+    double threshold; /* the least change that counts, as a difference of logarithms */
+    bool seeks_gain;
     /* Of several slow commits, the first that reaches the threshold. Otherwise the one that takes
      * the change past its half. */
     bool wants_first;
     char *good, *bad; /* full hashes, which it owns and narrows; when found, `bad` is the commit */
 
-    double ratio;        /* of `bad` over `good`, as last measured; 0 before that */
+    double ratio; /* of `bad` over `good`, as last measured */
+    double
+        change; /* the same in cost, and above 0 in the direction that is sought; 0 before that */
     json_t *cause;       /* for the same two, as bench/suites/profile.h makes it; or NULL */
     string_list between; /* when found, the commits between those two, which cannot be measured */
     string_list skipped; /* every commit that could not be measured; each has been warned of */
@@ -44,7 +49,7 @@ typedef enum trial_outcome {
 
 /* What one comparison of two commits asks. */
 typedef struct question {
-    metric measured;
+    const char *metric;
     double cutoff; /* the least change that counts, as a difference of logarithms */
     bool is_kept;  /* its ratio and its cause become the search's */
 } question;
@@ -55,9 +60,6 @@ typedef trial_outcome trial_function(bisection *search, const char *good, const 
 /* The search itself, along commits from `good` to `bad`, by whatever compares two of them. */
 bisection_outcome bisection_along(bisection *search, const string_list *path,
                                   trial_function *try_two, failure *error);
-
-/* The least change that counts, as a difference of logarithms. */
-double bisection_threshold(const bisection *search);
 
 /* What was found: {"commit", "subject", "commit_ratio", "or_one_of"}, and the members of `cause`.
  */

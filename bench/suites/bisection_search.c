@@ -57,25 +57,18 @@ static bool narrow(bisection *search, const string_list *path, trial_function *t
 static question first_question(const bisection *search, question usual) {
     double growth = log(member_number(search->cause, "new_instructions") /
                         member_number(search->cause, "old_instructions"));
-    double change = log(search->ratio);
-    bool explains = search->measured == METRIC_WALL_TIME && growth >= change / 2;
-    return explains ? (question){METRIC_INSTRUCTIONS, usual.cutoff * growth / change} : usual;
-}
-
-double bisection_threshold(const bisection *search) {
-    const thresholds *least = &search->rules.least;
-    return log_threshold(search->measured == METRIC_INSTRUCTIONS ? least->instructions
-                                                                 : least->others);
+    double share = (search->seeks_gain ? -growth : growth) / search->change;
+    bool explains = metric_answers_to(METRIC_WALL_TIME, search->metric) && share >= 0.5;
+    return explains ? (question){metric_name(METRIC_INSTRUCTIONS), usual.cutoff * share} : usual;
 }
 
 /* A search whose commit does not hold up is made once more, by the metric itself. */
 static bisection_outcome search_path(bisection *search, const string_list *path,
                                      trial_function *try_two, failure *error) {
-    double half = log(search->ratio) / 2;
-    question usual = {search->measured,
-                      search->wants_first ? fmin(half, bisection_threshold(search)) : half};
+    double half = search->change / 2;
+    question usual = {search->metric, search->wants_first ? fmin(half, search->threshold) : half};
     const question attempts[] = {first_question(search, usual), usual};
-    question proof = {search->measured, usual.cutoff / 2, .is_kept = true};
+    question proof = {search->metric, usual.cutoff / 2, .is_kept = true};
     for (size_t i = 0; path->count > 2 && i < COUNT_OF(attempts); i++) {
         trial_outcome outcome = narrow(search, path, try_two, attempts[i])
                                     ? try_two(search, search->good, search->bad, proof, error)
@@ -89,7 +82,7 @@ static bisection_outcome search_path(bisection *search, const string_list *path,
 
 bisection_outcome bisection_along(bisection *search, const string_list *path,
                                   trial_function *try_two, failure *error) {
-    question ends = {search->measured, bisection_threshold(search), .is_kept = true};
+    question ends = {search->metric, search->threshold, .is_kept = true};
     trial_outcome first = try_two(search, search->good, search->bad, ends, error);
     return first == TRIAL_WORSE ? search_path(search, path, try_two, error) : ENDINGS[first];
 }

@@ -48,7 +48,8 @@ static bool start(counter *worker, const effort *how, failure *error) {
     }
     worker->folder = temporary;
     worker->results = path_from(worker->folder, "results.json");
-    if (!driver_for(unit)->plan_count(unit, how, worker->results, &worker->plan, error)) {
+    if (!driver_for(unit)->plan_count(unit, how, worker->results, &worker->plan, error) ||
+        suite_prepare(unit, how->deadline, error) != UNIT_DONE) {
         return false;
     }
     string_list argv = {0};

@@ -48,8 +48,8 @@ unit_outcome suite_refuse_stop(const bench_unit *unit, double deadline, failure 
     return UNIT_FAILED;
 }
 
-unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double deadline,
-                       suite_output *output, failure *error) {
+static unit_outcome run_once(const bench_unit *unit, const string_list *argv, double deadline,
+                             suite_output *output, failure *error) {
     double timeout = suite_timeout(unit->suite);
     double left = deadline - clock_seconds();
     process_spec spec = {argv->items,
@@ -65,6 +65,30 @@ unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double d
     bool has_started = output->usage.seconds > 0;
     return has_started || left <= 0 || interrupted() ? suite_refuse_stop(unit, deadline, error)
                                                      : UNIT_FAILED;
+}
+
+unit_outcome suite_prepare(const bench_unit *unit, double deadline, failure *error) {
+    if (!unit->suite->prepare) {
+        return UNIT_DONE;
+    }
+    string_list argv = {(char *[]){"sh", "-c", unit->suite->prepare, NULL}, 3};
+    suite_output output = {.drops_printed = true};
+    failure cause;
+    unit_outcome outcome = run_once(unit, &argv, deadline, &output, &cause);
+    if (outcome == UNIT_DONE && output.exit_code != 0) {
+        outcome = suite_refuse_ending(&output, &cause);
+    }
+    if (outcome != UNIT_DONE) {
+        failure_set(error, cause.status, "in `prepare`, %s", cause.message);
+    }
+    suite_output_free(&output);
+    return outcome;
+}
+
+unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double deadline,
+                       suite_output *output, failure *error) {
+    unit_outcome prepared = suite_prepare(unit, deadline, error);
+    return prepared == UNIT_DONE ? run_once(unit, argv, deadline, output, error) : prepared;
 }
 
 unit_outcome suite_refuse_ending(const suite_output *output, failure *error) {

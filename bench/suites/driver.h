@@ -34,14 +34,18 @@ typedef struct suite_output {
     bool drops_printed;
 } suite_output;
 
-/* In the project's folder and within the suite's timeout. Any exit status is BOUT_DONE. */
+/* Runs the suite's `prepare`, if it has one. */
+unit_outcome suite_prepare(const bench_unit *unit, double deadline, failure *error);
+
+/* After that, in the project's folder and within the suite's timeout. Any exit status is UNIT_DONE.
+ */
 unit_outcome suite_run(const bench_unit *unit, const string_list *argv, double deadline,
                        suite_output *output, failure *error);
 
 /* Sets the error for a process that had to be stopped, for `deadline` or else for its timeout. */
 unit_outcome suite_refuse_stop(const bench_unit *unit, double deadline, failure *error);
 
-/* Sets the error for a process that ended badly, and returns BOUT_FAILED. */
+/* Sets the error for a process that ended badly, and returns UNIT_FAILED. */
 unit_outcome suite_refuse_ending(const suite_output *output, failure *error);
 void suite_output_free(suite_output *output);
 

@@ -89,20 +89,32 @@ static bool take_turn(ab_test *ab, unit_pair *pair, size_t first_side, failure *
     return ok;
 }
 
-static bool is_settled(const judgement *judged, double threshold_percent) {
-    if (isnan(judged->ratio)) {
+static bool is_settled(const judgement *judged) {
+    if (isnan(judged->ratio) || judged->gauge.better == BETTER_UNKNOWN) {
         return true;
     }
-    double distance = fabs(fabs(judged->change.value) - log_threshold(threshold_percent));
+    double distance = fabs(fabs(judged->change.value) - judged->gauge.threshold);
     return judged->verdict != SPEED_INCONCLUSIVE &&
            distance > SETTLED_MARGINS * estimate_margin(judged->change);
 }
 
-static bool is_in_doubt(const unit_pair *pair, const comparison *so_far) {
-    for (size_t i = 0; i < so_far->count; i++) {
-        const judgement *lead = &so_far->items[i].metrics[so_far->items[i].lead];
-        if (unit_covers(pair->sides[NEW_SIDE], lead->name) &&
-            !is_settled(lead, so_far->least.others)) {
+/* Peak memory is watched too, but earns no further turns: its pages come and go in steps. */
+static bool is_unsettled(const compared_benchmark *benchmark, const char *focus) {
+    const judgement *asked = focus ? compared_metric(benchmark, focus) : NULL;
+    bool any = !is_settled(asked ? asked : benchmark->metrics);
+    for (size_t i = 1; !focus && i < benchmark->count; i++) {
+        const judgement *judged = &benchmark->metrics[i];
+        any |= judged->gauge.is_watched && !metric_is_built_in(judged->gauge.metric) &&
+               !is_settled(judged);
+    }
+    return any;
+}
+
+static bool is_in_doubt(const ab_test *ab, const unit_pair *pair, const comparison *so_far) {
+    for (const compared_benchmark *each = so_far->items; each < so_far->items + so_far->count;
+         each++) {
+        if (unit_covers(pair->sides[NEW_SIDE], each->metrics->name) &&
+            is_unsettled(each, ab->rules.focus)) {
             return true;
         }
     }
@@ -116,13 +128,13 @@ static size_t retire_pairs(ab_test *ab, uint64_t rounds) {
     bool may_tire = rounds >= ROUNDS_IF_SLOW && rules->fewest_rounds < rules->most_rounds;
     comparison so_far = {0};
     if (may_settle) {
-        so_far = compare_timings_at(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
+        so_far = compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
     }
     size_t left = 0;
     for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
         pair->is_being_timed = pair->is_being_timed && rounds < rules->most_rounds &&
                                !(may_tire && pair->seconds > SLOW_PAIR_SECONDS) &&
-                               (!may_settle || is_in_doubt(pair, &so_far));
+                               (!may_settle || is_in_doubt(ab, pair, &so_far));
         left += pair->is_being_timed;
     }
     comparison_free(&so_far);

@@ -157,15 +157,26 @@ bool unit_needs_first_run(const bench_unit *unit) {
     return unit->suite->kind != TARGET_RUN && !unit->tuned.is_known;
 }
 
+char *unit_command(const bench_unit *unit) {
+    const target *suite = unit->suite;
+    return suite->kind != TARGET_COMMAND ? NULL
+           : suite->prepare ? heap_format("%s; %s", suite->prepare, suite->command.text)
+                            : heap_copy(suite->command.text);
+}
+
 static void take_results(const bench_unit *unit, const selection *chosen, const timings *part,
                          timings *into) {
+    char *command = unit_command(unit);
     for (size_t i = 0; i < part->count; i++) {
         char *name = whole_name(unit->suite, part->items[i].name);
         if (is_chosen(chosen, unit->suite, name)) {
-            timings_add_median(into, name, &part->items[i]);
+            timing measured = part->items[i];
+            measured.command = command;
+            timings_add_median(into, name, &measured);
         }
         free(name);
     }
+    free(command);
     const char *own = NULL;
     json_t *message = NULL;
     json_object_foreach(part->failures, own, message) {

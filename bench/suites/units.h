@@ -36,6 +36,10 @@ bool selection_takes(const selection *chosen, const project *plan, const char *n
 /* Whether the benchmark of this whole name is measured by the unit. */
 bool unit_covers(const bench_unit *unit, const char *name);
 
+/* For a command that is timed as a whole, all that says what work it does; otherwise NULL. The
+ * caller frees it. */
+char *unit_command(const bench_unit *unit);
+
 /* Whether its first run would only calibrate and warm up. */
 bool unit_needs_first_run(const bench_unit *unit);
 

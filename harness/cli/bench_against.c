@@ -33,11 +33,9 @@ bool against_names_spar_program(const invocation *call) {
     return is_spar;
 }
 
-static bool read_rules(const invocation *call, const selection *chosen, effort how, ab_rules *rules,
-                       failure *error) {
-    if (!read_ab_rules(call, rules, error)) {
-        return false;
-    }
+static bool read_rules(const invocation *call, const project *plan, const selection *chosen,
+                       effort how, ab_rules *rules, failure *error) {
+    *rules = read_ab_rules(call, plan);
     rules->chosen = *chosen;
     rules->how = how;
     rules->explains = true;
@@ -49,7 +47,7 @@ static bool read_rules(const invocation *call, const selection *chosen, effort h
     if (rounds) {
         rules->fewest_rounds = rules->most_rounds = rounds;
     }
-    return true;
+    return option_metric(call, &rules->by_instructions, error);
 }
 
 static bool against_program(two_builds *both, project *plan, const char *path,
@@ -116,7 +114,7 @@ static exit_status compete(const invocation *call, project *base, const char *co
 exit_status bench_against(const invocation *call, project *plan, const selection *chosen,
                           effort how, failure *error) {
     ab_rules rules;
-    if (!read_rules(call, chosen, how, &rules, error)) {
+    if (!read_rules(call, plan, chosen, how, &rules, error)) {
         return error->status;
     }
     rules.is_strict = !plan->file;

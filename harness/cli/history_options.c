@@ -1,7 +1,9 @@
 #include "cli/history_options.h"
 
+#include "base/files.h"
 #include "bench/readers/result_file.h"
 #include "cli/publish.h"
+#include "cli/resolve.h"
 #include "history/alarm.h"
 #include "history/record.h"
 #include "history/report/report.h"
@@ -23,6 +25,19 @@ char *option_machine(const invocation *call) {
 
 double option_threshold(const invocation *call) {
     return option_real(call, "threshold", DEFAULT_THRESHOLD);
+}
+
+bool load_rules(const invocation *call, project *plan, unchecked_list *unchecked, failure *error) {
+    failure cause;
+    if (option_given(call, "project")) {
+        return resolve_project(call, plan, error);
+    }
+    if (is_file(PROJECT_FILE_NAME) && !resolve_project(call, plan, &cause)) {
+        unchecked_add(unchecked, UNCHECKED_DOUBT, PROJECT_FILE_NAME,
+                      "its rules were not applied: %s", cause.message);
+        project_free(plan);
+    }
+    return true;
 }
 
 bool read_results(timings *sweep, const char *path, bool may_all_fail, failure *error) {

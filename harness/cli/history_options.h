@@ -5,9 +5,11 @@
 
 #include "bench/stats/comparison.h"
 #include "history/review.h"
+#include "target/project.h"
 
 /* clang-format off */
 #define DB_OPTION {"db", OPTION_PATH, "FILE", "the history (default: history.db in the --out folder)"}
+#define RULES_OPTION {"project", OPTION_PATH, "FILE", "whose rules apply (default: spar.yaml, if it is here)"}
 #define THRESHOLD_OPTION {"threshold", OPTION_REAL, "PERCENT", "the smallest change worth reporting (default: 5)"}
 #define MACHINE_OPTION {"machine", OPTION_TEXT, "NAME", "the machine's name in the history (default: its host name)"}
 #define COMMIT_OPTION {"commit", OPTION_TEXT, "ID", "the commit that was measured"}
@@ -34,3 +36,8 @@ bool write_report(const invocation *call, const review *reviewed, json_t *summar
 /* Publishes the result with its verdicts, as a table or as JSON. */
 exit_status publish_comparison(const invocation *call, const comparison *compared, run_result *run,
                                failure *error);
+
+/* The rules of --project, or of a spar.yaml in this folder. The project has no `file` if there is
+ * neither. One that was not asked for and cannot be read is only a doubt. Free it whatever the
+ * outcome. */
+bool load_rules(const invocation *call, project *plan, unchecked_list *unchecked, failure *error);

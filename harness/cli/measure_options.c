@@ -16,13 +16,13 @@ bool option_metric(const invocation *call, bool *by_instructions, failure *error
                                        "--metric: expected time or instructions, found '%s'", name);
 }
 
-bool read_ab_rules(const invocation *call, ab_rules *rules, failure *error) {
-    *rules = ab_usual_rules(option_threshold(call), option_jobs(call));
-    bool ok = option_metric(call, &rules->by_instructions, error);
-    if (rules->by_instructions) {
-        rules->least.instructions = option_real(call, "threshold", INSTRUCTIONS_THRESHOLD);
+ab_rules read_ab_rules(const invocation *call, const project *plan) {
+    ab_rules rules = ab_usual_rules(option_threshold(call), &plan->rules, option_jobs(call));
+    rules.by_instructions = strcmp(option_text(call, "metric", ""), "instructions") == 0;
+    if (rules.by_instructions) {
+        rules.least.instructions = option_real(call, "threshold", INSTRUCTIONS_THRESHOLD);
     }
-    return ok;
+    return rules;
 }
 
 bool option_filter(const invocation *call, const char **filter, failure *error) {

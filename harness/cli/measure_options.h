@@ -11,8 +11,8 @@
 /* Instructions need Valgrind. */
 bool option_metric(const invocation *call, bool *by_instructions, failure *error);
 
-/* From --metric, --threshold and --jobs. */
-bool read_ab_rules(const invocation *call, ab_rules *rules, failure *error);
+/* From --metric, --threshold, --jobs and the project's rules. */
+ab_rules read_ab_rules(const invocation *call, const project *plan);
 
 /* Checks that --filter, which may be absent, is a regular expression. */
 bool option_filter(const invocation *call, const char **filter, failure *error);

@@ -4,7 +4,7 @@
 
 bool trend_raises_alarm(const review *reviewed, const trend *benchmark, int64_t first_run) {
     const series *line = benchmark->line;
-    bool is_due = benchmark->unreported && trend_counts(benchmark);
+    bool is_due = benchmark->unreported && trend_counts(benchmark) && !line->gauge.is_advisory;
     /* A run of an old commit is not the series' last, and may still be what shows a step. */
     for (size_t at = line->count; is_due && at-- > 0;) {
         if (reviewed->past.runs[line->points[at].run].id >= first_run) {
@@ -15,7 +15,7 @@ bool trend_raises_alarm(const review *reviewed, const trend *benchmark, int64_t 
 }
 
 static bool failure_raises_alarm(const failing_benchmark *benchmark, int64_t first_run) {
-    return !benchmark->reported && benchmark->last->id >= first_run;
+    return !benchmark->reported && !benchmark->is_advisory && benchmark->last->id >= first_run;
 }
 
 bool review_raises_alarm(const review *reviewed, int64_t first_run) {
@@ -56,13 +56,13 @@ void review_add_doubts(const review *reviewed, int64_t first_run, unchecked_list
     for (const trend *each = reviewed->trends;
          each < reviewed->trends + reviewed->past.series_count; each++) {
         const series *line = each->line;
-        if (each->lead != each) {
+        if (each->lead != each || line->gauge.is_advisory) {
             continue;
         }
         if (each->judged.verdict == SPEED_INCONCLUSIVE &&
             runs[series_last(line)->run].id >= first_run &&
             !was_postponed(reviewed, line, line->count - 1)) {
-            unchecked_add(list, UNCHECKED_DOUBT, line->name, INCONCLUSIVE_WHY);
+            unchecked_add(list, UNCHECKED_DOUBT, line->name, "%s", inconclusive_why(&each->judged));
         } else if (each->judged.verdict == SPEED_MISSING && each->first_missed >= first_run) {
             unchecked_add(list, UNCHECKED_DOUBT, line->name, "it ran the last time, and is gone");
         }

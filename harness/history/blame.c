@@ -48,7 +48,7 @@ static double level_beside(const series *witness, const series *suspect, size_t 
             values[count++] = seen->value;
         }
     }
-    return metric_cost(witness->metric, median(values, count));
+    return gauge_cost(&witness->gauge, median(values, count));
 }
 
 static double step_beside(const series *witness, const series *suspect, const stretch *after) {
@@ -92,6 +92,12 @@ change assign_blame(const review *reviewed, const trend *trends, size_t count, c
     if (series_times(suspect->line, "memcpy")) {
         return (change){CHANGE_MACHINE, after, step};
     }
+    const point *first = &suspect->line->points[after->first];
+    const stored_run *runs = reviewed->past.runs;
+    if (suspect->line->gauge.metric == METRIC_INSTRUCTIONS &&
+        runs[first[-1].run].counting != runs[first->run].counting) {
+        return (change){CHANGE_MACHINE, after, step};
+    }
     /* Another compiler or other flags move the references too, and that is not the machine. */
     if (build_changed(&reviewed->past, suspect->line, after->first)) {
         return blamed;
@@ -103,7 +109,7 @@ change assign_blame(const review *reviewed, const trend *trends, size_t count, c
     }
     /* What the machine leaves unexplained carries the witness's noise too. */
     estimate rest = {step.value * fmax(0, 1 - share), 2 * step.variance, step.freedom};
-    if (fabs(rest.value) >= log_threshold(reviewed->threshold_percent) &&
+    if (fabs(rest.value) >= suspect->line->gauge.threshold &&
         estimate_p(rest) < suspect->levels.alpha) {
         blamed.size = rest;
     } else {

@@ -1,6 +1,7 @@
 #include "history/failing.h"
 
 #include "base/heap.h"
+#include "history/stored_rules.h"
 
 #include <string.h>
 
@@ -29,13 +30,16 @@ static void trace_back(database *store, const history *past, failing_benchmark *
 }
 
 static void add_failures_of(database *store, const stored_run *run, failing_list *list) {
+    rule_list rules = rules_load(store, run->suite);
     sqlite3_stmt *rows =
         database_query(store, "SELECT name, message FROM failures WHERE run_id = ?", "i", run->id);
     while (database_next(store, rows)) {
         list->items = heap_grow(list->items, list->count, sizeof *list->items);
-        list->items[list->count++] =
-            (failing_benchmark){column_copy(rows, 0), column_copy(rows, 1), run, run};
+        list->items[list->count++] = (failing_benchmark){
+            column_copy(rows, 0), column_copy(rows, 1), run, run,
+            .is_advisory = rules_excuse(&rules, (const char *)sqlite3_column_text(rows, 0))};
     }
+    rules_free(&rules);
 }
 
 failing_list failing_load(database *store, const history *past) {

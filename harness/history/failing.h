@@ -8,6 +8,7 @@ typedef struct failing_benchmark {
     char *name, *message;
     const stored_run *since, *last; /* the ends of its unbroken row of failures */
     bool reported;                  /* in any run of that row */
+    bool is_advisory;
 } failing_benchmark;
 
 typedef struct failing_list {

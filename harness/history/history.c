@@ -32,9 +32,8 @@ static void load_runs(database *store, history *past) {
         " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
         "by_commit) AS n FROM ranked)"
         " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
-        " suite, source = 'nightly', project, part NOT NULL FROM committed JOIN dated USING (n) "
-        "ORDER BY "
-        "dated.place",
+        " suite, source = 'nightly', project, part NOT NULL, counting"
+        " FROM committed JOIN dated USING (n) ORDER BY dated.place",
         "");
     while (database_next(store, rows)) {
         past->runs = heap_grow(past->runs, past->run_count, sizeof *past->runs);
@@ -43,7 +42,8 @@ static void load_runs(database *store, history *past) {
                          column_required(rows, 2),      column_copy(rows, 3),
                          column_copy(rows, 4),          column_required(rows, 5),
                          column_required(rows, 6),      column_copy(rows, 8),
-                         sqlite3_column_int(rows, 7),   sqlite3_column_int(rows, 9)};
+                         sqlite3_column_int(rows, 10),  sqlite3_column_int(rows, 7),
+                         sqlite3_column_int(rows, 9)};
     }
 }
 
@@ -91,14 +91,13 @@ static void load_series(database *store, history *past) {
     sqlite3_stmt *rows =
         database_query(store,
                        "SELECT id, machine_id, name, suite, workload, metric, "
-                       "alerted_run, accepted_run, command FROM series ORDER BY id",
+                       "alerted_run, accepted_run, command, is_counter FROM series ORDER BY id",
                        "");
     while (database_next(store, rows)) {
-        const char *name = (const char *)sqlite3_column_text(rows, 5);
-        metric measured = metric_named(name ? name : "");
-        if (measured == METRICS) {
-            continue;
-        }
+        char *name = column_required(rows, 5);
+        metric measured =
+            sqlite3_column_int(rows, 9) ? metric_of_counter(name) : metric_named(name);
+        free(name);
         past->series = heap_grow(past->series, past->series_count, sizeof *past->series);
         past->series[past->series_count++] =
             (series){.id = sqlite3_column_int64(rows, 0),
@@ -107,7 +106,7 @@ static void load_series(database *store, history *past) {
                      .suite = column_required(rows, 3),
                      .workload = column_required(rows, 4),
                      .command = column_copy(rows, 8),
-                     .metric = measured,
+                     .gauge.metric = measured,
                      .alerted_before = runs_through(past, sqlite3_column_int64(rows, 6)),
                      .accepted_before = runs_through(past, sqlite3_column_int64(rows, 7))};
     }
@@ -120,7 +119,7 @@ static int by_id(const void *left, const void *right) {
 int series_group_order(const series *a, const series *b) {
     int order = compare_integers(a->machine->id, b->machine->id);
     order = order ? order : strcmp(a->suite, b->suite);
-    return order ? order : compare_integers(a->metric, b->metric);
+    return order ? order : metric_order(a->gauge.metric, b->gauge.metric);
 }
 
 static int by_group(const void *left, const void *right) {
@@ -134,7 +133,7 @@ static void load_points(database *store, history *past, size_t run) {
         "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), amount FROM"
         " (SELECT * FROM readings WHERE run_id = ?2 UNION ALL"
         " SELECT run_id, series_id, seconds, spread, repetitions FROM results WHERE run_id = ?2)"
-        " LEFT JOIN work USING (run_id, series_id) WHERE value BETWEEN 1e-30 AND 1e30",
+        " LEFT JOIN work USING (run_id, series_id) WHERE value = 0 OR value BETWEEN 1e-30 AND 1e30",
         "fi", UNKNOWN_SPREAD, past->runs[run].id);
     while (database_next(store, rows)) {
         series wanted = {.id = sqlite3_column_int64(rows, 0)};
@@ -142,7 +141,8 @@ static void load_points(database *store, history *past, size_t run) {
         double spread = fmin(1, sqlite3_column_double(rows, 2));
         double variance =
             M_PI_2 * spread * spread / sqlite3_column_double(rows, 3); /* of a median */
-        if (line) {
+        if (line &&
+            (sqlite3_column_double(rows, 1) > 0 || !metric_is_built_in(line->gauge.metric))) {
             line->points = heap_grow(line->points, line->count, sizeof *line->points);
             line->points[line->count++] = (point){run, sqlite3_column_double(rows, 1), variance,
                                                   sqlite3_column_double(rows, 4)};
@@ -169,7 +169,7 @@ static void series_free(series *line) {
 }
 
 char *series_key(const series *line, metric measured) {
-    return heap_format("%lld %d %zu %s%s", (long long)line->machine->id, (int)measured,
+    return heap_format("%lld %d %zu %s%s", (long long)line->machine->id, measured,
                        strlen(line->suite), line->suite, line->name);
 }
 
@@ -179,7 +179,7 @@ static void drop_superseded(history *past) {
     size_t kept = 0;
     for (size_t i = 0; i < past->series_count; i++) {
         series line = past->series[i];
-        char *key = series_key(&line, line.metric);
+        char *key = series_key(&line, line.gauge.metric);
         const json_t *place = json_object_get(places, key);
         if (line.count == 0) {
             series_free(&line);

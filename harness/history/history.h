@@ -1,7 +1,7 @@
 /* The stored timings, in memory. */
 #pragma once
 
-#include "bench/stats/metric.h"
+#include "bench/stats/gauge.h"
 #include "history/database.h"
 
 typedef struct stored_machine {
@@ -17,6 +17,7 @@ typedef struct stored_run {
     char *build;            /* the compiler and its flags; may be empty */
     char *suite;            /* may be empty */
     char *project;          /* the file of the project that it measured; or NULL */
+    int counting;           /* as in its timings */
     bool is_night;
     bool is_part; /* it did not try every benchmark */
 } stored_run;
@@ -34,7 +35,7 @@ typedef struct series {
     const stored_machine *machine;
     char *name, *suite, *workload;
     char *command; /* what hyperfine ran under that name; or NULL */
-    metric metric;
+    gauge gauge;   /* only its metric, until a review applies the rules */
     point *points; /* oldest first; at least one */
     size_t count;
     const char *restart_reason; /* why earlier results are left out; or NULL */

@@ -1,6 +1,7 @@
 #include "history/levels.h"
 
 #include "base/heap.h"
+#include "history/exact_levels.h"
 #include "history/noise.h"
 #include "history/shared_noise.h"
 
@@ -99,7 +100,7 @@ static double spike_to_expect(const review *reviewed, const series *line, size_t
 static double *costs_of(const series *line) {
     double *costs = heap_zeroed(line->count, sizeof *costs);
     for (size_t i = 0; i < line->count; i++) {
-        costs[i] = metric_cost(line->metric, line->points[i].value);
+        costs[i] = gauge_cost(&line->gauge, line->points[i].value);
     }
     return costs;
 }
@@ -120,7 +121,10 @@ void find_levels(const review *reviewed, trend *trends, size_t count) {
         const series *line = trends[i].line;
         rules.expected_noise = fmax(noise, repetition_noise(line));
         rules.known_spike = spike_to_expect(reviewed, line, count, spike);
-        trends[i].levels = find_change_points(suite.costs[i], line->count, rules);
+        rules.threshold = line->gauge.threshold;
+        trends[i].levels = series_is_exact(line)
+                               ? exact_levels(line)
+                               : find_change_points(suite.costs[i], line->count, rules);
         free(suite.costs[i]);
     }
     free(suite.costs);

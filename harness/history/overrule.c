@@ -32,8 +32,8 @@ static bool is_within(span range, const stretch *part) {
 }
 
 /* A report may be asked for at a higher threshold than the night's. */
-static bool found_step(const review *reviewed, const confirmation *made) {
-    return made->is_step && fabs(made->change.value) >= log_threshold(reviewed->threshold_percent);
+static bool found_step(const series *line, const confirmation *made) {
+    return made->is_step && fabs(made->change.value) >= line->gauge.threshold;
 }
 
 /* The stretch whose start fits the confirmation's step best: the largest step that goes the same
@@ -56,7 +56,7 @@ static size_t best_cut(const segmentation *levels, span range, const confirmatio
 static void measure_level(const series *line, stretch *part) {
     double *costs = heap_zeroed(part->end - part->first, sizeof *costs);
     for (size_t at = part->first; at < part->end; at++) {
-        costs[at - part->first] = metric_cost(line->metric, line->points[at].value);
+        costs[at - part->first] = gauge_cost(&line->gauge, line->points[at].value);
     }
     part->level = median(costs, part->end - part->first);
     free(costs);
@@ -87,8 +87,8 @@ static size_t likeliest_place(const series *line, span range, const confirmation
     size_t best = range.last;
     double largest = 0;
     for (size_t at = range.last; at >= range.first; at--) {
-        double rise = metric_cost(line->metric, line->points[at].value) -
-                      metric_cost(line->metric, line->points[at - 1].value);
+        double rise = gauge_cost(&line->gauge, line->points[at].value) -
+                      gauge_cost(&line->gauge, line->points[at - 1].value);
         if (rise * made->change.value > largest) {
             best = at;
             largest = rise * made->change.value;
@@ -101,7 +101,8 @@ void cut_at_confirmations(const review *reviewed, trend *benchmark) {
     for (size_t i = 0; i < benchmark->confirmations.count; i++) {
         const confirmation *made = &benchmark->confirmations.items[i];
         span range;
-        if (found_step(reviewed, made) && find_span(reviewed, benchmark->line, made, &range) &&
+        if (found_step(benchmark->line, made) &&
+            find_span(reviewed, benchmark->line, made, &range) &&
             best_cut(&benchmark->levels, range, made) == 0) {
             split_at(benchmark, likeliest_place(benchmark->line, range, made), made->change);
         }
@@ -110,7 +111,8 @@ void cut_at_confirmations(const review *reviewed, trend *benchmark) {
 
 static void overrule_span(const review *reviewed, trend *benchmark, const confirmation *made,
                           span range) {
-    size_t chosen = found_step(reviewed, made) ? best_cut(&benchmark->levels, range, made) : 0;
+    size_t chosen =
+        found_step(benchmark->line, made) ? best_cut(&benchmark->levels, range, made) : 0;
     for (size_t i = 0; i < benchmark->change_count; i++) {
         change *step = &benchmark->changes[i];
         if (i + 1 == chosen) {

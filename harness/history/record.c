@@ -2,6 +2,7 @@
 
 #include "base/hash/hash.h"
 #include "bench/stats/date.h"
+#include "history/stored_rules.h"
 
 #include <string.h>
 
@@ -76,12 +77,13 @@ static int64_t machine_id(database *store, const timings *sweep, const run_origi
 typedef struct new_run {
     int64_t id, machine;
     const char *suite, *program;
+    bool is_project;
 } new_run;
 
 /* Version 1 had no suites, so its series got their program's name, or none. Such a series goes on
  * under the suite of the first run that has its benchmark, unless that is another program's. */
-static int64_t series_id(database *store, const new_run *run, const timing *measured) {
-    const char *workload = or_else(measured->workload, "");
+static int64_t series_id(database *store, const new_run *run, const timing *measured,
+                         const char *workload) {
     if (measured->metric == METRIC_WALL_TIME) {
         DATABASE_RUN(store,
                      "UPDATE OR IGNORE series SET suite = ?4, suite_is_guessed = 0"
@@ -89,17 +91,35 @@ static int64_t series_id(database *store, const new_run *run, const timing *meas
                      " AND (suite IN ('', ?4, ?5) OR substr(suite, -length(?5) - 1) = '\\' || ?5)",
                      "issss", run->machine, measured->name, workload, run->suite, run->program);
     }
-    return DATABASE_RUN(store,
-                        "INSERT INTO series (machine_id, name, workload, suite, metric, command) "
-                        "VALUES (?, ?, ?, ?, ?, ?)"
-                        " ON CONFLICT DO UPDATE SET command = ?6 RETURNING id",
-                        "isssss", run->machine, measured->name, workload, run->suite,
-                        metric_name(measured->metric), measured->command);
+    return DATABASE_RUN(
+        store,
+        "INSERT INTO series (machine_id, name, workload, suite, metric, command, is_counter) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET command = ?6, is_counter = ?7 RETURNING id",
+        "isssssi", run->machine, measured->name, workload, run->suite,
+        metric_name(measured->metric), measured->command,
+        (int64_t)metric_is_counter(measured->metric));
+}
+
+/* A project's command goes on in the series that it began in, which earlier releases kept without
+ * its text. Once it is edited, it has a series of its own. */
+static char *workload_of(database *store, const new_run *run, const timing *measured) {
+    bool is_edited =
+        run->is_project && measured->command &&
+        DATABASE_RUN(store,
+                     "SELECT count(*) FROM series WHERE machine_id = ? AND name = ?"
+                     " AND workload = '' AND suite = ? AND command != ?",
+                     "isss", run->machine, measured->name, run->suite, measured->command) > 0;
+    return is_edited ? heap_format(WORKLOAD_COMMAND "%s",
+                                   format_hash(hash_string(measured->command, 0)).text)
+                     : heap_copy(or_else(measured->workload, ""));
 }
 
 static void record_timing(database *store, const new_run *run, const timing *measured) {
     bool is_wall = measured->metric == METRIC_WALL_TIME;
-    int64_t series = series_id(store, run, measured);
+    char *workload = workload_of(store, run, measured);
+    int64_t series = series_id(store, run, measured, workload);
+    free(workload);
     DATABASE_RUN(store,
                  is_wall ? "INSERT INTO results VALUES (?, ?, ?, ?, ?)"
                          : "INSERT INTO readings VALUES (?, ?, ?, ?, ?)",
@@ -134,18 +154,19 @@ static bool has_begun_to_fail(database *store, const new_run *run, const timing 
 int64_t record_run(database *store, const timings *sweep, const run_origin *origin) {
     new_run run = {.machine = machine_id(store, sweep, origin),
                    .suite = suite_of(sweep, origin),
-                   .program = sweep->program};
+                   .program = sweep->program,
+                   .is_project = origin->project != NULL};
     int64_t own_date = sweep->date ? sweep->date : origin->fallback_date;
     label date = format_date(origin->date ? origin->date : own_date);
     label print = fingerprint(sweep);
     run.id = DATABASE_RUN(store,
                           "INSERT INTO runs (machine_id, date, source, program, commit_id,"
-                          " compiler, flags, fingerprint, suite, project, is_dirty, part)"
-                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                          "isssssssssis", run.machine, date.text, origin->source, sweep->program,
+                          " compiler, flags, fingerprint, suite, project, is_dirty, part, counting)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                          "isssssssssisi", run.machine, date.text, origin->source, sweep->program,
                           or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags,
                           print.text, run.suite, origin->project, (int64_t)origin->is_dirty,
-                          origin->part);
+                          origin->part, (int64_t)sweep->counting);
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (has_begun_to_fail(store, &run, item)) {
             record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));
@@ -157,6 +178,9 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
     json_t *message = NULL;
     json_object_foreach(sweep->failures, name, message) {
         record_failure(store, &run, name, json_string_value(message));
+    }
+    if (origin->rules) {
+        rules_store(store, run.suite, origin->rules);
     }
     return run.id;
 }

@@ -6,6 +6,7 @@
 #include "history/overrule.h"
 #include "history/project_suite.h"
 #include "history/standing.h"
+#include "history/stored_rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,7 +22,7 @@ const char *change_kind_name(change_kind kind) {
         [CHANGE_REGRESSION] = "regression",   [CHANGE_ACCEPTED] = "accepted",
         [CHANGE_UNDONE] = "undone",           [CHANGE_RECOVERY] = "recovery",
         [CHANGE_IMPROVEMENT] = "improvement", [CHANGE_MACHINE] = "machine",
-        [CHANGE_UNCONFIRMED] = "unconfirmed",
+        [CHANGE_UNCONFIRMED] = "unconfirmed", [CHANGE_NEUTRAL] = "neutral",
     };
     return names[kind];
 }
@@ -67,9 +68,9 @@ static void find_missing(const history *past, trend *trends, size_t count) {
 
 /* A project's peak memory is resident memory. Other tools may count bytes exactly. */
 static void excuse_cached_pages(const series *line, change *step) {
-    double before = metric_value(line->metric, step->after[-1].level);
-    double after = metric_value(line->metric, step->after->level);
-    if (line->metric == METRIC_PEAK_MEMORY && is_project_suite(line->suite) &&
+    double before = gauge_value(&line->gauge, step->after[-1].level);
+    double after = gauge_value(&line->gauge, step->after->level);
+    if (line->gauge.metric == METRIC_PEAK_MEMORY && is_project_suite(line->suite) &&
         fabs(after - before) < LEAST_MEMORY_CHANGE) {
         step->kind = CHANGE_MACHINE;
     }
@@ -88,20 +89,21 @@ static void judge_or_wait(const review *reviewed, trend *benchmark) {
     const series *line = benchmark->line;
     change *last =
         benchmark->change_count ? &benchmark->changes[benchmark->change_count - 1] : NULL;
-    bool waits = last && last->kind != CHANGE_MACHINE && !last->confirmation &&
+    bool waits = last && last->kind != CHANGE_MACHINE && last->kind != CHANGE_NEUTRAL &&
+                 !last->confirmation &&
                  line->points[last->after->first].run >= line->alerted_before &&
                  was_postponed(reviewed, line, line->count - 1);
     if (waits) {
         last->kind = CHANGE_MACHINE;
     }
-    judge_standing(benchmark, reviewed->threshold_percent);
+    judge_standing(benchmark);
     if (waits) {
         last->kind = CHANGE_UNCONFIRMED;
     }
     if (waits && !benchmark->cause && !benchmark->is_missing) {
-        benchmark->judged = judge_change(line->name, line->metric,
-                                         metric_value(line->metric, last->after[-1].level),
-                                         last->size, false, reviewed->threshold_percent);
+        benchmark->judged =
+            judge_change(line->name, line->gauge, gauge_value(&line->gauge, last->after[-1].level),
+                         last->size, false);
         benchmark->judged.verdict = SPEED_INCONCLUSIVE;
         benchmark->judged.note = "the next night will measure it again";
     }
@@ -120,6 +122,9 @@ static void review_group(const review *reviewed, trend *trends, size_t count) {
             each->changes[i] =
                 assign_blame(reviewed, trends, count, each, &each->levels.stretches[i + 1]);
             excuse_cached_pages(each->line, &each->changes[i]);
+            if (each->line->gauge.better == BETTER_UNKNOWN) {
+                each->changes[i].kind = CHANGE_NEUTRAL;
+            }
         }
         overrule_changes(reviewed, each);
         judge_or_wait(reviewed, each);
@@ -174,7 +179,7 @@ static void mark_failing(review *reviewed) {
         char *key = series_key(each->line, METRIC_WALL_TIME);
         const json_t *place = json_object_get(messages, key);
         if (place && each->judged.verdict != SPEED_REGRESSION) {
-            each->judged = judge_absent(each->line->name, each->line->metric,
+            each->judged = judge_absent(each->line->name, each->line->gauge,
                                         series_last(each->line)->value, NAN);
             each->judged.verdict = SPEED_FAILED;
             each->judged.note = reviewed->failing.items[json_integer_value(place)].message;
@@ -195,11 +200,27 @@ static json_t *load_postponed(database *store) {
     return set;
 }
 
+/* The series of one suite are neighbours, so its rules are loaded once for each machine. */
+static void apply_rules(database *store, review *reviewed) {
+    rule_list rules = {0};
+    series *lines = reviewed->past.series;
+    for (size_t i = 0; i < reviewed->past.series_count; i++) {
+        if (i == 0 || strcmp(lines[i].suite, lines[i - 1].suite) != 0) {
+            rules_free(&rules);
+            rules = rules_load(store, lines[i].suite);
+        }
+        lines[i].gauge =
+            gauge_for(&rules, lines[i].name, lines[i].gauge.metric, reviewed->threshold_percent);
+    }
+    rules_free(&rules);
+}
+
 review review_history(database *store, double threshold_percent) {
     review reviewed = {.past = history_load(store), .threshold_percent = threshold_percent};
     reviewed.failing = failing_load(store, &reviewed.past);
     reviewed.confirmations = confirmations_load(store);
     reviewed.postponed = load_postponed(store);
+    apply_rules(store, &reviewed);
     review_judge(&reviewed);
     mark_failing(&reviewed);
     return reviewed;
@@ -220,7 +241,8 @@ void review_free(review *reviewed) {
 
 bool trend_repeats_lead(const trend *benchmark) {
     const trend *lead = benchmark->lead;
-    if (lead == benchmark || benchmark->line->metric != METRIC_INSTRUCTIONS || !benchmark->cause) {
+    if (lead == benchmark || benchmark->line->gauge.metric != METRIC_INSTRUCTIONS ||
+        !benchmark->cause) {
         return false;
     }
     const change *latest = benchmark->unreported ? benchmark->unreported : benchmark->cause;
@@ -238,8 +260,8 @@ bool trend_repeats_lead(const trend *benchmark) {
 
 bool trend_counts(const trend *benchmark) {
     return benchmark->lead == benchmark ||
-           (benchmark->judged.verdict == SPEED_REGRESSION &&
-            metric_raises_alarms(benchmark->line->metric, false) && !trend_repeats_lead(benchmark));
+           (benchmark->judged.verdict == SPEED_REGRESSION && benchmark->line->gauge.is_watched &&
+            !trend_repeats_lead(benchmark));
 }
 
 void trend_mark_accepted(database *store, const review *reviewed, const trend *benchmark) {

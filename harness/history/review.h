@@ -8,11 +8,11 @@ const char *change_kind_name(change_kind kind);
 review review_history(database *store, double threshold_percent);
 void review_free(review *reviewed);
 
-/* Judges the history that `reviewed` holds, and sets its trends. */
+/* Judges the history that `reviewed` holds, whose series have their gauges, and sets its trends. */
 void review_judge(review *reviewed);
 
 /* Whether its verdict goes into the totals: a leading metric's does, and a regression in another
- * that raises alarms. */
+ * that is watched. */
 bool trend_counts(const trend *benchmark);
 
 /* Whether it is of instructions that grew along with a confirmed regression in their time. That is

@@ -59,7 +59,7 @@ static const change *find_cause(const trend *benchmark) {
     return stands ? last : NULL;
 }
 
-static judgement judge_since_cause(const trend *benchmark, double threshold_percent) {
+static judgement judge_since_cause(const trend *benchmark) {
     const change *cause = benchmark->cause;
     estimate total = cause->size;
     for (const change *later = cause + 1; later < benchmark->changes + benchmark->change_count;
@@ -67,46 +67,48 @@ static judgement judge_since_cause(const trend *benchmark, double threshold_perc
         total = later->kind == CHANGE_MACHINE ? total : estimate_sum(total, later->size);
     }
     const series *line = benchmark->line;
-    return judge_change(line->name, line->metric,
-                        metric_value(line->metric, cause->after[-1].level), total, true,
-                        threshold_percent);
+    return judge_change(line->name, line->gauge, gauge_value(&line->gauge, cause->after[-1].level),
+                        total, true);
 }
 
 /* The last run against the others of its stretch. It cannot be a change, or there would be a cut.
  */
-static judgement judge_last_run(const trend *benchmark, double threshold_percent) {
+static judgement judge_last_run(const trend *benchmark) {
     const segmentation *levels = &benchmark->levels;
     const stretch *present = &levels->stretches[levels->count - 1];
     const series *line = benchmark->line;
-    double last = metric_cost(line->metric, series_last(line)->value);
+    double last = gauge_cost(&line->gauge, series_last(line)->value);
     double others = (double)(present->end - present->first - 1);
     double level = others > 0 ? present->level + (present->level - levels->last) / others : last;
     estimate difference = {last - level, levels->noise * levels->noise * (1 + 1 / fmax(1, others)),
                            levels->freedom};
-    judgement judged = judge_change(line->name, line->metric, metric_value(line->metric, level),
-                                    difference, false, threshold_percent);
-    if (levels->count > 1 && benchmark->changes[levels->count - 2].kind == CHANGE_MACHINE) {
+    judgement judged =
+        judge_change(line->name, line->gauge, gauge_value(&line->gauge, level), difference, false);
+    const change *step = levels->count > 1 ? &benchmark->changes[levels->count - 2] : NULL;
+    if (step && step->kind == CHANGE_MACHINE) {
         judged.note = "the machine's speed changed";
+    } else if (step && step->kind == CHANGE_NEUTRAL && others == 0) {
+        judged = judge_change(line->name, line->gauge, gauge_value(&line->gauge, present[-1].level),
+                              step->size, true);
     }
     const confirmation *made = benchmark->last_confirmation;
     if (made && !made->is_step) {
-        judged = judge_change(line->name, line->metric, judged.old_value, made->change, false,
-                              threshold_percent);
+        judged = judge_change(line->name, line->gauge, judged.old_value, made->change, false);
         judged.note = "it is no worse than its last good commit, side by side";
     }
     return judged;
 }
 
-void judge_standing(trend *benchmark, double threshold_percent) {
+void judge_standing(trend *benchmark) {
     bool is_missing = benchmark->is_missing;
     const series *line = benchmark->line;
     for (size_t i = 0; i < benchmark->change_count; i++) {
         change *step = &benchmark->changes[i];
         if (step->kind == CHANGE_REGRESSION && i > 0 && !step->confirmation) {
-            excuse_return(step - 1, step, log_threshold(threshold_percent));
+            excuse_return(step - 1, step, line->gauge.threshold);
         }
         if (step->kind == CHANGE_REGRESSION) {
-            settle(benchmark, step, log_threshold(threshold_percent));
+            settle(benchmark, step, line->gauge.threshold);
         }
         if (step->kind == CHANGE_REGRESSION &&
             first_run_of(benchmark, step) >= line->alerted_before) {
@@ -116,13 +118,13 @@ void judge_standing(trend *benchmark, double threshold_percent) {
     const change *cause = find_cause(benchmark);
     if (cause && (cause->kind == CHANGE_REGRESSION || !is_missing)) {
         benchmark->cause = cause;
-        benchmark->judged = judge_since_cause(benchmark, threshold_percent);
+        benchmark->judged = judge_since_cause(benchmark);
     } else if (is_missing) {
-        benchmark->judged = judge_absent(line->name, line->metric, series_last(line)->value, NAN);
+        benchmark->judged = judge_absent(line->name, line->gauge, series_last(line)->value, NAN);
     } else if (line->count == 1) {
-        benchmark->judged = judge_absent(line->name, line->metric, NAN, series_last(line)->value);
+        benchmark->judged = judge_absent(line->name, line->gauge, NAN, series_last(line)->value);
         benchmark->judged.note = line->restart_reason;
     } else {
-        benchmark->judged = judge_last_run(benchmark, threshold_percent);
+        benchmark->judged = judge_last_run(benchmark);
     }
 }

@@ -5,4 +5,4 @@
 
 /* Settles which regressions were undone or accepted, and sets `judged`, `cause` and `unreported`.
  */
-void judge_standing(trend *benchmark, double threshold_percent);
+void judge_standing(trend *benchmark);

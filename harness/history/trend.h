@@ -15,6 +15,7 @@ typedef enum change_kind {
     CHANGE_IMPROVEMENT,
     CHANGE_MACHINE,     /* the reference moved with it */
     CHANGE_UNCONFIRMED, /* the last night had no time to measure it again */
+    CHANGE_NEUTRAL,     /* of a metric that is better in no known direction */
 } change_kind;
 
 typedef struct change {

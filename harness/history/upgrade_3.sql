@@ -2,6 +2,7 @@
 ALTER TABLE runs ADD COLUMN commit_hash TEXT;
 ALTER TABLE runs ADD COLUMN position INTEGER;
 ALTER TABLE runs ADD COLUMN part TEXT;
+ALTER TABLE runs ADD COLUMN counting INTEGER NOT NULL DEFAULT 0;
 
 -- Version 2 ordered runs by their commits' depths, and those that it placed stay as they were.
 UPDATE runs SET position = placed.position
@@ -36,5 +37,18 @@ CREATE TABLE projects (
     remote TEXT,
     keys TEXT NOT NULL
 );
+
+ALTER TABLE series ADD COLUMN is_counter INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE rules (
+    suite TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    pattern TEXT NOT NULL,
+    metric TEXT,
+    better TEXT,
+    threshold REAL,
+    is_advisory INTEGER NOT NULL,
+    PRIMARY KEY (suite, position)
+) WITHOUT ROWID;
 
 PRAGMA user_version = 3;

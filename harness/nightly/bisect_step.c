@@ -44,7 +44,7 @@ static bool repeats_its_lead(const night *tonight, const trend *benchmark,
         repeats |= other != made && other->series == benchmark->lead->line->id &&
                    other->run == made->run && other->is_step && other->change.value > 0;
     }
-    return repeats && benchmark->line->metric == METRIC_INSTRUCTIONS;
+    return repeats && benchmark->line->gauge.metric == METRIC_INSTRUCTIONS;
 }
 
 static void set_range(confirmation *made, const char *good, const char *bad) {
@@ -128,15 +128,13 @@ static void take_outcome(const night *tonight, confirmation *made, const bisecti
 /* The threshold is half of the regression, which noise on either night cannot bridge. */
 static bisection search_between(const night *tonight, const series *line, const confirmation *made,
                                 const char *good, const char *bad, double deadline) {
-    bisection search = {tonight->plan.targets,
-                        line->name,
-                        line->metric,
-                        night_ab_rules(tonight, deadline),
-                        .good = heap_copy(good),
-                        .bad = heap_copy(bad)};
-    double half = fmin(100 * expm1(made->change.value / 2), tonight->plan.threshold_percent);
-    search.rules.least = (thresholds){half, half};
-    return search;
+    return (bisection){tonight->plan.targets,
+                       line->name,
+                       metric_name(line->gauge.metric),
+                       night_ab_rules(tonight, deadline),
+                       .threshold = fmin(made->change.value / 2, line->gauge.threshold),
+                       .good = heap_copy(good),
+                       .bad = heap_copy(bad)};
 }
 
 /* Whether `other` still seeks its commit where `found` has just found one. */
@@ -153,7 +151,7 @@ static void share_commit(const night *tonight, const confirmation *found, confir
          key++) {
         json_object_set(cause, *key, json_object_get(found->cause, *key));
     }
-    json_object_set_new(cause, "commit_ratio", json_real(ratio));
+    json_object_set_new(cause, "commit_ratio", json_figure(ratio));
     name_commit(tonight, other, cause);
 }
 
@@ -163,6 +161,8 @@ static bool measure_commit(const bisection *search, const string_list *names, bo
     rules.chosen.names = names;
     rules.by_instructions = by_instructions;
     rules.counts_once = true;
+    rules.least.instructions = rules.least.others = 100 * expm1(search->threshold);
+    rules.least.are_fixed = true;
     rules.seconds = (rules.how.deadline - clock_seconds()) / 2;
     return names->count > 0 && clock_seconds() < rules.how.deadline &&
            revision_build(&both->sides[OLD_SIDE], search->base, search->good, NULL,
@@ -185,9 +185,9 @@ static void try_on_others(night *tonight, const review *reviewed, const confirma
     for (confirmation *other = tonight->confirmations.items; other < end; other++) {
         const series *line = trend_of(reviewed, other)->line;
         if (may_share_commit(found, other) && is_only) {
-            share_commit(tonight, found, other, exp(other->change.value));
+            share_commit(tonight, found, other, gauge_ratio(&line->gauge, other->change.value));
         } else if (may_share_commit(found, other) &&
-                   (line->metric == METRIC_INSTRUCTIONS) == by_instructions) {
+                   (line->gauge.metric == METRIC_INSTRUCTIONS) == by_instructions) {
             string_list_add_once(&names, line->name);
         }
     }
@@ -196,9 +196,9 @@ static void try_on_others(night *tonight, const review *reviewed, const confirma
     for (confirmation *other = tonight->confirmations.items; is_measured && other < end; other++) {
         const series *line = trend_of(reviewed, other)->line;
         const compared_benchmark *compared = comparison_find(&both.ab.compared, line->name);
-        const judgement *judged = compared ? &compared->metrics[line->metric] : NULL;
-        if (may_share_commit(found, other) && judged && judged->name &&
-            judged->verdict == SPEED_REGRESSION && log(judged->ratio) >= other->change.value / 2) {
+        const judgement *judged = compared_metric(compared, metric_name(line->gauge.metric));
+        if (may_share_commit(found, other) && judged && judged->verdict == SPEED_REGRESSION &&
+            judged->change.value >= other->change.value / 2) {
             share_commit(tonight, found, other, judged->ratio);
         }
     }

@@ -12,15 +12,15 @@
 
 ab_rules night_ab_rules(const night *tonight, double deadline) {
     const night_plan *plan = &tonight->plan;
-    ab_rules rules =
-        ab_usual_rules(plan->threshold_percent, plan->jobs ? plan->jobs : machine_cpus());
+    ab_rules rules = ab_usual_rules(plan->threshold_percent, &plan->targets->rules,
+                                    plan->jobs ? plan->jobs : machine_cpus());
     rules.how.out = tonight->whole_out;
     rules.how.deadline = deadline;
     return rules;
 }
 
 static bool is_by_instructions(const suspect *who) {
-    return who->line->metric == METRIC_INSTRUCTIONS;
+    return who->line->gauge.metric == METRIC_INSTRUCTIONS;
 }
 
 /* Suspects with one good commit and one kind of measuring share a build and an A/B test. */
@@ -44,7 +44,7 @@ static void set_anchor(const night *tonight, const suspect *who, bool is_clear,
 /* `judged` is NULL where both sides are one and the same commit. */
 static void add_confirmation(night *tonight, const suspect *who, const judgement *judged,
                              json_t *cause) {
-    double threshold = log_threshold(tonight->plan.threshold_percent);
+    double threshold = who->line->gauge.threshold;
     estimate total = judged ? judged->change : (estimate){.freedom = 1};
     bool has_changed =
         judged && (judged->verdict == SPEED_REGRESSION || judged->verdict == SPEED_IMPROVEMENT);
@@ -134,9 +134,9 @@ static const suite_fault *fault_of(const ab_test *ab, const char *name) {
 /* An A/B test that was cut short still counts where it reached a verdict. */
 static void take_verdict(night *tonight, const suspect *who, const ab_test *ab) {
     const compared_benchmark *found = comparison_find(&ab->compared, who->line->name);
-    const judgement *judged = found ? &found->metrics[who->line->metric] : NULL;
+    const judgement *judged = compared_metric(found, metric_name(who->line->gauge.metric));
     const suite_fault *fault = fault_of(ab, who->line->name);
-    if (judged && judged->name && !isnan(judged->ratio) &&
+    if (judged && !isnan(judged->ratio) &&
         (!ab->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
         add_confirmation(tonight, who, judged, found->cause);
         doubt_count(tonight, who);

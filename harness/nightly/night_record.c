@@ -117,6 +117,7 @@ int64_t record_sweep(const night *tonight, database *store) {
     origin.commit = origin.commit ? origin.commit : tonight->head;
     origin.suite = tonight->suite;
     origin.project = plan->file;
+    origin.rules = plan->file ? &plan->rules : NULL;
     origin.is_dirty = tonight->changes.replaced.count > 0;
     origin.part = tried_every_benchmark(tonight) ? NULL : "";
     int64_t run = record_run(store, &tonight->bench.result.timings, &origin);

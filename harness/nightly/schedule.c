@@ -198,6 +198,16 @@ static bool did_anything(night *tonight) {
     return false;
 }
 
+static size_t count_failures(const night *tonight) {
+    size_t count = 0;
+    const char *name = NULL;
+    json_t *message = NULL;
+    json_object_foreach(tonight->bench.result.timings.failures, name, message) {
+        count += !rules_excuse(&tonight->plan.targets->rules, name);
+    }
+    return count;
+}
+
 bool night_run(night *tonight, const night_plan *plan) {
     *tonight = (night){*plan,
                        .whole_out = path_from_here(plan->out),
@@ -213,9 +223,7 @@ bool night_run(night *tonight, const night_plan *plan) {
     run_stages(tonight);
     tonight->result.judged = timings_benchmark_count(&tonight->bench.result.timings);
     bool has_run = did_anything(tonight);
-    tonight->result.alarms =
-        has_run ? tonight->result.alarms + json_object_size(tonight->bench.result.timings.failures)
-                : 0;
+    tonight->result.alarms = has_run ? tonight->result.alarms + count_failures(tonight) : 0;
     return has_run;
 }
 

@@ -15,7 +15,7 @@ enum {
 #define TELLING_GROWTH 0.01
 
 static double cost_at(const series *line, size_t place) {
-    return metric_cost(line->metric, line->points[place].value);
+    return gauge_cost(&line->gauge, line->points[place].value);
 }
 
 /* How much worse the last point is than the one before it, or than the recent ones' median. */
@@ -37,8 +37,8 @@ static bool looks_worse(const trend *benchmark, double threshold) {
     bool any = false;
     for (const trend *each = benchmark; each; each = each->next_metric) {
         const series *line = each->line;
-        bool is_count = line->metric == METRIC_INSTRUCTIONS;
-        bool tells = each == benchmark || is_count || line->metric == METRIC_CPU_TIME;
+        bool is_count = line->gauge.metric == METRIC_INSTRUCTIONS;
+        bool tells = each == benchmark || is_count || line->gauge.metric == METRIC_CPU_TIME;
         any |= tells && series_last(line)->run == series_last(benchmark->line)->run &&
                rise_of(line) >= (is_count ? fmin(TELLING_GROWTH, threshold) : threshold / 2);
     }
@@ -162,11 +162,12 @@ static suspect describe(const review *reviewed, const trend *benchmark, double t
 static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t run) {
     const series *line = benchmark->line;
     bool can_be = line->count > 1 && reviewed->past.runs[series_last(line)->run].id == run &&
-                  metric_raises_alarms(line->metric, benchmark->lead == benchmark);
+                  (line->gauge.is_watched || benchmark->lead == benchmark) &&
+                  line->gauge.better != BETTER_UNKNOWN;
     return can_be && (unexplained_step(benchmark) || last_anchored(reviewed, benchmark) ||
                       has_confirmed_regression(benchmark) ||
-                      looks_better(benchmark, log_threshold(reviewed->threshold_percent)) ||
-                      looks_worse(benchmark, log_threshold(reviewed->threshold_percent)));
+                      looks_better(benchmark, benchmark->line->gauge.threshold) ||
+                      looks_worse(benchmark, benchmark->line->gauge.threshold));
 }
 
 static int urgency_of(const review *reviewed, const trend *benchmark) {
@@ -180,8 +181,7 @@ static void add_suspects(suspect_list *list, const review *reviewed, int64_t run
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
         const trend *benchmark = &reviewed->trends[i];
         if (urgency_of(reviewed, benchmark) == urgency && is_suspect(reviewed, benchmark, run)) {
-            suspect found =
-                describe(reviewed, benchmark, log_threshold(reviewed->threshold_percent));
+            suspect found = describe(reviewed, benchmark, benchmark->line->gauge.threshold);
             list->items[list->count] = found;
             list->count += found.good_commit != NULL;
         }

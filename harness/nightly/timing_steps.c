@@ -8,6 +8,7 @@
 #include "base/pattern.h"
 #include "bench/suites/suite_sweep.h"
 #include "history/alarm.h"
+#include "result/verdicts.h"
 
 #include <math.h>
 #include <string.h>
@@ -153,6 +154,7 @@ static void sweep_project(night *tonight, double seconds) {
     rules.how.deadline = clock_seconds() + seconds;
     suite_sweep_run(&tonight->units, &rules, tonight->head, run);
     keep_stale_build(tonight, &run->timings);
+    note_idle_rules(&run->unchecked, &tonight->plan.targets->rules, &run->timings);
     if (run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
         failure cause;
         failure_set(&cause, STATUS_USAGE,

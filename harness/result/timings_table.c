@@ -6,10 +6,26 @@
 
 static const metric EXTRA_COLUMNS[] = {METRIC_INSTRUCTIONS, METRIC_PEAK_MEMORY};
 
+static void add_own_metrics(table *rows, const timings *sweep, const char *name) {
+    spar_text cell = {0};
+    const timing *each = NULL;
+    for (size_t i = 0; (each = timings_nth(sweep, name, i)); i++) {
+        if (!metric_is_built_in(each->metric)) {
+            spar_printf(&cell, "%s%s: %s", cell.length ? ", " : "", metric_name(each->metric),
+                        format_metric(each->metric, timing_median(each)).text);
+        }
+    }
+    table_add(rows, STYLE_PLAIN, "%s", text_string(&cell));
+    text_free(&cell);
+}
+
 static void add_row(table *rows, const timings *sweep, const timing *lead) {
     double spread = timing_spread(lead);
     table_add(rows, STYLE_PLAIN, "%s", lead->name);
-    table_add(rows, STYLE_PLAIN, "%s", format_metric(lead->metric, timing_median(lead)).text);
+    table_add(
+        rows, STYLE_PLAIN, "%s",
+        format_metric(lead->metric, metric_is_built_in(lead->metric) ? timing_median(lead) : NAN)
+            .text);
     if (isnan(spread)) {
         table_add(rows, STYLE_PLAIN, "%s", "");
     } else {
@@ -20,6 +36,7 @@ static void add_row(table *rows, const timings *sweep, const timing *lead) {
         table_add(rows, STYLE_PLAIN, "%s",
                   format_metric(EXTRA_COLUMNS[i], extra ? timing_median(extra) : NAN).text);
     }
+    add_own_metrics(rows, sweep, lead->name);
 }
 
 static void print_failures(const timings *sweep) {
@@ -37,13 +54,21 @@ static void print_failures(const timings *sweep) {
     text_free(&text);
 }
 
+static const char *heading_for(const timings *sweep, metric measured, const char *heading) {
+    bool is_there = false;
+    for (size_t i = 0; i < sweep->count; i++) {
+        is_there |= sweep->items[i].metric == measured;
+    }
+    return is_there ? heading : "";
+}
+
 void timings_print(const timings *sweep) {
-    table rows = {.alignment = "lrrrr"};
+    table rows = {.alignment = "lrrrrl"};
     if (sweep->count > 0) {
-        table_add_headings(
-            &rows, (const char *const[]){"benchmark", "time", "",
-                                         sweep->index[METRIC_INSTRUCTIONS] ? "instructions" : "",
-                                         sweep->index[METRIC_PEAK_MEMORY] ? "peak memory" : ""});
+        table_add_headings(&rows, (const char *const[]){
+                                      "benchmark", "time", "",
+                                      heading_for(sweep, METRIC_INSTRUCTIONS, "instructions"),
+                                      heading_for(sweep, METRIC_PEAK_MEMORY, "peak memory"), ""});
     }
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (timings_lead(sweep, item->name) == item) {

@@ -13,3 +13,9 @@ void result_take_comparison(run_result *run, const comparison *compared, const t
 
 /* What the reader of a file passed over, or doubts. */
 void result_take_warnings(run_result *run, const timings *sweep, const char *path);
+
+/* Why an inconclusive verdict is unchecked. */
+const char *inconclusive_why(const judgement *judged);
+
+/* Adds the rules whose benchmarks are in the sweep, but without the metric that they name. */
+void note_idle_rules(unchecked_list *list, const rule_list *rules, const timings *sweep);

@@ -63,6 +63,7 @@ void project_free(project *loaded) {
     free(loaded->folder);
     free(loaded->build);
     string_list_free(&loaded->overlay);
+    rules_free(&loaded->rules);
     repository_free(&loaded->repo);
     text_free(&loaded->text);
     *loaded = (project){0};

@@ -2,6 +2,7 @@
  * The built-in problems, sources and a script each make a project of one target, with no file. */
 #pragma once
 
+#include "bench/stats/gauge.h"
 #include "build/git.h"
 #include "target/target.h"
 
@@ -14,6 +15,7 @@ typedef struct project {
     spar_text text;      /* what the file holds */
     char *build;         /* a shell command; or NULL */
     string_list overlay; /* paths that every revision takes from the working tree */
+    rule_list rules;
     target *targets;
     size_t count;
 

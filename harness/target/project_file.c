@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/units.h"
 #include "base/words.h"
+#include "target/rule_fields.h"
 #include "target/yaml_fields.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@
 enum {
     KEY_FILTER = TARGET_RUN + 1,
     KEY_TIMEOUT,
+    KEY_PREPARE,
     SUITE_KEYS,
 };
 
@@ -85,10 +87,12 @@ static bool read_suite(const yaml_source *from, yaml_field entry, target *suite)
                                 target_kind_key(TARGET_RUN),
                                 "filter",
                                 "timeout",
+                                "prepare",
                                 NULL};
     yaml_field fields[SUITE_KEYS] = {0};
     return map_pick(from, entry.value, "a suite, such as {command: build/tool}", keys, fields) &&
            read_command(from, entry, fields, suite) &&
+           field_copy(from, fields[KEY_PREPARE], &suite->prepare) &&
            field_copy(from, fields[KEY_FILTER], &suite->filter) &&
            (!suite->filter || check_filter(from, fields[KEY_FILTER], suite->filter)) &&
            (!fields[KEY_TIMEOUT].value || read_timeout(from, fields[KEY_TIMEOUT], &suite->timeout));
@@ -188,13 +192,16 @@ static bool read_root(const yaml_source *from, const yaml_node_t *root, project 
         KERNELS,
         FUZZ,
         OVERLAY,
+        RULES,
         SECTIONS
     };
-    static const char *const keys[] = {"build", "benchmarks", "kernels", "fuzz", "overlay", NULL};
+    static const char *const keys[] = {"build",   "benchmarks", "kernels", "fuzz",
+                                       "overlay", "rules",      NULL};
     yaml_field fields[SECTIONS] = {0};
     return map_pick(from, root, "lines of `key: value`", keys, fields) &&
            field_copy(from, fields[BUILD], &loaded->build) &&
            read_overlay(from, fields[OVERLAY], &loaded->overlay) &&
+           read_rules(from, fields[RULES], &loaded->rules) &&
            read_section(from, fields[BENCHMARKS].value, ROLE_BENCH, loaded) &&
            read_section(from, fields[KERNELS].value, ROLE_BENCH | ROLE_VERIFY, loaded) &&
            read_section(from, fields[FUZZ].value, ROLE_FUZZ, loaded);

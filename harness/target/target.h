@@ -40,6 +40,7 @@ typedef struct target {
     char *twin;    /* their instrumented twin, once that is */
 
     placed_text command;
+    char *prepare;        /* a shell command to run before each process, untimed; or NULL */
     char *filter;         /* an extended regular expression for the benchmarks' own names */
     double timeout;       /* in seconds, for one process; 0 if none is given */
     char *shared_program; /* in a revision: one that it runs, and that every revision shares */

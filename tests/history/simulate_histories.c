@@ -80,6 +80,7 @@ static uint32_t judge_night(series *lines, size_t nights, double threshold) {
     runs[nights - 1].build = runs[0].build = "";
     for (size_t i = 0; i < columns; i++) {
         lines[i].count = nights;
+        lines[i].gauge = gauge_for(NULL, lines[i].name, METRIC_WALL_TIME, threshold);
     }
     review reviewed = {
         {.runs = runs, .run_count = nights, .series = lines, .series_count = columns},

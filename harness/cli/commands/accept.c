@@ -55,7 +55,7 @@ static void describe(spar_text *said, const trend *benchmark) {
     const series *line = benchmark->line;
     text_add_styled(said, STYLE_PLAIN, line->name);
     spar_printf(said, ": %s (%s) is the new normal on ",
-                format_metric(line->metric, benchmark->judged.new_value).text,
+                format_metric(line->gauge.metric, benchmark->judged.new_value).text,
                 format_change(benchmark->judged.ratio).text);
     text_add_styled(said, STYLE_PLAIN, line->machine->label);
     text_add(said, "\n");

@@ -73,12 +73,12 @@ static bool find_known(backfill *job, string_list *commits, failure *error) {
         return false;
     }
     job->suite = project_suite(store, &job->base);
-    sqlite3_stmt *rows =
-        database_query(store,
-                       "SELECT commit_id " RUNS_OF_COMMITS
-                       " AND commit_id NOT NULL AND (part IS NULL OR part = ?3)"
-                       " AND (source = 'backfill' OR runs.id IN (SELECT run_id FROM results))",
-                       "sss", job->machine, job->suite, job->rules.chosen.filter);
+    sqlite3_stmt *rows = database_query(store,
+                                        "SELECT commit_id " RUNS_OF_COMMITS
+                                        " AND commit_id NOT NULL AND (part IS NULL OR part = ?3)"
+                                        " AND (source = 'backfill' OR runs.id IN (SELECT run_id "
+                                        "FROM results UNION SELECT run_id FROM readings))",
+                                        "sss", job->machine, job->suite, job->rules.chosen.filter);
     while (database_next(store, rows)) {
         string_list_take(commits, column_copy(rows, 0));
     }
@@ -94,7 +94,8 @@ static bool find_timed(const backfill *job, const char *commit, string_list *nam
     }
     sqlite3_stmt *rows = database_query(
         store,
-        "SELECT DISTINCT name FROM results JOIN series ON series.id = series_id WHERE run_id IN"
+        "SELECT DISTINCT name FROM (SELECT run_id, series_id FROM results UNION ALL SELECT run_id, "
+        "series_id FROM readings) JOIN series ON series.id = series_id WHERE run_id IN"
         " (SELECT runs.id " RUNS_OF_COMMITS " AND commit_id = ?3)",
         "sss", job->machine, job->suite, commit);
     while (database_next(store, rows)) {
@@ -114,6 +115,7 @@ static bool record(backfill *job, const char *commit, const run_result *sweep, b
                          .commit = commit,
                          .suite = job->suite,
                          .project = job->base.file,
+                         .rules = &job->base.rules,
                          .part = filter    ? filter
                                  : is_rest ? ""
                                            : NULL,

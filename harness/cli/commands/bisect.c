@@ -15,9 +15,18 @@
 #include <math.h>
 #include <string.h>
 
+/* The word for a loss or a gain of speed, or of anything else. */
+static const char *sought_word(const bisection *search, const char *slow, const char *fast,
+                               const char *worse, const char *better) {
+    bool is_speed = metric_answers_to(METRIC_WALL_TIME, search->metric) ||
+                    metric_answers_to(METRIC_INSTRUCTIONS, search->metric);
+    return search->seeks_gain ? (is_speed ? fast : better) : (is_speed ? slow : worse);
+}
+
 static void print_for_people(const bisection *search, const json_t *found) {
     spar_text text = {0};
-    spar_printf(&text, "%s is the first slow commit\n    %s\n", search->bad,
+    spar_printf(&text, "%s is the first %s commit\n    %s\n", search->bad,
+                sought_word(search, "slow", "fast", "bad", "better"),
                 member_or_empty(found, "subject"));
     for (size_t i = 0; i < search->between.count; i++) {
         spar_printf(&text, "or else %s, which cannot be measured\n", search->between.items[i]);
@@ -56,10 +65,12 @@ static void explain(bisection_outcome outcome, const bisection *search, failure 
                                               : "the time ran out",
                     good.text, bad.text);
     } else if (outcome == BISECTION_ALIKE) {
-        failure_set(error, STATUS_USAGE,
-                    "%s is not slower at %s than at %s: the change is %s, which is noise or below "
-                    "--threshold",
-                    search->benchmark, bad.text, good.text, format_change(search->ratio).text);
+        failure_set(error, STATUS_USAGE, "%s is not %s at %s than at %s: the change is %s, %s",
+                    search->benchmark, sought_word(search, "slower", "faster", "worse", "better"),
+                    bad.text, good.text, format_change(search->ratio).text,
+                    search->change > -search->threshold ? "which is noise or below --threshold"
+                    : search->seeks_gain ? "and without --improvement its commit can be found"
+                                         : "and --improvement finds its commit");
     } else if (outcome == BISECTION_DIFFUSE) {
         failure_set(
             error, STATUS_ENVIRONMENT,
@@ -106,11 +117,28 @@ static exit_status conclude(const invocation *call, bisection *search, failure *
     return status;
 }
 
+/* A threshold that is typed for this one benchmark goes before its rule. */
+static double threshold_of(const invocation *call, const bisection *search) {
+    const thresholds *least = &search->rules.least;
+    const rule_list *rules = option_given(call, "threshold") ? NULL : least->rules;
+    double percent = search->rules.by_instructions ? least->instructions : least->others;
+    metric measured = metric_answers_to(METRIC_WALL_TIME, search->metric)
+                          ? METRIC_WALL_TIME
+                          : metric_of_unit(search->metric, &(double){0});
+    return gauge_for(rules, search->benchmark, measured, percent).threshold;
+}
+
 static exit_status search_in(const invocation *call, const project *base, failure *error) {
-    bisection search = {base, call->operands.items[0], .wants_first = true};
+    bisection search = {base,
+                        call->operands.items[0],
+                        option_text(call, "metric", "time"),
+                        read_ab_rules(call, base),
+                        .seeks_gain = option_given(call, "improvement"),
+                        .wants_first = true};
     char *out = path_from_here(option_out(call));
-    bool ok = read_ab_rules(call, &search.rules, error) && read_ends(call, &search, error);
-    search.measured = search.rules.by_instructions ? METRIC_INSTRUCTIONS : METRIC_WALL_TIME;
+    bool ok =
+        (!search.rules.by_instructions || counting_check(error)) && read_ends(call, &search, error);
+    search.threshold = threshold_of(call, &search);
     search.rules.how.out = out;
     search.rules.how.deadline = clock_seconds() + option_real(call, "time", INFINITY);
     exit_status status = ok ? conclude(call, &search, error) : error->status;
@@ -158,7 +186,10 @@ const command bisect_command = {
             {"bad", OPTION_TEXT, "REVISION", "a later one at which it is slow (default: HEAD)"},
             {"program", OPTION_TEXT, "NAME",
              "without a project: the executable that the build makes, or hyperfine"},
-            METRIC_OPTION,
+            {"metric", OPTION_TEXT, "NAME",
+             "time (the default), instructions, peak_memory, or any other that it has"},
+            {"improvement", OPTION_FLAG, NULL,
+             "find the commit that made it better; --good is still the earlier one"},
             THRESHOLD_OPTION,
             {"time", OPTION_DURATION, "T", "stop after this long, and say how to go on"},
             JOBS_OPTION,

@@ -17,15 +17,14 @@ static void warn_of_other_machine(const timings *before, const timings *after) {
 }
 
 static exit_status compare(const invocation *call, const timings *before, const timings *after,
-                           failure *error) {
+                           const rule_list *rules, run_result *run, failure *error) {
     warn_of_other_machine(before, after);
-    comparison compared = compare_timings(before, after, option_threshold(call));
-    run_result run = {0};
-    result_take_warnings(&run, before, call->operands.items[0]);
-    result_take_warnings(&run, after, call->operands.items[1]);
-    result_take_comparison(&run, &compared, before, after);
-    exit_status status = publish_comparison(call, &compared, &run, error);
-    result_free(&run);
+    double percent = option_threshold(call);
+    comparison compared = compare_timings(before, after, (thresholds){percent, percent, rules});
+    result_take_warnings(run, before, call->operands.items[0]);
+    result_take_warnings(run, after, call->operands.items[1]);
+    result_take_comparison(run, &compared, before, after);
+    exit_status status = publish_comparison(call, &compared, run, error);
     comparison_free(&compared);
     return status;
 }
@@ -33,9 +32,15 @@ static exit_status compare(const invocation *call, const timings *before, const 
 static exit_status run_compare(const invocation *call, failure *error) {
     timings before = {0};
     timings after = {0};
-    bool read = read_results(&before, call->operands.items[0], false, error) &&
+    project plan = {0};
+    run_result run = {0};
+    bool read = load_rules(call, &plan, &run.unchecked, error) &&
+                read_results(&before, call->operands.items[0], false, error) &&
                 read_results(&after, call->operands.items[1], true, error);
-    exit_status status = read ? compare(call, &before, &after, error) : error->status;
+    exit_status status =
+        read ? compare(call, &before, &after, &plan.rules, &run, error) : error->status;
+    result_free(&run);
+    project_free(&plan);
     timings_free(&before);
     timings_free(&after);
     return status;
@@ -48,6 +53,6 @@ const command compare_command = {
     .min_operands = 2,
     .max_operands = 2,
     .example = "compare main.json branch.json --threshold 10",
-    .options = (const option[]){THRESHOLD_OPTION, JSON_OPTION, STRICT_OPTION, {0}},
+    .options = (const option[]){THRESHOLD_OPTION, RULES_OPTION, JSON_OPTION, STRICT_OPTION, {0}},
     .run = run_compare,
 };

@@ -81,6 +81,7 @@ static void store_file(import *job, database *store, const timings *sweep, const
     job->origin.fallback_date = modified(source);
     run_result own = {0};
     result_take_warnings(&own, sweep, source);
+    note_idle_rules(&own.unchecked, job->origin.rules, sweep);
     for (size_t i = 0; i < sweep->run_count; i++) {
         store_run(job, store, &sweep->runs[i]);
     }
@@ -158,13 +159,17 @@ static exit_status store_files(import *job, const timings *sweeps, failure *erro
 static exit_status run_import(const invocation *call, failure *error) {
 import job = {call, option_db(call), .first_run = INT64_MAX };
     timings *sweeps = heap_zeroed(call->operands.count, sizeof *sweeps);
-    bool read = read_origin(call, &job.origin, error) && read_files(&job, sweeps, error);
+    project plan = {0};
+    bool read = load_rules(call, &plan, &job.result.unchecked, error) &&
+                read_origin(call, &job.origin, error) && read_files(&job, sweeps, error);
+    job.origin.rules = plan.file ? &plan.rules : NULL;
     exit_status status = read ? store_files(&job, sweeps, error) : error->status;
     for (size_t i = 0; i < call->operands.count; i++) {
         timings_free(&sweeps[i]);
     }
     free(sweeps);
     result_free(&job.result);
+    project_free(&plan);
     free(job.path);
     return status;
 }
@@ -181,6 +186,7 @@ const command import_command = {
             {"judge", OPTION_FLAG, NULL,
              "exit 1 for a regression or a failing benchmark that no earlier run reported"},
             THRESHOLD_OPTION,
+            RULES_OPTION,
             DB_OPTION,
             COMMIT_OPTION,
             {"date", OPTION_TEXT, "ISO8601",

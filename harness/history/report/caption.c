@@ -9,11 +9,11 @@ json_t *regressed_metrics(const json_t *benchmark) {
     if (member_is(benchmark, "verdict", "regression")) {
         json_array_append(entries, (json_t *)benchmark);
     }
-    for (metric each = 0; each < METRICS; each++) {
-        json_t *entry = json_object_get(json_object_get(benchmark, "metrics"), metric_name(each));
-        if (member_is(entry, "verdict", "regression") && metric_raises_alarms(each, false) &&
-            !member_is(benchmark, "metric", metric_name(each)) &&
-            !json_object_get(entry, "repeats_lead")) {
+    const char *name = NULL;
+    json_t *entry = NULL;
+    json_object_foreach(json_object_get(benchmark, "metrics"), name, entry) {
+        if (member_is(entry, "verdict", "regression") && json_object_get(entry, "watched") &&
+            !member_is(benchmark, "metric", name) && !json_object_get(entry, "repeats_lead")) {
             json_array_append(entries, entry);
         }
     }

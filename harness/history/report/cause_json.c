@@ -10,13 +10,23 @@
 /* A commit that accounts for this share of a change is given as the cause of it all. */
 #define MOST_OF_IT 0.6
 
-static void add_size(spar_text *sentence, metric measured, double ratio) {
+static void add_own_change(spar_text *sentence, metric measured, double ratio) {
+    spar_printf(sentence, " has %s %s in %s", isinf(ratio) ? "risen" : "changed by",
+                format_change(ratio).text, metric_name(measured));
+}
+
+static void add_size(spar_text *sentence, const gauge *by, double cost) {
     static const char *const wordings[METRICS][3] = {
         [METRIC_INSTRUCTIONS] = {"runs", "more instructions", "times the instructions"},
         [METRIC_PEAK_MEMORY] = {"takes", "more memory", "times the memory"},
     };
     static const char *const of_time[] = {"is", "slower", "times as slow"};
-    const char *const *words = wordings[measured][0] ? wordings[measured] : of_time;
+    if (!metric_is_built_in(by->metric)) {
+        add_own_change(sentence, by->metric, gauge_ratio(by, cost));
+        return;
+    }
+    const char *const *words = wordings[by->metric][0] ? wordings[by->metric] : of_time;
+    double ratio = exp(cost);
     if (ratio >= 2) {
         spar_printf(sentence, " %s %.1f %s", words[0], ratio, words[2]);
     } else {
@@ -36,17 +46,17 @@ static void add_commit(spar_text *sentence, const json_t *cause) {
 
 /* The commit's own change is given apart from the whole where they differ much, which may be from
  * noise or from a second cause. */
-static void add_change(spar_text *sentence, const confirmation *made, metric measured) {
-    double own = member_number(made->cause, "commit_ratio");
+static void add_change(spar_text *sentence, const confirmation *made, const gauge *by) {
+    double own = gauge_cost(by, member_number(made->cause, "commit_ratio"));
     bool has_commit = member_text(made->cause, "commit") != NULL;
-    bool is_whole = has_commit && metric_cost(measured, own) >= MOST_OF_IT * made->change.value;
+    bool is_whole = has_commit && !(own < MOST_OF_IT * made->change.value);
     if (has_commit) {
-        add_size(sentence, measured, is_whole ? exp(made->change.value) : own);
+        add_size(sentence, by, is_whole ? made->change.value : own);
         add_commit(sentence, made->cause);
     }
     if (!is_whole) {
         text_add(sentence, has_commit ? ", and" : "");
-        add_size(sentence, measured, exp(made->change.value));
+        add_size(sentence, by, made->change.value);
         spar_printf(sentence, " compared with %s", short_commit(made->good_commit).text);
     }
 }
@@ -55,7 +65,7 @@ static json_t *sentence_json(const series *line, const confirmation *made) {
     static const char *const clauses[] = {"explanation", "search"};
     spar_text sentence = {0};
     text_add(&sentence, line->name);
-    add_change(&sentence, made, line->metric);
+    add_change(&sentence, made, &line->gauge);
     for (size_t i = 0; i < COUNT_OF(clauses); i++) {
         if (member_text(made->cause, clauses[i])) {
             spar_printf(&sentence, "; %s", member_text(made->cause, clauses[i]));

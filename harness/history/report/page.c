@@ -37,7 +37,7 @@ static json_t *chart_json(const trend *benchmark) {
         const stretch *part = &benchmark->levels.stretches[i];
         json_array_append_new(levels, json_pack("{sI sI sf}", "first", (json_int_t)part->first,
                                                 "end", (json_int_t)part->end, "value",
-                                                metric_value(line->metric, part->level)));
+                                                gauge_value(&line->gauge, part->level)));
     }
     return json_pack("{sf so so so}", "unit", unit, "gaps", gaps, "times", times, "levels", levels);
 }

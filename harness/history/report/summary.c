@@ -76,7 +76,12 @@ static json_t *failing_json(const history *past, const failing_benchmark *benchm
 static json_t *all_findings_json(database *store, const review *reviewed) {
     json_t *all = json_array();
     for (size_t i = 0; i < reviewed->failing.count; i++) {
-        json_array_append_new(all, failing_json(&reviewed->past, &reviewed->failing.items[i]));
+        json_t *entry = failing_json(&reviewed->past, &reviewed->failing.items[i]);
+        if (reviewed->failing.items[i].is_advisory) {
+            json_object_update_new(entry, json_pack("{ss ss}", "status", "ignored", "ignored",
+                                                    "its rule is advisory"));
+        }
+        json_array_append_new(all, entry);
     }
     json_t *stored = findings_json(store);
     json_array_extend(all, stored);
@@ -177,10 +182,11 @@ static void qualify(const json_t *summary, spar_text *headline, const char **sta
     unchecked_free(&list);
 }
 
-static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_t vanished) {
+static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_t advisory,
+                     size_t vanished) {
     spar_text headline = {0};
     add_clause(&headline, count_with(summary, "findings", "status", "open"), "open finding");
-    add_clause(&headline, totals[SPEED_REGRESSION], "regression");
+    add_clause(&headline, totals[SPEED_REGRESSION] - advisory, "regression");
     add_clause(&headline, vanished, "missing benchmark");
     const char *status = headline.length ? "attention" : "clear";
     size_t failed_stages = count_with(summary, "stages", "outcome", "failed");
@@ -203,6 +209,7 @@ static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_
 json_t *report_summary(database *store, const review *reviewed, const char *program) {
     json_t *benchmarks = json_array();
     size_t totals[SPEED_VERDICTS] = {0};
+    size_t advisory = 0;
     size_t vanished = 0;
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
         const trend *each = &reviewed->trends[i];
@@ -211,6 +218,8 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
             vanished += each->has_vanished;
         }
         totals[each->judged.verdict] += trend_counts(each);
+        advisory += trend_counts(each) && each->judged.verdict == SPEED_REGRESSION &&
+                    each->line->gauge.is_advisory;
     }
     json_t *summary = json_document();
     json_object_set_new(summary, "runs", json_integer((json_int_t)reviewed->past.run_count));
@@ -232,7 +241,11 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
                 store, "SELECT what, why, kind FROM unchecked WHERE run_id = " LATEST_RUN, "")));
     json_object_set_new(summary, "timed",
                         json_integer(DATABASE_RUN(
-                            store, "SELECT count(*) FROM results WHERE run_id = " LATEST_RUN, "")));
-    conclude(summary, totals, vanished);
+                            store,
+                            "SELECT count(DISTINCT name) FROM series WHERE id IN (SELECT series_id "
+                            "FROM results WHERE run_id = " LATEST_RUN
+                            " UNION SELECT series_id FROM readings WHERE run_id = " LATEST_RUN ")",
+                            "")));
+    conclude(summary, totals, advisory, vanished);
     return summary;
 }

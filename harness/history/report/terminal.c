@@ -140,7 +140,11 @@ static void add_steps(spar_text *text, const json_t *entry) {
 static void add_regression(spar_text *text, const json_t *summary, const json_t *entry) {
     bool is_new = json_is_true(json_object_get(entry, "new"));
     char *caption = benchmark_caption(summary, entry);
-    add_title(text, STYLE_BAD, is_new ? "new regression" : "regression", caption);
+    if (json_object_get(entry, "advisory")) {
+        add_title(text, STYLE_WARNING, "advisory regression", caption);
+    } else {
+        add_title(text, STYLE_BAD, is_new ? "new regression" : "regression", caption);
+    }
     free(caption);
     spar_printf(text, " %s (%s to %s)\n", format_change(member_number(entry, "ratio")).text,
                 format_figure(entry, "old_seconds", "old_value").text,

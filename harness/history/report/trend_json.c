@@ -37,10 +37,11 @@ static void add_name(spar_text *line, const char *name) {
 static json_t *bisect_json(const review *reviewed, const char *program, const series *slow,
                            const char *good, const stored_run *bad) {
     bool is_project = is_project_suite(bad->suite);
-    bool counts =
-        slow->metric == METRIC_INSTRUCTIONS && (is_project || workload_is_digest(slow->workload));
+    metric measured = slow->gauge.metric;
+    bool can_measure = is_project || measured == METRIC_WALL_TIME || metric_is_counter(measured) ||
+                       (measured == METRIC_INSTRUCTIONS && workload_is_digest(slow->workload));
     if (!is_revision(good) || !is_revision(bad->commit) || strcmp(good, bad->commit) == 0 ||
-        (slow->metric != METRIC_WALL_TIME && !counts)) {
+        !can_measure) {
         return NULL;
     }
     spar_text line = {0};
@@ -52,7 +53,9 @@ static json_t *bisect_json(const review *reviewed, const char *program, const se
     } else if (bad->project && strcmp(bad->project, PROJECT_FILE_NAME) != 0) {
         text_add_shell_words(&line, (const char *const[]){"--project", bad->project, NULL});
     }
-    text_add(&line, counts ? " --metric instructions" : "");
+    if (measured != METRIC_WALL_TIME) {
+        text_add_shell_words(&line, (const char *const[]){"--metric", metric_name(measured), NULL});
+    }
     add_threshold(&line, reviewed);
     add_name(&line, slow->command && !is_project ? slow->command : slow->name);
     return command_json(&line);
@@ -119,7 +122,7 @@ static json_t *changes_json(const review *reviewed, const char *program, const t
         const change *step = &benchmark->changes[i];
         json_t *object =
             json_pack("{ss so}", "kind", change_kind_name(step->kind), "ratio",
-                      json_figure(metric_value(benchmark->line->metric, step->size.value)));
+                      json_figure(gauge_ratio(&benchmark->line->gauge, step->size.value)));
         json_object_update_new(object, place_json(reviewed, program, benchmark->line, step));
         json_array_append_new(changes, object);
     }
@@ -129,7 +132,7 @@ static json_t *changes_json(const review *reviewed, const char *program, const t
 /* Only against the reference's time in the same run. */
 static double speedup(const trend *benchmark) {
     const point *last = series_last(benchmark->line);
-    bool solves = benchmark->line->metric == METRIC_WALL_TIME &&
+    bool solves = benchmark->line->gauge.metric == METRIC_WALL_TIME &&
                   !series_times(benchmark->line, "parse") &&
                   !series_times(benchmark->line, "memcpy");
     const point *obvious =
@@ -140,7 +143,7 @@ static double speedup(const trend *benchmark) {
 static json_t *metric_json(const database *store, const review *reviewed, const trend *benchmark,
                            const char *program) {
     const series *line = benchmark->line;
-    bool is_wall = line->metric == METRIC_WALL_TIME;
+    bool is_wall = line->gauge.metric == METRIC_WALL_TIME;
     double last = series_last(line)->value;
     json_t *object = judgement_json(&benchmark->judged);
     json_object_update_new(
@@ -173,7 +176,7 @@ json_t *trend_json(const database *store, const review *reviewed, const trend *b
                    const char *program) {
     json_t *object = metric_json(store, reviewed, benchmark, program);
     for (const trend *each = benchmark; each; each = each->next_metric) {
-        metric measured = each->line->metric;
+        metric measured = each->line->gauge.metric;
         judgement_json_nest(
             object, measured,
             measured == METRIC_WALL_TIME ? NULL : metric_json(store, reviewed, each, program));

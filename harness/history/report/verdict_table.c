@@ -14,7 +14,9 @@ label format_factor(double ratio) {
 
 label format_change(double ratio) {
     label change = {0};
-    if (ratio >= 2) {
+    if (isinf(ratio)) {
+        change = (label){"from 0"};
+    } else if (ratio >= 2) {
         change = format_factor(ratio);
     } else if (!isnan(ratio)) {
         snprintf(change.text, sizeof change.text, "%+.1f%%", (ratio - 1) * 100);
@@ -41,25 +43,30 @@ static void add_row(table *rows, const judgement *judged) {
                                                 [SPEED_IMPROVEMENT] = STYLE_GOOD,
                                                 [SPEED_INCONCLUSIVE] = STYLE_WARNING,
                                                 [SPEED_UNCHANGED] = STYLE_FAINT};
-    if (judged->metric == METRIC_WALL_TIME) {
+    if (judged->gauge.metric == METRIC_WALL_TIME) {
         table_add(rows, STYLE_PLAIN, "%s", judged->name);
     } else {
-        table_add(rows, STYLE_PLAIN, "%s [%s]", judged->name, metric_name(judged->metric));
+        table_add(rows, STYLE_PLAIN, "%s [%s]", judged->name, metric_name(judged->gauge.metric));
     }
-    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->old_value).text);
-    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->metric, judged->new_value).text);
+    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->gauge.metric, judged->old_value).text);
+    table_add(rows, STYLE_PLAIN, "%s", format_metric(judged->gauge.metric, judged->new_value).text);
     table_add(rows, STYLE_PLAIN, "%s", format_change(judged->ratio).text);
     label low = judged->high >= 2 ? format_factor(judged->low) : format_change(judged->low);
-    table_add(rows, STYLE_FAINT, "%s%s%s", low.text, isnan(judged->ratio) ? "" : " to ",
-              format_change(judged->high).text);
-    table_add(rows, looks[judged->verdict], "%s%s%s", speed_verdict_name(judged->verdict),
-              judged->note ? ": " : "", judged->note ? judged->note : "");
+    if (isfinite(judged->ratio)) {
+        table_add(rows, STYLE_FAINT, "%s to %s", low.text, format_change(judged->high).text);
+    } else {
+        table_add(rows, STYLE_FAINT, "%s", "");
+    }
+    table_add(rows, looks[judged->verdict], "%s%s%s%s", speed_verdict_name(judged->verdict),
+              judged->gauge.is_advisory ? " (advisory)" : "", judged->note ? ": " : "",
+              judged->note ? judged->note : "");
 }
 
 static void add_rows(table *rows, const compared_benchmark *benchmark, speed_verdict verdict) {
-    for (metric each = 0; each < METRICS; each++) {
-        if (judgement_counts(benchmark, each) && benchmark->metrics[each].verdict == verdict) {
-            add_row(rows, &benchmark->metrics[each]);
+    for (size_t i = 0; i < benchmark->count; i++) {
+        const judgement *judged = &benchmark->metrics[i];
+        if (judgement_counts(benchmark, judged) && judged->verdict == verdict) {
+            add_row(rows, judged);
         }
     }
 }
@@ -89,7 +96,7 @@ static void print_cause(const compared_benchmark *benchmark) {
         return;
     }
     spar_text line = {0};
-    text_add_styled(&line, STYLE_PLAIN, benchmark->metrics[benchmark->lead].name);
+    text_add_styled(&line, STYLE_PLAIN, benchmark->metrics->name);
     text_add(&line, ": ");
     text_add_styled(&line, STYLE_PLAIN, member_or_empty(benchmark->cause, "explanation"));
     printf("\n%s\n", text_string(&line));
@@ -100,7 +107,7 @@ static void print_cause(const compared_benchmark *benchmark) {
 static bool has_timed_lead(const comparison *compared) {
     bool has_one = false;
     for (size_t i = 0; i < compared->count; i++) {
-        has_one |= compared->items[i].lead != METRIC_INSTRUCTIONS;
+        has_one |= compared->items[i].metrics->gauge.metric != METRIC_INSTRUCTIONS;
     }
     return has_one;
 }
@@ -124,16 +131,16 @@ void comparison_print(const comparison *compared) {
     if (compared->least.others != compared->least.instructions && has_timed_lead(compared)) {
         printf("; %g%% by time", compared->least.others);
     }
-    puts(")");
+    puts(compared->least.rules && compared->least.rules->count ? ", unless a rule gives another)"
+                                                               : ")");
     text_free(&totals);
 }
 
 static json_t *benchmark_json(const compared_benchmark *benchmark) {
-    json_t *object = judgement_json(&benchmark->metrics[benchmark->lead]);
-    for (metric each = 0; each < METRICS; each++) {
-        if (benchmark->metrics[each].name) {
-            judgement_json_nest(object, each, judgement_json(&benchmark->metrics[each]));
-        }
+    json_t *object = judgement_json(benchmark->metrics);
+    for (size_t i = 0; i < benchmark->count; i++) {
+        const judgement *judged = &benchmark->metrics[i];
+        judgement_json_nest(object, judged->gauge.metric, judgement_json(judged));
     }
     json_object_update(object, benchmark->cause);
     return object;

@@ -19,7 +19,7 @@ static trial_outcome compare_costs(bisection *search, const char *good, const ch
         failure_set(error, STATUS_USAGE, "%s does not build", bad);
         return TRIAL_UNMEASURED;
     }
-    search->ratio = asked.is_kept ? ratio : search->ratio;
+    search->change = asked.is_kept ? log(ratio) : search->change;
     return log(ratio) >= asked.cutoff ? TRIAL_WORSE : TRIAL_NO_WORSE;
 }
 
@@ -31,7 +31,8 @@ static bisection_outcome search_costs(bisection *search, const double *given, si
     }
     costs = given;
     trials_left = trials;
-    search->rules = ab_usual_rules(5, 1);
+    search->metric = "time";
+    search->threshold = log_threshold(5);
     search->good = heap_copy(path.items[0]);
     search->bad = heap_copy(path.items[count - 1]);
     bisection_outcome outcome = bisection_along(search, &path, compare_costs, &(failure){0});
