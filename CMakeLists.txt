@@ -41,7 +41,8 @@ target_include_directories(spar_header INTERFACE harness/include)
 # The libraries that every spar program has. Each uses only those before it.
 foreach(folder harness/base harness/base/json harness/base/output harness/runtime harness/process
                bench/stats bench/readers harness/result harness/faults harness/build harness/target
-               harness/verify harness/check bench/worker bench/suites fuzz harness/history
+               harness/verify harness/check bench/worker bench/preload bench/profile bench/suites
+               fuzz harness/history
                harness/history/report harness/nightly harness/cli)
   add_subdirectory(${folder} ${SPAR_ON_DEMAND})
 endforeach()

@@ -11,7 +11,7 @@
 typedef struct compared_benchmark {
     judgement *metrics; /* all that either side has, the leading one first */
     size_t count;
-    json_t *cause; /* of a regression, if it was looked for: an object as bench/suites/profile.h
+    json_t *cause; /* of a regression, if it was looked for: an object as bench/profile/cause.h
                       makes */
 } compared_benchmark;
 

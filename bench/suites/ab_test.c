@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "bench/suites/ab_counts.h"
 #include "bench/suites/turns.h"
 #include "result/verdicts.h"
 #include "target/building.h"
@@ -12,7 +13,6 @@
 enum {
     FEWEST_ROUNDS = 16,
     MOST_ROUNDS = 120,
-    RECOUNTS = 2, /* with the first count, enough to see a program's own scatter */
 };
 
 ab_rules ab_usual_rules(double threshold_percent, const rule_list *rules, int jobs) {
@@ -21,6 +21,7 @@ ab_rules ab_usual_rules(double threshold_percent, const rule_list *rules, int jo
                       .fewest_rounds = FEWEST_ROUNDS,
                       .most_rounds = MOST_ROUNDS,
                       .seconds = INFINITY,
+                      .budget = INFINITY,
                       .jobs = jobs};
 }
 
@@ -40,123 +41,31 @@ static void pair_units(ab_test *ab) {
             unit_pair *pair = &ab->pairs[json_integer_value(json_object_get(places, key))];
             pair->sides[side] = each;
             pair->counted[side].unit = each;
+            pair->counted[!side].other_side = &pair->counted[side];
             free(key);
         }
     }
     json_decref(places);
 }
 
-static const char *refusal_of(const unit_pair *pair) {
-    const char *refusal = pair->counted[NEW_SIDE].refusal;
-    return refusal ? refusal : pair->counted[OLD_SIDE].refusal;
-}
-
-/* On every side that has it. */
-static bool is_counted(const unit_pair *pair) {
-    return (!pair->sides[OLD_SIDE] || count_succeeded(&pair->counted[OLD_SIDE])) &&
-           (!pair->sides[NEW_SIDE] || count_succeeded(&pair->counted[NEW_SIDE]));
-}
-
-static void count_pairs(ab_test *ab, const bool *wanted) {
-    count_job **jobs = heap_zeroed(SIDES * ab->count, sizeof(count_job *));
-    size_t count = 0;
-    for (size_t i = 0; i < ab->count; i++) {
-        for (size_t side = 0; wanted[i] && side < SIDES; side++) {
-            if (ab->pairs[i].sides[side]) {
-                jobs[count] = &ab->pairs[i].counted[side];
-                count_job_clear(jobs[count++]);
-            }
-        }
-    }
-    count_all(jobs, count, ab->rules.jobs, &ab->rules.how);
-    for (size_t i = 0; i < count; i++) {
-        ab->was_cut |= !count_succeeded(jobs[i]) && !jobs[i]->refusal;
-    }
-    free(jobs);
-}
-
-static bool has_count_changed(const unit_pair *pair, double threshold_percent) {
-    double ratio = pair->counted[NEW_SIDE].counts.total / pair->counted[OLD_SIDE].counts.total;
-    return pair->sides[OLD_SIDE] && pair->sides[NEW_SIDE] &&
-           fabs(log(ratio)) >= log_threshold(threshold_percent);
-}
-
-/* A program that hashes at random, or reads the clock, counts differently each time. So a change is
- * counted again before it is believed. */
-static void count_into_results(ab_test *ab) {
-    bool *wanted = heap_zeroed(ab->count, sizeof *wanted);
-    memset(wanted, true, ab->count * sizeof *wanted);
-    for (int pass = 0; pass <= (ab->rules.counts_once ? 0 : RECOUNTS); pass++) {
-        count_pairs(ab, wanted);
-        for (size_t i = 0; i < ab->count; i++) {
-            unit_pair *pair = &ab->pairs[i];
-            wanted[i] = wanted[i] && is_counted(pair);
-            for (size_t side = 0; wanted[i] && side < SIDES; side++) {
-                if (pair->sides[side]) {
-                    count_add_to(&ab->results[side], &pair->counted[side]);
-                }
-            }
-            wanted[i] =
-                wanted[i] && (pass > 0 || has_count_changed(pair, ab->rules.least.instructions));
-        }
-    }
-    free(wanted);
-}
-
 static void choose_timed(ab_test *ab) {
     for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
-        pair->is_being_timed = !ab->rules.by_instructions || refusal_of(pair);
-        if (refusal_of(pair)) {
-            pair->note = heap_format("judged by time, since %s", refusal_of(pair));
+        pair->is_being_timed = !ab->rules.by_instructions || pair_refusal(pair);
+        if (pair_refusal(pair)) {
+            pair->note = heap_format("judged by time, since %s", pair_refusal(pair));
         }
     }
-}
-
-static unit_pair *pair_of(const ab_test *ab, const compared_benchmark *benchmark) {
-    for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
-        if (pair->sides[NEW_SIDE] && unit_covers(pair->sides[NEW_SIDE], benchmark->metrics->name)) {
-            return pair;
-        }
-    }
-    return NULL;
-}
-
-/* The pair of a benchmark that has become slower; otherwise NULL. */
-static unit_pair *regressed_pair(const ab_test *ab, const compared_benchmark *benchmark) {
-    bool has_regressed = benchmark->metrics->verdict == SPEED_REGRESSION;
-    return has_regressed ? pair_of(ab, benchmark) : NULL;
-}
-
-static void count_regressions(ab_test *ab) {
-    bool *wanted = heap_zeroed(ab->count, sizeof *wanted);
-    for (size_t i = 0; i < ab->compared.count; i++) {
-        const unit_pair *pair = regressed_pair(ab, &ab->compared.items[i]);
-        if (pair) {
-            wanted[pair - ab->pairs] = true;
-        }
-    }
-    count_pairs(ab, wanted);
-    free(wanted);
 }
 
 static void annotate(ab_test *ab) {
     for (size_t i = 0; i < ab->compared.count; i++) {
-        compared_benchmark *benchmark = &ab->compared.items[i];
-        judgement *lead = benchmark->metrics;
-        const unit_pair *pair = pair_of(ab, benchmark);
-        if (pair && pair->note && lead->verdict != SPEED_FAILED) {
+        judgement *lead = ab->compared.items[i].metrics;
+        const unit_pair *pair = ab_pair_of(ab, lead->name);
+        if (pair && pair->note && lead->verdict != SPEED_FAILED && !lead->note) {
             lead->note = pair->note;
         }
-        if (!pair || lead->verdict != SPEED_REGRESSION) {
-            continue;
-        }
-        if (refusal_of(pair)) {
-            benchmark->cause = profile_explain_absence(refusal_of(pair));
-        } else if (pair->sides[OLD_SIDE] && is_counted(pair)) {
-            benchmark->cause =
-                profile_explain(&pair->counted[OLD_SIDE].counts, &pair->counted[NEW_SIDE].counts);
-        }
     }
+    ab_explain(ab);
 }
 
 static void find_side(ab_test *ab, size_t side, project *built) {
@@ -169,11 +78,12 @@ static void find_side(ab_test *ab, size_t side, project *built) {
 bool ab_test_run(ab_test *ab, project *before, project *after, const ab_rules *rules,
                  failure *error) {
     *ab = (ab_test){*rules, .results = {{.took_turns = true}, {.took_turns = true}}};
+    ab->rules.how.deadline = fmin(rules->how.deadline, clock_seconds() + rules->budget);
     find_side(ab, OLD_SIDE, before);
     find_side(ab, NEW_SIDE, after);
     pair_units(ab);
     if (rules->by_instructions) {
-        count_into_results(ab);
+        ab_count(ab);
     }
     choose_timed(ab);
     if (!take_turns(ab, error)) {
@@ -181,10 +91,10 @@ bool ab_test_run(ab_test *ab, project *before, project *after, const ab_rules *r
     }
     ab->compared = compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
     if (rules->explains && !rules->by_instructions) {
-        count_regressions(ab);
+        ab_count_changed(ab);
     }
     annotate(ab);
-    ab->was_cut |= interrupted() || clock_seconds() >= rules->how.deadline;
+    ab->was_cut |= interrupted() || clock_seconds() >= ab->rules.how.deadline;
     return true;
 }
 
@@ -203,13 +113,18 @@ static void report_old_faults(const unit_list *old, run_result *run) {
     }
 }
 
+static bool is_untouched(const ab_test *ab, const unit_pair *pair) {
+    bool is_counted = ab->rules.by_instructions && !pair_refusal(pair);
+    return is_counted ? !pair->has_count : pair->turns == 0;
+}
+
 void ab_test_report(const ab_test *ab, run_result *run) {
     units_report_faults(&ab->units[NEW_SIDE], run);
     report_old_faults(&ab->units[OLD_SIDE], run);
     for (const unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
         const bench_unit *either =
             pair->sides[NEW_SIDE] ? pair->sides[NEW_SIDE] : pair->sides[OLD_SIDE];
-        if (pair->is_too_slow) {
+        if (pair->is_too_slow || is_untouched(ab, pair)) {
             result_leave_out(run, either->name);
         } else if (pair->note) {
             unchecked_add(&run->unchecked, UNCHECKED_MACHINE, either->name, "%s", pair->note);
@@ -233,6 +148,7 @@ void ab_test_free(ab_test *ab) {
         free(pair->note);
     }
     free(ab->pairs);
+    room_close(&ab->room);
     for (size_t side = 0; side < SIDES; side++) {
         timings_free(&ab->results[side]);
         units_free(&ab->units[side]);

@@ -93,6 +93,7 @@ static trial_outcome try_commits(bisection *search, const char *good, const char
     rules.focus = asked.metric;
     rules.by_instructions = metric_answers_to(METRIC_INSTRUCTIONS, asked.metric);
     rules.explains = asked.is_kept;
+    rules.seeks_gain = search->seeks_gain;
     rules.counts_once = !asked.is_kept;
     rules.least.instructions = rules.least.others = 100 * expm1(asked.cutoff);
     rules.least.are_fixed = true;

@@ -32,7 +32,7 @@ typedef struct bisection {
     double ratio; /* of `bad` over `good`, as last measured */
     double
         change; /* the same in cost, and above 0 in the direction that is sought; 0 before that */
-    json_t *cause;       /* for the same two, as bench/suites/profile.h makes it; or NULL */
+    json_t *cause;       /* for the same two, as bench/profile/cause.h makes it; or NULL */
     string_list between; /* when found, the commits between those two, which cannot be measured */
     string_list skipped; /* every commit that could not be measured; each has been warned of */
     failure obstacle;    /* what stopped it, if that was not the time */

@@ -4,10 +4,20 @@
 #include "bench/suites/unit.h"
 #include "process/process.h"
 
+#define SAMPLED_SECONDS 0.006 /* which give some hundred samples */
+
+typedef enum count_stage {
+    COUNT_SAMPLED, /* a short run without Valgrind */
+    COUNT_TWICE,   /* one iteration a repetition, and the second counts */
+    COUNT_GROWING, /* ever longer loops, until bench/preload ends them; the last word names the
+                      benchmark */
+} count_stage;
+
 /* How to count a unit's instructions. */
 typedef struct count_plan {
     string_list argv;
-    bool has_timed_loop; /* Google Benchmark's, and it writes its JSON to the results file... */
+    bool has_timed_loop; /* Google Benchmark's; when sampled, it writes its JSON to the results
+                            file... */
     bool prints_results; /* ...or else to standard output */
 } count_plan;
 
@@ -18,8 +28,8 @@ typedef struct suite_driver {
      * that has not been done. */
     unit_outcome (*time)(bench_unit *unit, const effort *how, timings *part, failure *error);
     /* False, with the reason, if the unit cannot be counted. */
-    bool (*plan_count)(const bench_unit *unit, const effort *how, const char *results,
-                       count_plan *plan, failure *error);
+    bool (*plan_count)(const bench_unit *unit, const effort *how, count_stage stage,
+                       const char *results, count_plan *plan, failure *error);
 } suite_driver;
 
 extern const suite_driver google_driver, command_driver, run_driver, spar_driver;

@@ -77,9 +77,9 @@ static unit_outcome time_command(bench_unit *unit, const effort *how, timings *p
     return outcome;
 }
 
-static bool plan_whole_count(const bench_unit *unit, const effort *how, const char *results,
-                             count_plan *plan, failure *error) {
-    (void)how, (void)results, (void)error;
+static bool plan_whole_count(const bench_unit *unit, const effort *how, count_stage stage,
+                             const char *results, count_plan *plan, failure *error) {
+    (void)how, (void)stage, (void)results, (void)error;
     plan->argv = command_words(unit->suite->command.text);
     return true;
 }
@@ -140,9 +140,9 @@ static unit_outcome time_run(bench_unit *unit, const effort *how, timings *part,
     return suite_with_results_file(run_into, unit, how, part, error);
 }
 
-static bool refuse_count(const bench_unit *unit, const effort *how, const char *results,
-                         count_plan *plan, failure *error) {
-    (void)unit, (void)how, (void)results, (void)plan;
+static bool refuse_count(const bench_unit *unit, const effort *how, count_stage stage,
+                         const char *results, count_plan *plan, failure *error) {
+    (void)unit, (void)how, (void)stage, (void)results, (void)plan;
     return FAIL(error, STATUS_USAGE, "a `run` suite does its own measuring");
 }
 

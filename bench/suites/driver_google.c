@@ -51,6 +51,13 @@ static bool list_names(const bench_unit *whole, double deadline, string_list *na
     string_list_add(&argv, "--benchmark_list_tests=true");
     ok = ok && suite_run(whole, &argv, deadline, &output, error) == UNIT_DONE &&
          (output.exit_code == 0 || suite_refuse_ending(&output, error) == UNIT_DONE);
+    /* A main that does not pass the flags on has run them all, and printed the usual table. */
+    if (ok &&
+        pattern_matches("(^|\n)Benchmark +Time +CPU +Iterations", text_string(&output.printed))) {
+        ok = FAIL(error, STATUS_USAGE,
+                  "it ignores Google Benchmark's flags; have its main call "
+                  "benchmark::Initialize(&argc, argv)");
+    }
     if (ok) {
         split_into_lines(text_string(&output.printed), names);
     }
@@ -69,11 +76,11 @@ static bool command_for(const bench_unit *unit, double least_seconds, int repeti
         return false;
     }
     char *pattern = pattern_for_names(&unit->own, 1);
-    string_list_take(argv, heap_format("--benchmark_filter=%s", pattern));
     string_list_take(argv, heap_format("--benchmark_min_time=%.9f", least_seconds));
     string_list_take(argv, heap_format("--benchmark_repetitions=%d", repetitions));
     string_list_take(argv, heap_format("--benchmark_out=%s", results));
     string_list_add(argv, "--benchmark_out_format=json");
+    string_list_take(argv, heap_format("--benchmark_filter=%s", pattern));
     free(pattern);
     return true;
 }
@@ -125,17 +132,19 @@ static unit_outcome time_benchmark(bench_unit *unit, const effort *how, timings 
     return suite_with_results_file(time_into, unit, how, part, error);
 }
 
-/* The least time gives one iteration a repetition. The second is the one that is counted, so that
- * whatever is done only on first use is not. */
-static bool plan_count(const bench_unit *unit, const effort *how, const char *results,
-                       count_plan *plan, failure *error) {
+/* The least time gives one iteration a repetition, and the most lets the loop grow for ever. */
+static bool plan_count(const bench_unit *unit, const effort *how, count_stage stage,
+                       const char *results, count_plan *plan, failure *error) {
+    static const double seconds[] = {
+        [COUNT_SAMPLED] = SAMPLED_SECONDS, [COUNT_TWICE] = 1e-9, [COUNT_GROWING] = 1e6};
     (void)how;
     const char *threads = strstr(unit->own, "/threads:");
     if (threads && strtol(threads + strlen("/threads:"), NULL, 10) > 1) {
         return FAIL(error, STATUS_USAGE, "Valgrind runs only one of its threads at a time");
     }
     plan->has_timed_loop = true;
-    return command_for(unit, 1e-9, 2, results, &plan->argv, error);
+    return command_for(unit, seconds[stage], stage == COUNT_SAMPLED ? 1 : 2, results, &plan->argv,
+                       error);
 }
 
 const suite_driver google_driver = {list_names, time_benchmark, plan_count};

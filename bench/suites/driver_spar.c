@@ -88,13 +88,14 @@ static unit_outcome time_benchmark(bench_unit *unit, const effort *how, timings 
     return outcome;
 }
 
-/* As for Google Benchmark, which times these too: one pass a repetition, and the second counts. */
-static bool plan_count(const bench_unit *unit, const effort *how, const char *results,
-                       count_plan *plan, failure *error) {
+/* Google Benchmark times these too. An iteration is a pass over all the inputs, so one is enough.
+ */
+static bool plan_count(const bench_unit *unit, const effort *how, count_stage stage,
+                       const char *results, count_plan *plan, failure *error) {
     (void)results, (void)error;
     lone_request lone;
     lone_request_open(&lone, unit, how);
-    lone.wanted.each = 1e-9;
+    lone.wanted.each = stage == COUNT_SAMPLED ? SAMPLED_SECONDS : 1e-9;
     lone.wanted.repetitions = 2;
     lone.wanted.inputs = COUNTED_INPUTS;
     *plan = (count_plan){request_words(unit->suite, &lone.wanted), .has_timed_loop = true,

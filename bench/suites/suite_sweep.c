@@ -1,6 +1,7 @@
 #include "bench/suites/suite_sweep.h"
 
 #include "base/files.h"
+#include "base/hash/hash.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/output/progress.h"
@@ -168,7 +169,8 @@ static void count_instructions(sweeper *run, run_result *result) {
             count++;
         }
     }
-    count_all(queue, count, run->rules->jobs, &run->rules->how);
+    counting_room room = {0};
+    count_all(&room, queue, count, run->rules->jobs, &run->rules->how);
     for (size_t i = 0; i < count; i++) {
         if (count_succeeded(&jobs[i])) {
             count_add_to(&run->results, &jobs[i]);
@@ -177,6 +179,7 @@ static void count_instructions(sweeper *run, run_result *result) {
         }
         count_job_clear(&jobs[i]);
     }
+    room_close(&room);
     free(queue);
     free(jobs);
 }
@@ -281,7 +284,8 @@ void suite_sweep_order_by_wait(unit_list *units) {
     free(queue);
 }
 
-void suite_sweep_keep_shard(unit_list *units, const shard_label *shard) {
+string_list suite_sweep_keep_shard(unit_list *units, const shard_label *shard, bool by_name) {
+    string_list others = {0};
     json_t *groups = json_object();
     size_t kept = 0;
     for (size_t i = 0; i < units->count; i++) {
@@ -292,15 +296,16 @@ void suite_sweep_keep_shard(unit_list *units, const shard_label *shard) {
             json_object_set_new_nocheck(groups, group,
                                         json_integer((json_int_t)json_object_size(groups)));
         }
-        if (shard_takes(shard, member_count(groups, group))) {
+        if (shard_takes(shard, by_name ? hash_string(group, 0) : member_count(groups, group))) {
             units->items[kept++] = *unit;
         } else {
-            free(unit->name);
+            string_list_take(&others, unit->name);
         }
         free(workload);
     }
     units->count = kept;
     json_decref(groups);
+    return others;
 }
 
 string_list suite_sweep_names(const unit_list *units) {

@@ -31,7 +31,9 @@ void suite_sweep_run(unit_list *units, const suite_sweep_rules *rules, const cha
 /* Puts those first that have waited longest for a turn. Each suite stays together. */
 void suite_sweep_order_by_wait(unit_list *units);
 
-/* Keeps the shard's. A spar program's solvers stay with their reference. */
-void suite_sweep_keep_shard(unit_list *units, const shard_label *shard);
+/* Keeps the shard's. A spar program's solvers stay with their reference. Dealing them out in order
+ * is even, but `by_name` keeps each in its shard when others come and go, as its history needs.
+ * Returns the names of the rest. */
+string_list suite_sweep_keep_shard(unit_list *units, const shard_label *shard, bool by_name);
 
 string_list suite_sweep_names(const unit_list *units);

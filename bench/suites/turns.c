@@ -10,10 +10,13 @@
 enum {
     ROUNDS_FOR_NOISE = 3, /* below this the noise between processes cannot be measured */
     ROUNDS_IF_SLOW = 6,
+    OPENING_ROUNDS = 8, /* which settle a benchmark, where time is too short for all */
 };
 
 /* A benchmark that has had this long gets no more than ROUNDS_IF_SLOW, unless they were fixed. */
 #define SLOW_PAIR_SECONDS 60.0
+
+#define LEAST_OPENING_SECONDS 1.0
 
 /* The verdict is looked at after every round, and each look is a chance for noise to pass. So the
  * distance from the threshold must be this many times the 95% margin. */
@@ -79,8 +82,10 @@ static bool take_turn(ab_test *ab, unit_pair *pair, size_t first_side, failure *
     }
     pair->seconds += clock_seconds() - started;
     pair->is_being_timed = turn[OLD_SIDE].count > 0 && turn[NEW_SIDE].count > 0;
+    bool counts = !ab->was_cut && !pair->is_too_slow && (!is_first || !pair->is_being_timed);
+    pair->turns += counts;
     for (side = 0; side < SIDES; side++) {
-        if (!ab->was_cut && !pair->is_too_slow && (!is_first || !pair->is_being_timed)) {
+        if (counts) {
             timings_add_medians(&ab->results[side], &turn[side]);
         }
         timings_add_failures(&ab->results[side], &turn[side]);
@@ -121,57 +126,97 @@ static bool is_in_doubt(const ab_test *ab, const unit_pair *pair, const comparis
     return false;
 }
 
-/* Ends the pairs that have had enough after so many rounds, and counts the rest. */
-static size_t retire_pairs(ab_test *ab, uint64_t rounds) {
+/* Ends the pairs that have had enough, and counts the rest. */
+static size_t retire_pairs(ab_test *ab, uint64_t fewest) {
     const ab_rules *rules = &ab->rules;
-    bool may_settle = rounds >= rules->fewest_rounds;
-    bool may_tire = rounds >= ROUNDS_IF_SLOW && rules->fewest_rounds < rules->most_rounds;
-    comparison so_far = {0};
-    if (may_settle) {
-        so_far = compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
-    }
+    comparison so_far =
+        compare_timings(&ab->results[OLD_SIDE], &ab->results[NEW_SIDE], rules->least);
     size_t left = 0;
     for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
-        pair->is_being_timed = pair->is_being_timed && rounds < rules->most_rounds &&
-                               !(may_tire && pair->seconds > SLOW_PAIR_SECONDS) &&
-                               (!may_settle || is_in_doubt(ab, pair, &so_far));
+        bool is_tired = pair->turns >= ROUNDS_IF_SLOW &&
+                        rules->fewest_rounds < rules->most_rounds &&
+                        pair->seconds > SLOW_PAIR_SECONDS;
+        pair->is_being_timed = pair->is_being_timed && pair->turns < rules->most_rounds &&
+                               !is_tired &&
+                               (pair->turns < fewest || is_in_doubt(ab, pair, &so_far));
         left += pair->is_being_timed;
     }
     comparison_free(&so_far);
     return left;
 }
 
-static bool run_round(ab_test *ab, draw_source *coin, failure *error) {
-    bool ok = true;
-    for (unit_pair *pair = ab->pairs; ok && !ab->was_cut && pair < ab->pairs + ab->count; pair++) {
-        if (pair->is_being_timed && unit_needs_first_run(leader_of(pair))) {
-            ok = take_turn(ab, pair, NEW_SIDE, error);
-        }
-        if (ok && pair->is_being_timed) {
-            ok = take_turn(ab, pair, draws_next(coin, 1), error);
-        }
-    }
+/* The turns of one A/B test. */
+typedef struct turn_taker {
+    ab_test *ab;
+    draw_source coin;
+    progress line;
+    double started, last_start;
+} turn_taker;
+
+static bool give_turn(turn_taker *taker, unit_pair *pair, failure *error) {
+    ab_test *ab = taker->ab;
+    bool ok = !unit_needs_first_run(leader_of(pair)) || take_turn(ab, pair, NEW_SIDE, error);
+    ok = ok && (!pair->is_being_timed || take_turn(ab, pair, draws_next(&taker->coin, 1), error));
+    double used = (clock_seconds() - taker->started) / (taker->last_start - taker->started);
+    progress_update(&taker->line, pair->turns,
+                    fmax(used, (double)pair->turns / (double)ab->rules.most_rounds));
     return ok;
 }
 
-bool take_turns(ab_test *ab, failure *error) {
-    draw_source coin = draws_from_seed(seed_fresh());
-    progress line = progress_start("bench", NULL);
-    bool ok = true;
-    double last_length = 0;
-    /* The last quarter before a deadline is for counting a regression's functions. */
-    double left = ab->rules.how.deadline - clock_seconds();
-    double last_round =
-        clock_seconds() + fmin(ab->rules.seconds, ab->rules.explains ? 0.75 * left : left);
-    for (uint64_t round = 0; ok && !ab->was_cut && retire_pairs(ab, round) > 0; round++) {
-        double now = clock_seconds();
-        if (round >= ROUNDS_FOR_NOISE && now + last_length > last_round) {
-            break;
+/* Under a budget each benchmark first has several turns in a row, since a few clear verdicts are
+ * worth more than one turn for each of a thousand. A quarter of the time is kept for those that are
+ * then in doubt. Returns how many were left out. */
+static size_t open_pairs(turn_taker *taker, bool *ok, failure *error) {
+    ab_test *ab = taker->ab;
+    double seconds = 0.75 * (taker->last_start - taker->started);
+    double share = fmax(seconds / (double)ab->count, LEAST_OPENING_SECONDS);
+    uint64_t most = ab->rules.most_rounds < OPENING_ROUNDS ? ab->rules.most_rounds : OPENING_ROUNDS;
+    size_t opened = 0;
+    size_t left_out = 0;
+    for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
+        if (pair->is_being_timed && opened++ > 0 && clock_seconds() > taker->started + seconds) {
+            pair->is_being_timed = false;
+            left_out++;
         }
-        progress_update(&line, round, (double)round / (double)ab->rules.most_rounds);
-        ok = run_round(ab, &coin, error);
-        last_length = clock_seconds() - now;
+        while (*ok && !ab->was_cut && pair->is_being_timed && pair->turns < most &&
+               (pair->turns < ROUNDS_FOR_NOISE || pair->seconds < share)) {
+            *ok = give_turn(taker, pair, error);
+        }
     }
-    progress_clear(&line);
+    return left_out;
+}
+
+static bool has_time_for(const turn_taker *taker, const unit_pair *pair) {
+    double usual = pair->turns ? pair->seconds / (double)pair->turns : 0;
+    return !taker->ab->was_cut && clock_seconds() + usual < taker->last_start;
+}
+
+/* False if it failed, or there was time for no one. */
+static bool run_round(turn_taker *taker, bool *ok, failure *error) {
+    ab_test *ab = taker->ab;
+    bool any = false;
+    for (unit_pair *pair = ab->pairs; *ok && pair < ab->pairs + ab->count; pair++) {
+        if (pair->is_being_timed && has_time_for(taker, pair)) {
+            any = true;
+            *ok = give_turn(taker, pair, error);
+        }
+    }
+    return *ok && any;
+}
+
+bool take_turns(ab_test *ab, failure *error) {
+    /* The last fifth before a deadline is for counting a regression's functions. */
+    double now = clock_seconds();
+    double left = (ab->rules.how.deadline - now) * (ab->rules.explains ? 0.8 : 1);
+    turn_taker taker = {ab, draws_from_seed(seed_fresh()), progress_start("bench", NULL), now,
+                        now + fmin(ab->rules.seconds, left)};
+    bool ok = true;
+    size_t left_out = isinf(taker.last_start) ? 0 : open_pairs(&taker, &ok, error);
+    uint64_t fewest = left_out ? OPENING_ROUNDS : ab->rules.fewest_rounds;
+    for (bool goes_on = ok; goes_on;) {
+        goes_on = retire_pairs(ab, fewest) > 0 && run_round(&taker, &ok, error);
+    }
+    ab->was_cut |= left_out > 0;
+    progress_clear(&taker.line);
     return ok;
 }

@@ -127,22 +127,49 @@ const char *repository_depth_hint(const repository *within) {
     return within->is_shallow ? "; the clone is shallow, so try `git fetch --unshallow`" : "";
 }
 
-char *repository_resolve(const repository *within, const char *revision, failure *error) {
-    char *peeled = heap_format("%s^{commit}", revision);
+static char *commit_named(const repository *within, const char *start, const char *revision) {
+    char *peeled = heap_format("%s%s^{commit}", start, revision);
     char *commit = git_answer(
         within->top, GIT_WORDS("rev-parse", "--quiet", "--verify", "--end-of-options", peeled));
     free(peeled);
-    if (commit && commit[0] != '^') {
-        return commit;
+    if (commit && commit[0] == '^') {
+        heap_replace(&commit, NULL);
     }
-    free(commit);
-    if (interrupted()) {
+    return commit;
+}
+
+/* A checkout in CI has only the remote's branches. */
+char *repository_resolve(const repository *within, const char *revision, failure *error) {
+    char *commit = commit_named(within, "", revision);
+    if (!commit && !starts_with(revision, "HEAD") && revision[0] != '@') {
+        commit = commit_named(within, "refs/remotes/origin/", revision);
+    }
+    if (!commit && interrupted()) {
         failure_set(error, STATUS_INTERRUPTED, "interrupted");
-        return NULL;
+    } else if (!commit) {
+        failure_set(error, STATUS_USAGE, "git knows no revision '%s' in %s%s", revision,
+                    within->top, repository_depth_hint(within));
     }
-    failure_set(error, STATUS_USAGE, "git knows no revision '%s' in %s%s", revision, within->top,
-                repository_depth_hint(within));
-    return NULL;
+    return commit;
+}
+
+char *repository_resolve_base(const repository *within, const char *revision, failure *error) {
+    const char *dots = strstr(revision, "...");
+    if (!dots) {
+        return repository_resolve(within, revision, error);
+    }
+    char *start = heap_format("%.*s", (int)(dots - revision), revision);
+    char *first = repository_resolve(within, start[0] ? start : "HEAD", error);
+    char *second = first ? repository_resolve(within, dots[3] ? dots + 3 : "HEAD", error) : NULL;
+    char *base = second ? git_answer(within->top, GIT_WORDS("merge-base", first, second)) : NULL;
+    if (second && !base) {
+        failure_set(error, STATUS_USAGE, "git finds no commit that both sides of '%s' have%s",
+                    revision, repository_depth_hint(within));
+    }
+    free(second);
+    free(first);
+    free(start);
+    return base;
 }
 
 bool repository_is_ancestor(const repository *within, const char *older, const char *newer) {

@@ -38,6 +38,9 @@ void repository_free(repository *opened);
 /* The full hash of the commit that a revision names, for the caller to free; or NULL. */
 char *repository_resolve(const repository *within, const char *revision, failure *error);
 
+/* The same, where A...B is the merge base of the two, and either is HEAD if it is left out. */
+char *repository_resolve_base(const repository *within, const char *revision, failure *error);
+
 /* The first line of the commit's message, for the caller to free. */
 char *repository_subject(const repository *within, const char *commit);
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/machine.h"
+#include "base/output/style.h"
 #include "bench/suites/against.h"
 #include "cli/history_options.h"
 #include "cli/measure_options.h"
@@ -17,8 +18,10 @@ enum {
     QUICK_PROCESSES = 8
 };
 
-/* That a short --time still gives one process, since the first rounds are always run. */
-#define LEAST_PROCESS_SECONDS 10.0
+/* However short --time is, one process may take this long, so that a hang can be told from a slow
+ * benchmark. Both sides may need that, one after the other. */
+#define LEAST_PROCESS_SECONDS 3.0
+#define LEAST_BUDGET (2.5 * LEAST_PROCESS_SECONDS)
 
 /* As a shell would, except that a file in this folder needs no "./". */
 static char *find_program(const char *name) {
@@ -40,8 +43,9 @@ static bool read_rules(const invocation *call, const project *plan, const select
     rules->how = how;
     rules->explains = true;
     rules->seconds = option_real(call, "time", INFINITY);
+    rules->budget = fmax(rules->seconds, LEAST_BUDGET);
     rules->how.longest =
-        option_given(call, "time") ? fmax(rules->seconds, LEAST_PROCESS_SECONDS) : 0;
+        option_given(call, "time") ? fmax(rules->seconds / 3, LEAST_PROCESS_SECONDS) : 0;
     uint64_t rounds =
         option_integer(call, "processes", option_given(call, "quick") ? QUICK_PROCESSES : 0);
     if (rounds) {
@@ -72,6 +76,17 @@ static bool against_revision(two_builds *both, project *base, const char *commit
     return ok;
 }
 
+static char *resolve_base(const repository *within, const char *word, failure *error) {
+    char *commit = repository_resolve_base(within, word, error);
+    if (commit && !repository_is_ancestor(within, commit, "HEAD")) {
+        print_printable_warning(
+            "%s has commits that this tree lacks, whose changes will count as yours; "
+            "--against %s... compares with where the two part",
+            word, word);
+    }
+    return commit;
+}
+
 /* The commit that the word names; or NULL. The running program becomes the project of its sources.
  */
 static char *find_commit(const char *word, project *plan, project *own, failure *error) {
@@ -82,9 +97,8 @@ static char *find_commit(const char *word, project *plan, project *own, failure 
              ? project_of_cmake_program(own, plan->targets->program, error)
              : FAIL(error, STATUS_USAGE,
                     "only a project or a program that CMake has built has revisions"));
-    return has_sources && project_open_git(base, error)
-               ? repository_resolve(&base->repo, word, error)
-               : NULL;
+    return has_sources && project_open_git(base, error) ? resolve_base(&base->repo, word, error)
+                                                        : NULL;
 }
 
 static bool refuse_word(const project *plan, const char *word, const failure *cause,

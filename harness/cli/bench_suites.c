@@ -70,7 +70,8 @@ exit_status bench_suites(const invocation *call, project *plan, const selection 
     unit_list units = {0};
     bool is_built = suite_sweep_find(&units, plan, &rules, &run);
     run.shard.names = suite_sweep_names(&units);
-    suite_sweep_keep_shard(&units, &run.shard);
+    string_list others = suite_sweep_keep_shard(&units, &run.shard, false);
+    string_list_free(&others);
     if (run.is_listing) {
         run.names = suite_sweep_names(&units);
         units_report_faults(&units, &run);

@@ -25,7 +25,7 @@ typedef struct confirmation {
     /* What is left of the search for a regression's commit. With only `search_good`, the cause was
      * not committed yet, and the search waits for a later commit. */
     char *search_good, *search_bad;
-    json_t *cause; /* as bisection_json or profile_explain makes it; or NULL */
+    json_t *cause; /* as bisection_json or cause_from_profiles makes it; or NULL */
 } confirmation;
 
 typedef struct confirmation_list {

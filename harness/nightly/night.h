@@ -14,6 +14,7 @@ typedef struct night_plan {
     const char *filter, *seed; /* optional */
     double each;               /* or 0 */
     int jobs;                  /* or 0 */
+    shard_label shard;         /* of the sweep */
     bool skip_bench, skip_fuzz, skip_verify;
     run_origin origin;
 } night_plan;
@@ -63,7 +64,8 @@ typedef struct night {
     run_result coverage;
     run_result
         result; /* one finding for each fault, whichever stages met it; all that is unchecked */
-    unit_list units; /* a project's */
+    unit_list units;    /* a project's */
+    string_list others; /* the names of those that other shards have */
 
     char *head; /* a project's commit; NULL outside a git checkout */
     tree_patch changes;

@@ -108,7 +108,8 @@ static void record_findings(const night *tonight, database *store, int64_t run) 
 
 static bool tried_every_benchmark(const night *tonight) {
     return tonight->bench.outcome == STAGE_DONE && tonight->bench.result.left_out.count == 0 &&
-           !tonight->plan.filter && tonight->plan.names->count == 0;
+           !tonight->plan.filter && tonight->plan.shard.count <= 1 &&
+           tonight->plan.names->count == 0;
 }
 
 int64_t record_sweep(const night *tonight, database *store) {

@@ -246,6 +246,7 @@ void night_free(night *tonight) {
     result_free(&tonight->coverage);
     result_free(&tonight->result);
     units_free(&tonight->units);
+    string_list_free(&tonight->others);
     patch_free(&tonight->changes);
     confirmations_free(&tonight->confirmations);
     string_list_free(&tonight->solvable);

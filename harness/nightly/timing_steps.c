@@ -10,6 +10,7 @@
 #include "history/alarm.h"
 #include "result/verdicts.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,13 +28,20 @@ static void sweep_program(const night *tonight, const string_list *names, double
                    : names->count < MOST_NAMES_IN_PATTERN ? names->count
                                                           : MOST_NAMES_IN_PATTERN;
     char *filter = names ? pattern_for_names((const char *const *)names->items, count) : NULL;
+    string_list shard = {0};
+    if (!names && tonight->plan.shard.count > 0) {
+        string_list_take(&shard, heap_format("--shard=%" PRIu64 "/%" PRIu64,
+                                             tonight->plan.shard.index, tonight->plan.shard.count));
+    }
     night_ask(tonight,
-              (request){BY_BENCH, .filter = names ? filter : tonight->plan.filter,
-                        .seconds = seconds, .each = tonight->plan.each},
+              (request){BY_BENCH, .passed_on = &shard,
+                        .filter = names ? filter : tonight->plan.filter, .seconds = seconds,
+                        .each = tonight->plan.each},
               run);
     for (size_t i = count; names && i < names->count; i++) {
         result_leave_out(run, names->items[i]);
     }
+    string_list_free(&shard);
     free(filter);
 }
 
@@ -143,19 +151,34 @@ static void keep_stale_build(night *tonight, timings *sweep) {
     database_end(store, &(failure){0});
 }
 
+static void keep_shard(night *tonight) {
+    size_t all = tonight->units.count;
+    tonight->others = suite_sweep_keep_shard(&tonight->units, &tonight->plan.shard, true);
+    if (tonight->plan.shard.count > 0) {
+        string_list_take(&tonight->bench.notes,
+                         heap_format("shard %" PRIu64 "/%" PRIu64
+                                     " has %zu of the %zu benchmarks or suites",
+                                     tonight->plan.shard.index, tonight->plan.shard.count,
+                                     tonight->units.count, all));
+    }
+}
+
 static void sweep_project(night *tonight, double seconds) {
     run_result *run = &tonight->bench.result;
     suite_sweep_rules rules = rules_for(tonight, NULL, seconds);
     if (!suite_sweep_find(&tonight->units, tonight->plan.targets, &rules, run)) {
         return;
     }
+    bool has_any = tonight->units.count > 0;
+    keep_shard(tonight);
     recall_turns(tonight);
     suite_sweep_order_by_wait(&tonight->units);
     rules.how.deadline = clock_seconds() + seconds;
     suite_sweep_run(&tonight->units, &rules, tonight->head, run);
     keep_stale_build(tonight, &run->timings);
     note_idle_rules(&run->unchecked, &tonight->plan.targets->rules, &run->timings);
-    if (run->timings.count == 0 && result_status(run, false) == STATUS_OK) {
+    bool is_empty_shard = has_any && tonight->units.count == 0;
+    if (run->timings.count == 0 && !is_empty_shard && result_status(run, false) == STATUS_OK) {
         failure cause;
         failure_set(&cause, STATUS_USAGE,
                     run->left_out.count ? "no benchmark finished in its time"
@@ -182,13 +205,23 @@ void step_bench(night *tonight, double seconds) {
     }
 }
 
+static bool is_other_shards(const night *tonight, const char *name) {
+    for (size_t i = 0; i < tonight->others.count; i++) {
+        if (path_is_under(name, tonight->others.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* One that the project no longer has counts as tried. */
 static bool was_tried(const night *tonight, const char *name) {
     const run_result *run = &tonight->bench.result;
     bool is_left = tonight->bench.outcome == STAGE_SKIPPED || interrupted() ||
                    tonight->plan.targets->build_error.status != STATUS_OK ||
                    !selection_takes(&(selection){tonight->plan.names, tonight->plan.filter},
-                                    tonight->plan.targets, name);
+                                    tonight->plan.targets, name) ||
+                   is_other_shards(tonight, name);
     for (size_t i = 0; i < run->unchecked.count; i++) {
         const unchecked_item *item = &run->unchecked.items[i];
         is_left |= !starts_with(item->why, NOT_COUNTED) && unchecked_covers(item, name);

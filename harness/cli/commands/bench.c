@@ -234,7 +234,8 @@ const command bench_command = {
              "a case that takes longer is a finding (default: 2m)"},
             {"memory", OPTION_SIZE, "SIZE", "for one solver (default: half of what is available)"},
             {"against", OPTION_PATH, "REVISION",
-             "judge this build against a git revision, or another spar program"},
+             "judge this build against a git revision (main... is the merge base), or another spar "
+             "program"},
             METRIC_OPTION,
             {"processes", OPTION_COUNT, "N",
              "for each benchmark and side (default: 16, and more while in doubt)"},

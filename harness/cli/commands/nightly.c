@@ -107,8 +107,9 @@ static exit_status run_nightly(const invocation *call, failure *error) {
                                   .commit = option_text(call, "commit", NULL),
                                   .date = time(NULL)}};
     interrupt_catch();
-    bool ok = read_skips(call, &plan, error) && option_filter(call, &plan.filter, error) &&
-              resolve(call, &chosen, error) && check_keys(&chosen, "entry", ROLE_ANY, error);
+    bool ok = read_skips(call, &plan, error) && option_shard(call, &plan.shard, error) &&
+              option_filter(call, &plan.filter, error) && resolve(call, &chosen, error) &&
+              check_keys(&chosen, "entry", ROLE_ANY, error);
     exit_status status = ok ? run_night(call, &plan, error) : error->status;
     chosen_targets_free(&chosen);
     free(machine);
@@ -129,6 +130,8 @@ const command nightly_command = {
              "leave out bench, fuzz or verify; separate several by commas"},
             {"filter", OPTION_TEXT, "REGEX", "time only the benchmarks that match"},
             {"each", OPTION_DURATION, "T", "time each benchmark for at most this long"},
+            {"shard", OPTION_TEXT, "I/N",
+             "time only part I of N; import joins the machines' histories"},
             DB_OPTION,
             THRESHOLD_OPTION,
             MACHINE_OPTION,

@@ -1,0 +1,1 @@
+spar_harness_library(profile USES spar_json m)
