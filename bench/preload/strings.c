@@ -158,7 +158,6 @@ REPLACE(int, memcmp, const byte *a, const byte *b, size_t length) {
     size_t at = charged_match(a, b, length);
     return at < length ? a[at] - b[at] : 0;
 }
-REPLACE_ALIKE(bcmp, memcmp);
 REPLACE_ALIKE(__memcmpeq, memcmp);
 
 REPLACE(const void *, memchr, const byte *in, int wanted, size_t length) {
@@ -187,14 +186,12 @@ REPLACE(const void *, strchr, const byte *string, int wanted) {
     const byte *stop = string + charged_seek_in_string(string, (byte)wanted, SIZE_MAX);
     return *stop == (byte)wanted ? stop : NULL;
 }
-REPLACE_ALIKE(index, strchr);
 
 REPLACE(const void *, strrchr, const byte *string, int wanted) {
     size_t length = charged_seek(string, 0, SIZE_MAX) + 1;
     size_t passed = charged_seek_back(string, (byte)wanted, length);
     return passed < length ? string + length - 1 - passed : NULL;
 }
-REPLACE_ALIKE(rindex, strrchr);
 
 REPLACE(int, strcmp, const byte *a, const byte *b) {
     size_t at = charged_match_string(a, b, SIZE_MAX);

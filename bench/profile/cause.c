@@ -153,6 +153,23 @@ json_t *cause_unknown(const char *reason) {
     return cause;
 }
 
-const char *cause_function(const json_t *cause) {
-    return member_text(json_array_get(json_object_get(cause, "functions"), 0), "name");
+void cause_share(json_t *firsts, json_t *cause, const char *benchmark) {
+    const char *function =
+        member_text(json_array_get(json_object_get(cause, "functions"), 0), "name");
+    const char *commit = member_or_empty(cause, "commit");
+    if (!function && !commit[0]) {
+        return;
+    }
+    char *key = heap_format("%s %s", commit, function ? function : "");
+    json_t *first = json_object_get(firsts, key);
+    if (!first) {
+        json_object_set_new(cause, "shared_with", json_array());
+        json_object_set_new(firsts, key,
+                            json_pack("{so sO}", "name", json_text(benchmark), "others",
+                                      json_object_get(cause, "shared_with")));
+    } else if (!member_is(first, "name", benchmark)) {
+        json_array_append_new(json_object_get(first, "others"), json_text(benchmark));
+        json_object_set(cause, "same_cause_as", json_object_get(first, "name"));
+    }
+    free(key);
 }

@@ -11,5 +11,6 @@ json_t *cause_from_profiles(const profile *before, const profile *after, bool is
 /* The same object with only an "explanation", for a benchmark that could not be counted. */
 json_t *cause_unknown(const char *reason);
 
-/* The name of the first of a cause's functions; or NULL. */
-const char *cause_function(const json_t *cause);
+/* Benchmarks with one commit and one function have one cause. `firsts` is an object that starts
+ * empty. The first with each cause gains "shared_with", and the others "same_cause_as". */
+void cause_share(json_t *firsts, json_t *cause, const char *benchmark);

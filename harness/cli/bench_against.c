@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "base/output/style.h"
+#include "bench/profile/cause.h"
 #include "bench/suites/against.h"
 #include "cli/history_options.h"
 #include "cli/measure_options.h"
@@ -108,6 +109,14 @@ static bool refuse_word(const project *plan, const char *word, const failure *ca
                              word, cause->message);
 }
 
+static void share_causes(const comparison *compared) {
+    json_t *firsts = json_object();
+    for (size_t i = 0; i < compared->count; i++) {
+        cause_share(firsts, compared->items[i].cause, compared->items[i].metrics->name);
+    }
+    json_decref(firsts);
+}
+
 static exit_status compete(const invocation *call, project *base, const char *commit,
                            const char *program, const ab_rules *rules, failure *error) {
     two_builds both = {0};
@@ -116,6 +125,7 @@ static exit_status compete(const invocation *call, project *base, const char *co
     if (commit ? against_revision(&both, base, commit, rules, &cause)
                : against_program(&both, base, program, rules, &cause)) {
         ab_test_report(&both.ab, &run);
+        share_causes(&both.ab.compared);
     } else {
         result_fail(&run, "the comparison", &cause);
     }

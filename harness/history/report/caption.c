@@ -48,3 +48,17 @@ json_t *open_steps(const json_t *entry) {
     }
     return steps;
 }
+
+char *name_sharers(const json_t *cause) {
+    const size_t most_named = 3;
+    const json_t *others = json_object_get(cause, "shared_with");
+    size_t count = json_array_size(others);
+    spar_text names = {0};
+    for (size_t i = 0; i < count && i < most_named; i++) {
+        spar_printf(&names, "%s%s", i ? ", " : "", json_string_value(json_array_get(others, i)));
+    }
+    if (count > most_named) {
+        spar_printf(&names, " and %zu more", count - most_named);
+    }
+    return count ? text_release(&names) : NULL;
+}

@@ -17,3 +17,6 @@ label format_figure(const json_t *entry, const char *seconds_key, const char *va
 
 /* The steps of a regression that are still open, oldest first. */
 json_t *open_steps(const json_t *entry);
+
+/* "a, b, c and 4 more": the other benchmarks that have this cause; or NULL. The caller frees it. */
+char *name_sharers(const json_t *cause);

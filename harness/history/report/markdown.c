@@ -89,7 +89,8 @@ static void print_row(const json_t *summary, const json_t *entry) {
     char *caption = benchmark_caption(summary, entry);
     fputs("|", stdout);
     print_cell(caption);
-    print_cell(member_or_empty(entry, "verdict"));
+    printf(" %s%s |", member_or_empty(entry, "verdict"),
+           json_object_get(entry, "advisory") ? " (advisory)" : "");
     print_cell(format_figure(entry, "seconds", "value").text);
     print_cell(format_change(member_number(entry, "ratio")).text);
     print_cell(isnan(speedup) ? "" : format_factor(speedup).text);
@@ -146,6 +147,10 @@ static void print_sentence(const json_t *step) {
     print_plain(start);
     fputs(text_string(&span), stdout);
     print_plain(place ? place + strlen(quoted) : "");
+    char *others = name_sharers(step);
+    fputs(others ? "; the same holds for " : "", stdout);
+    print_plain(others ? others : "");
+    free(others);
     putchar('\n');
     text_free(&span);
     free(start);
@@ -158,8 +163,9 @@ static void print_sentences(const json_t *benchmarks) {
     for (size_t i = 0; i < json_array_size(entries) && printed < MOST_ROWS; i++) {
         json_t *steps = open_steps(json_array_get(entries, i));
         for (size_t at = 0; at < json_array_size(steps); at++) {
-            if (member_text(json_array_get(steps, at), "sentence")) {
-                print_sentence(json_array_get(steps, at));
+            const json_t *step = json_array_get(steps, at);
+            if (member_text(step, "sentence") && !member_text(step, "same_cause_as")) {
+                print_sentence(step);
                 printed++;
             }
         }

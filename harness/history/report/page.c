@@ -2,6 +2,7 @@
 #include "history/report/report.h"
 
 #include "base/files.h"
+#include "history/review.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,8 +23,9 @@ static json_t *chart_json(const trend *benchmark) {
     const series *line = benchmark->line;
     double unit = INFINITY;
     for (size_t i = 0; i < line->count; i++) {
-        unit = fmin(unit, line->points[i].value / 1e4);
+        unit = line->points[i].value > 0 ? fmin(unit, line->points[i].value / 1e4) : unit;
     }
+    unit = isinf(unit) ? 1 : unit;
     json_t *gaps = json_array();
     json_t *times = json_array();
     for (size_t i = 0; i < line->count; i++) {
@@ -42,6 +44,22 @@ static json_t *chart_json(const trend *benchmark) {
     return json_pack("{sf so so so}", "unit", unit, "gaps", gaps, "times", times, "levels", levels);
 }
 
+/* The leading metric's chart, with those of the project's own metrics and of any that has
+ * regressed. */
+static json_t *charts_json(const trend *lead) {
+    json_t *chart = chart_json(lead);
+    json_t *others = json_array();
+    for (const trend *each = lead->next_metric; each; each = each->next_metric) {
+        metric measured = each->line->gauge.metric;
+        if (!metric_is_built_in(measured) || trend_counts(each)) {
+            json_array_append_new(
+                others, json_pack("[o o]", json_text(metric_name(measured)), chart_json(each)));
+        }
+    }
+    json_object_set_new(chart, "others", others);
+    return chart;
+}
+
 /* In JSON a "<" can only stand inside a string. Escaped, no name can end the script element. */
 static int add_escaped(const char *bytes, size_t length, void *page) {
     for (const char *bracket = NULL; (bracket = memchr(bytes, '<', length));) {
@@ -58,7 +76,7 @@ static void add_data(spar_text *page, const review *reviewed, json_t *summary) {
     json_t *charts = json_array();
     for (size_t i = 0; i < reviewed->past.series_count; i++) {
         if (reviewed->trends[i].lead == &reviewed->trends[i]) {
-            json_array_append_new(charts, chart_json(&reviewed->trends[i]));
+            json_array_append_new(charts, charts_json(&reviewed->trends[i]));
         }
     }
     json_t *data = json_pack("{sO so so}", "summary", summary, "runs", runs_json(&reviewed->past),

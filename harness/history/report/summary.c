@@ -1,7 +1,9 @@
 #include "history/report/report.h"
 
 #include "base/json/json.h"
+#include "bench/profile/cause.h"
 #include "history/record.h"
+#include "history/report/caption.h"
 #include "history/report/trend_json.h"
 #include "history/report/verdict_table.h"
 #include "result/unchecked.h"
@@ -206,6 +208,25 @@ static void conclude(json_t *summary, const size_t totals[SPEED_VERDICTS], size_
     text_free(&headline);
 }
 
+/* Within one machine, so that each machine's regressions stand by themselves. */
+static void share_causes(const json_t *benchmarks) {
+    json_t *machines = json_object();
+    for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+        const json_t *benchmark = json_array_get(benchmarks, i);
+        const char *machine = member_or_empty(benchmark, "machine_label");
+        if (!json_object_get(machines, machine)) {
+            json_object_set_new(machines, machine, json_object());
+        }
+        json_t *steps = open_steps(benchmark);
+        for (size_t at = 0; at < json_array_size(steps); at++) {
+            cause_share(json_object_get(machines, machine), json_array_get(steps, at),
+                        member_or_empty(benchmark, "name"));
+        }
+        json_decref(steps);
+    }
+    json_decref(machines);
+}
+
 json_t *report_summary(database *store, const review *reviewed, const char *program) {
     json_t *benchmarks = json_array();
     size_t totals[SPEED_VERDICTS] = {0};
@@ -221,6 +242,7 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
         advisory += trend_counts(each) && each->judged.verdict == SPEED_REGRESSION &&
                     each->line->gauge.is_advisory;
     }
+    share_causes(benchmarks);
     json_t *summary = json_document();
     json_object_set_new(summary, "runs", json_integer((json_int_t)reviewed->past.run_count));
     json_object_set_new(summary, "threshold", json_real(reviewed->threshold_percent));

@@ -115,6 +115,14 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
     text_add(text, "\n");
 }
 
+static void add_cause(spar_text *text, const json_t *step) {
+    char *others = name_sharers(step);
+    add_field(text, "confirmed", member_text(step, "sentence"));
+    add_functions(text, step);
+    add_field(text, "also in", others);
+    free(others);
+}
+
 static void add_steps(spar_text *text, const json_t *entry) {
     json_t *steps = open_steps(entry);
     for (size_t i = 0; i < json_array_size(steps); i++) {
@@ -122,10 +130,13 @@ static void add_steps(spar_text *text, const json_t *entry) {
         if (json_array_size(steps) > 1) {
             add_field(text, "step", format_change(member_number(step, "ratio")).text);
         }
-        add_field(text, "confirmed", member_text(step, "sentence"));
+        if (member_text(step, "same_cause_as")) {
+            add_field(text, "cause as", member_text(step, "same_cause_as"));
+        } else {
+            add_cause(text, step);
+        }
         add_field(text, "old build", member_text(step, "old_build"));
         add_field(text, "new build", member_text(step, "new_build"));
-        add_functions(text, step);
         if (member_text(step, "commit")) {
             add_field(text, "commit", member_text(step, "commit"));
         } else {

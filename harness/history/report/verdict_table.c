@@ -2,6 +2,7 @@
 
 #include "base/json/json.h"
 #include "base/output/table.h"
+#include "history/report/caption.h"
 
 #include <math.h>
 
@@ -92,7 +93,7 @@ void functions_print(const json_t *cause) {
 }
 
 static void print_cause(const compared_benchmark *benchmark) {
-    if (!benchmark->cause) {
+    if (!benchmark->cause || member_text(benchmark->cause, "same_cause_as")) {
         return;
     }
     spar_text line = {0};
@@ -102,6 +103,13 @@ static void print_cause(const compared_benchmark *benchmark) {
     printf("\n%s\n", text_string(&line));
     text_free(&line);
     functions_print(benchmark->cause);
+    char *others = name_sharers(benchmark->cause);
+    if (others) {
+        text_add_styled(&line, STYLE_PLAIN, others);
+        printf("  the same slows %s\n", text_string(&line));
+        text_free(&line);
+    }
+    free(others);
 }
 
 static bool has_timed_lead(const comparison *compared) {

@@ -30,19 +30,23 @@ function showVerdict(summary) {
 // What stands between backticks is a function's name.
 const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
 
-// Only a benchmark's leading metric has a chart.
-const regressionCard = (entry) =>
-  card(entry.name, badge("regression", `${percent(entry.ratio)}${entry.new ? ", new" : ""}${entry.missing ? ", no longer run" : ""}`),
+function regressionCard(entry) {
+  const marks = [percent(entry.ratio) || "from 0", entry.new && "new", entry.advisory && "advisory", entry.missing && "no longer run"];
+  return card(entry.metric ? `${entry.name} [${entry.metric}]` : entry.name, badge("regression", marks.filter(Boolean).join(", ")),
     openSteps(entry).map((step) => step.sentence && html("p", { class: "sentence" }, withCode(step.sentence))),
-    html("div", { class: "split" }, entry.history && historyChart(entry, 170), html("div", {}, historyFacts(entry))));
+    html("div", { class: "split" }, entry.history && historyChart(entry, 170), html("div", {}, historyFacts(entry))),
+    flameGraphs(entry));
+}
+
+// Its cause is explained on another benchmark's card.
+const sharesCause = (entry) => openSteps(entry).every((step) => step.same_cause_as);
 
 const findingLink = (finding, i) =>
   html("p", {}, badge("open", finding.verdict), " ", linkTo(`finding-${i}`, findingSubject(finding)),
     hint(` on ${finding.machine} since ${revision(finding.since)}`));
 
-// As metric_raises_alarms has it.
 const alarmingEntries = (benchmark) =>
-  [benchmark, ...otherMetrics(benchmark).filter((each) => ["instructions", "peak_memory"].includes(each.metric) && !each.repeats_lead)];
+  [benchmark, ...otherMetrics(benchmark).filter((each) => each.watched && !each.repeats_lead)];
 
 // One line for each reason, which names the first few things that it applies to.
 function uncheckedLines(unchecked) {
@@ -57,6 +61,7 @@ function uncheckedLines(unchecked) {
 function showAttention({ benchmarks, findings, stages, vanished, unchecked }) {
   const regressions = benchmarks.flatMap(alarmingEntries).filter((each) => each.verdict === "regression")
     .sort((a, b) => b.new - a.new || b.ratio - a.ratio);
+  const shown = regressions.filter((each) => !sharesCause(each)).slice(0, MOST_REGRESSION_CARDS);
   const lines = [
     ...findings.filter((finding) => finding.status === "open").map(findingLink),
     ...stages.filter((stage) => stage.outcome === "failed")
@@ -64,10 +69,10 @@ function showAttention({ benchmarks, findings, stages, vanished, unchecked }) {
     vanished > 0 && html("p", {}, badge("missing"), ` ${plural(vanished, "benchmark")}, most of a suite, did not run`),
     ...uncheckedLines(unchecked),
   ].filter(Boolean);
-  const rest = regressions.length - MOST_REGRESSION_CARDS;
+  const rest = regressions.length - shown.length;
   showSection("attention", "stack", [
     lines.length > 0 && html("div", { class: "card" }, lines),
-    ...regressions.slice(0, MOST_REGRESSION_CARDS).map(regressionCard),
+    ...shown.map(regressionCard),
     rest > 0 && linkTo("benchmarks", `${plural(rest, "more regression")} in the table`),
   ].filter(Boolean));
 }

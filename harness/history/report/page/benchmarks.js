@@ -16,7 +16,7 @@ function tableColumns(benchmarks) {
     several((each) => each.machine_id) && { title: "Machine", look: "name", key: (each) => each.machine_label, cell: (each) => each.machine_label },
     several((each) => each.suite) && { title: "Suite", look: "name wide", key: (each) => each.suite, cell: (each) => each.suite },
     { title: "Verdict", look: "verdict", key: (each) => VERDICTS.indexOf(each.verdict), cell: (each) => badge(each.verdict) },
-    { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => amount(each, each.seconds ?? each.value) },
+    { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => `${amount(each, each.seconds ?? each.value)}${isOwnMetric(each.metric) ? ` ${each.metric}` : ""}` },
     some("ratio") && { title: "Change", descending: true, key: (each) => each.ratio, cell: (each) => percent(each.ratio) },
     benchmarks.some(peakMemory) && { title: "Peak memory", look: "wide", descending: true, key: peakMemory,
       cell: (each) => peakMemory(each) && amount({ metric: "peak_memory" }, peakMemory(each)) },
@@ -31,7 +31,9 @@ function detailRow(benchmark, row, all) {
   const peers = all.filter((each) => each.name === benchmark.name && each.suite === benchmark.suite && each.metric === benchmark.metric);
   const colspan = [...row.cells].filter((cell) => cell.offsetWidth > 0).length;
   return html("tr", { class: "detail" },
-    html("td", { colspan }, historyChart(benchmark, 230), peers.length > 1 && machinesChart(peers), historyFacts(benchmark)));
+    html("td", { colspan }, historyChart(benchmark, 230), peers.length > 1 && machinesChart(peers), historyFacts(benchmark),
+      flameGraphs(benchmark), otherMetrics(benchmark).filter((each) => each.history)
+        .map((each) => html("div", { class: "metric" }, html("h4", {}, metricTitle(each.metric)), historyChart(each, 150)))));
 }
 
 function setOpen(row, benchmark, all, isOpen) {

@@ -106,7 +106,8 @@ function duration(seconds) {
 function amount({ metric }, value) {
   if (metric === "peak_memory") return `${digits(value / 2 ** 20)} MiB`;
   if (metric === "rate") return `${brief(value)}/s`;
-  return metric === "instructions" ? brief(value) : duration(value);
+  if (metric === "instructions") return brief(value);
+  return !metric || metric === "cpu_time" ? duration(value) : value < 1e6 ? digits(value) : brief(value);
 }
 
 function percent(ratio) {

@@ -5,7 +5,14 @@ function unpackHistory({ unit, gaps, times, levels }, allRuns) {
   return { runs: gaps.map((gap) => allRuns[(place += gap)]), values: times.map((time) => time * unit), levels };
 }
 
-const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone", "unconfirmed"].includes(kind) ? kind : percent(ratio));
+const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone", "unconfirmed"].includes(kind) ? kind : percent(ratio) || "from 0");
+
+// A count may be 0, which no logarithmic axis has.
+function valueScale(values, margin, tickCount) {
+  const [low, high] = [least(values) / margin, most(values) * margin || 1];
+  if (low > 0) return { range: [low, high], warp: Math.log, ticks: logTicks([low, high], tickCount) };
+  return { range: [0, high], ticks: linearTicks([0, high], tickCount) };
+}
 
 // Two standard deviations to each side of the level.
 const bandOf = (benchmark, level) => [-2, 2].map((side) => level.value * Math.exp(side * benchmark.noise));
@@ -35,17 +42,17 @@ function describeRun(benchmark, i) {
 function historyChart(benchmark, height) {
   const { runs, values, levels } = benchmark.history;
   const extremes = values.concat(levels.flatMap((level) => bandOf(benchmark, level)));
-  const range = [least(extremes) / 1.03, most(extremes) * 1.03];
-  return chart(`History of ${benchmark.name} on ${benchmark.machine_label}`, height, (width) => {
+  const { range, warp, ticks } = valueScale(extremes, 1.03, 5);
+  return chart(`History of ${benchmark.name}${benchmark.metric ? ` [${benchmark.metric}]` : ""} on ${benchmark.machine_label}`, height, (width) => {
     const area = plotArea(width, height);
     const x = scale([-0.5, values.length - 0.5], [area.left, area.right]);
-    const y = scale(range, [area.bottom, area.top], Math.log);
+    const y = scale(range, [area.bottom, area.top], warp);
     const bands = levels.map((level) => {
       const [bottom, top] = bandOf(benchmark, level).map(y);
       return svg("rect", { class: "band", x: x(level.first - 0.5), y: top, width: x(level.end) - x(level.first), height: bottom - top });
     });
     const points = values.map((time, i) => [x(i), y(time)]);
-    return [valueAxis(area, y, logTicks(range, 5), (tick) => amount(benchmark, tick)), dateAxis(area, x, runs.map((run) => run.date)),
+    return [valueAxis(area, y, ticks, (tick) => amount(benchmark, tick)), dateAxis(area, x, runs.map((run) => run.date)),
       bands, changeMarks(benchmark, area, x), runLine(points),
       hoverLayer(area, points.map(([at]) => at), (i) => describeRun(benchmark, i))];
   });
@@ -64,7 +71,8 @@ function sparkline(benchmark) {
   }
   const middle = Math.sqrt(least(means) * most(means));
   const x = scale([0, means.length - 1], [4, width - 4]);
-  const y = scale([Math.min(least(means), middle / 1.15), Math.max(most(means), middle * 1.15)], [height - 3, 3], Math.log);
+  const { range, warp } = valueScale([...means, middle / 1.15, middle * 1.15], 1, 1);
+  const y = scale(range, [height - 3, 3], warp);
   const points = means.map((time, i) => [x(i), y(time)]);
   const cuts = benchmark.changes.map((change, i) => {
     const at = x((levels[i + 1].first - 0.5) / stride);
@@ -78,19 +86,19 @@ function machinesChart(peers) {
   const points = peers.map(({ history }, peer) => history.runs.map((run, i) => ({ peer, run, at: Date.parse(run.date) || 0, value: history.values[i] })));
   const all = points.flat().sort((a, b) => a.at - b.at);
   const values = all.map((point) => point.value);
-  const range = [least(values) / 1.1, most(values) * 1.1];
+  const { range, warp, ticks } = valueScale(values, 1.1, 4);
   const labels = peers.map((peer) => peer.machine_label);
   const describe = (i) => [amount(peers[0], all[i].value), moment(all[i].run.date), labels[all[i].peer]].join("\n");
   const drawn = chart(`${peers[0].name} on each machine`, 180, (width) => {
     const area = plotArea(width, 180);
     const x = scale([all[0].at, all.at(-1).at], [area.left + 12, area.right - 24]);
-    const y = scale(range, [area.bottom, area.top], Math.log);
+    const y = scale(range, [area.bottom, area.top], warp);
     const lines = points.map((own, peer) => {
       const { style, shape } = solverLook(labels[peer], labels);
       const places = own.map((point) => [x(point.at), y(point.value)]);
       return svg("g", { style }, polyline(places), marker(places.at(-1), shape));
     });
-    return [valueAxis(area, y, logTicks(range, 4), (tick) => amount(peers[0], tick)),
+    return [valueAxis(area, y, ticks, (tick) => amount(peers[0], tick)),
       bottomAxis(area, (point) => x(point.at), all, (point) => day(point.run.date), 100), lines,
       hoverLayer(area, all.map((point) => x(point.at)), describe)];
   });
@@ -108,6 +116,7 @@ function placeFacts(step, isRegression) {
     ["confirmed", step.confirmed && "measured side by side with the last good commit"],
     ["commit", step.commit && [html("code", {}, revision(step.commit)), ` ${step.subject}`]],
     ["instructions", functionsTable(step.functions) ?? step.explanation],
+    ["also slows", step.shared_with?.length && step.shared_with.join(", ")],
     ["first seen", [html("code", {}, revision(step.since)), step.since !== step.since_date && ` on ${day(step.since_date)}`]],
     [isRegression ? "last good" : "before it", html("code", {}, revision(step.last_good))],
     ["bisect", !step.commit && command(step.bisect)],
@@ -120,10 +129,12 @@ const openSteps = (entry) => entry.changes.filter((change) => change.kind === "r
 function stepFacts(entry) {
   const steps = openSteps(entry);
   if (steps.length > 1) return steps.flatMap((step) => [["step", percent(step.ratio)], ...placeFacts(step, true)]);
-  return entry.since ? placeFacts(entry, entry.verdict === "regression") : [];
+  return entry.since ? placeFacts(steps[0] ?? entry, entry.verdict === "regression") : [];
 }
 
-const metricTitle = (metric) => metric.replace("_", " ").replace("cpu", "CPU");
+const BUILT_IN_METRICS = new Map([["time", "time"], ["cpu_time", "CPU time"], ["instructions", "instructions"], ["peak_memory", "peak memory"], ["rate", "rate"]]);
+const isOwnMetric = (metric) => Boolean(metric) && !BUILT_IN_METRICS.has(metric);
+const metricTitle = (metric) => BUILT_IN_METRICS.get(metric) ?? metric;
 const otherMetrics = (entry) => Object.values(entry.metrics ?? {}).filter((each) => each.metric !== entry.metric);
 
 function historyFacts(entry) {
@@ -132,7 +143,7 @@ function historyFacts(entry) {
   return facts([
     ["machine", entry.machine_label],
     ["suite", entry.suite],
-    [metricTitle(entry.metric ?? "time"), since && before && now && `${amount(entry, before)} → ${amount(entry, now)}`],
+    [metricTitle(entry.metric ?? "time"), since && before != null && now != null && `${amount(entry, before)} → ${amount(entry, now)}`],
     ["change", ratio && `${percent(ratio)} (95% interval ${percent(low)} to ${percent(high)})`],
     ...stepFacts(entry),
     ["note", entry.build_changed ? `the compiler or its flags changed in the same run, from ${entry.old_build} to ${entry.new_build}` : entry.note],

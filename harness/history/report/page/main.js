@@ -16,7 +16,10 @@ function showLinks() {
 
 function main() {
   const { summary, runs, charts } = JSON.parse(byId("data").textContent);
-  summary.benchmarks.forEach((benchmark, i) => (benchmark.history = unpackHistory(charts[i], runs)));
+  summary.benchmarks.forEach((benchmark, i) => {
+    benchmark.history = unpackHistory(charts[i], runs);
+    for (const [metric, packed] of charts[i].others) benchmark.metrics[metric].history = unpackHistory(packed, runs);
+  });
   setUpTheme();
   for (const show of [showVerdict, showAttention, showFuzzing, showFindings]) show(summary);
   const showView = showBenchmarks(summary);
