@@ -9,7 +9,7 @@ set(parsers bench/readers/*.c harness/check/format/*.c bench/stats/date.c
             harness/build/depfile.c harness/build/reports.c harness/base/pattern.c
             harness/check/programs/java_source.c harness/check/icpc/settings.c harness/base/words.c
             harness/base/json/yaml_map.c harness/target/project_file.c harness/target/yaml_fields.c
-            bench/suites/callgrind.c harness/faults/shrink/token_moves.c
+            bench/profile/*.c harness/target/rule_fields.c harness/faults/shrink/token_moves.c
             harness/faults/shrink/token_sheet.c harness/result/sanitizer_report.c
             harness/result/fault_site.c fuzz/driver/afl_output.c fuzz/driver/lcov.c
             fuzz/driver/harness_entries.c)

@@ -1,7 +1,8 @@
 #include "fuzz/parsers/parsers.h"
 
 #include "base/text.h"
-#include "bench/suites/callgrind.h"
+#include "bench/profile/callgrind.h"
+#include "bench/profile/cause.h"
 #include "target/project.h"
 
 #include <string.h>
@@ -52,29 +53,34 @@ PARSER_PROBLEM(project,
                "build: make\nbenchmarks:\n  a: {google-benchmark: b, filter: ^BM, timeout: 2m}\n"
                "  c: {command: d e}\n  f: {run: \"g {results}\"}\n",
                "kernels:\n  a: {sources: &s [a.c, src/*.c], flags: -Ib}\nfuzz:\n"
-               "  c: {sources: d.c, flags: [-DE], seeds: f, dictionary: g}\n  h: {script: i.sh}\n");
+               "  c: {sources: d.c, flags: [-DE], seeds: f, dictionary: g}\n  h: {script: i.sh}\n",
+               "overlay: [a, b/c]\nrules:\n  - {match: 'a/*', metric: b, better: lower, threshold: "
+               "0}\n  - {match: c, advisory: true}\n");
 
-/* Dumps, with a bar between one and the next. */
+/* Two dumps, with a bar between them. */
 static void check_callgrind(const char *text, size_t length) {
     (void)length;
-    callgrind_reader reader = {0};
-    while (*text) {
-        size_t width = strcspn(text, "|");
-        char *dump = heap_format("%.*s", (int)width, text);
-        callgrind_read(&reader, dump);
-        free(dump);
-        text += width + (text[width] == '|');
-    }
-    REQUIRE(json_object_size(reader.last_loop.functions) <=
-            json_object_size(reader.whole.functions));
-    if (reader.last_loop.total > 0) {
-        json_t *cause = profile_explain(&reader.last_loop, &reader.whole);
+    char *first = heap_format("%.*s", (int)strcspn(text, "|"), text);
+    profile before = {0};
+    profile after = {0};
+    callgrind_read(&before, first);
+    callgrind_read(&after, text + strlen(first) + (text[strlen(first)] == '|'));
+    if (before.total > 0 && after.total > 0) {
+        json_t *cause = cause_from_profiles(&before, &after, after.total < before.total);
         REQUIRE(json_is_string(json_object_get(cause, "explanation")));
         json_decref(cause);
     }
-    callgrind_reader_free(&reader);
+    json_t *reached = json_object();
+    callgrind_read_code(reached, first);
+    REQUIRE(json_object_size(reached) <= strlen(first) && callgrind_summarize(first).job < 128);
+    json_decref(reached);
+    free(callgrind_unreadable_file(text));
+    profile_free(&before);
+    profile_free(&after);
+    free(first);
 }
-PARSER_PROBLEM(callgrind,
-               "\ndesc: Trigger: --dump-after=benchmark::State::StartKeepRunning()\nfn=a\n0 9\n|"
-               "\ndesc: Trigger: --dump-before=benchmark::State::FinishKeepRunning()\nob=/b\n"
-               "fn=c.part.0\n1 5\ncfn=0x1\ncalls=1 0\n1 7\nfn=0x1\n0 7\n");
+PARSER_PROBLEM(
+    callgrind,
+    "\ndesc: Trigger: Client Request: spar's loop a 10\nfn=int a::b<c>(d) const\n0x1 0 9\n"
+    "totals: 9\n|ob=/b\nfn=c.part.0\n0x1 1 5\ncob=/d\ncfn=0x1\ncalls=1 0x2 0\n0x2 1 7\n"
+    "ob=/d\nfn=0x1\n0x2 0 7\nfn=e::operator()'2\n0x3 0 1\n");

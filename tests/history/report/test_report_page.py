@@ -41,11 +41,24 @@ class ReportPage(SweepTest):
                  " first_run, last_run) VALUES ('grid', ?, '', 'verify', 'crash', ?, ?, 1, 1)",
                  HOSTILE, "2 3\n0 1 0\n0 0 1\n1 1 1\n", "spar verify grid --input x.in")
 
+    def test_a_projects_own_metrics_have_charts_even_at_zero(self):
+        self.write("spar.yaml", "rules: [{match: '*', metric: allocs/op, threshold: 0}]\n")
+        for night in range(1, 5):
+            self.write("go.txt", f"BenchmarkA 9 100 ns/op 0 B/op {night // 4} allocs/op\n")
+            self.spar("import", "go.txt", "--date", f"2026-01-0{night}")
+        self.open()
+        self.assertEqual(self.browser.texts("#attention h3"), ["BenchmarkA [allocs/op]"])
+        self.browser.point_at(".row", click=True)
+        self.assertEqual(self.browser.texts(".metric:has(svg) h4"), ["B/op", "allocs/op"])
+
     def test_a_confirmed_regression_and_the_lines_covered(self):
         self.import_nights(range(20), times_on)
         cause = {"commit": "3f2a91c" * 5, "subject": HOSTILE, "commit_ratio": 1.3,
                  "functions": [{"name": "skip_space", "old": 100, "new": 210}],
-                 "explanation": "`skip_space` runs 2.1 times the instructions"}
+                 "explanation": "`skip_space` runs 2.1 times the instructions",
+                 "flame": {"name": "all", "old": 300, "new": 400, "calls": [
+                     {"name": HOSTILE, "old": 100, "new": 210, "calls": []},
+                     {"name": "gone", "old": 10, "new": 0, "calls": []}]}}
         self.sql("INSERT INTO checks SELECT id, 13, 12, 'c0011', 0.26, 0, 9, 1, NULL, 0, NULL,"
                  " NULL, ? FROM series WHERE name = 'grid/best/maze/100' AND metric = 'wall_time'",
                  json.dumps(cause))
@@ -57,6 +70,9 @@ class ReportPage(SweepTest):
                       " runs 2.1 times the instructions", shown)
         self.assertIn(f"{HOSTILE}50200 25%", shown)
         self.assertNotIn("old.c", shown)
+        self.browser.point_at(".frame:nth-child(2)")
+        self.assertEqual(self.browser.evaluate("document.querySelector('#tooltip').textContent"),
+                         f"{HOSTILE}\n100 → 210 instructions (2.1×)")
         self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 375)
 
     def test_every_part_is_drawn(self):

@@ -1,0 +1,1 @@
+spar_unit_test(test_cause.c spar_profile)
