@@ -11,8 +11,8 @@ enum {
     LONGEST_BLOCK = 6, /* if half the processes are slow, all six are in one block of 64 */
 };
 
-/* The deviation that is allowed an exact count, as a fraction: paths and the environment, which
- * differ between two builds, move a few hundred of a process's instructions. */
+/* The deviation that is allowed a count of instructions, as a fraction. A build's folder is in its
+ * paths, and what is done with those may differ by a few hundred of a process's instructions. */
 #define COUNT_NOISE 0.0002
 
 typedef struct pairing {
@@ -123,7 +123,11 @@ static pairing pair_up(judgement *judged, const timing *before, const timing *af
     if (is_counted || (is_exact(by, before) && is_exact(by, after))) {
         return (pairing){
             judged, timing_median(before),
-            log_ratio_of_counts(by, before, after, is_counted ? COUNT_NOISE : EXACT_NOISE), true};
+            log_ratio_of_counts(by, before, after,
+                                is_counted && timing_median(before) != timing_median(after)
+                                    ? COUNT_NOISE
+                                    : EXACT_NOISE),
+            true};
     }
     estimate change;
     if (newer_sweep->took_turns && log_ratio_of_turns(by, before, after, &change)) {

@@ -211,7 +211,8 @@ static run_ending judge_ending(const count_run *run, counting_room *room, const 
     }
     failure ending;
     if (strstr(log, "Unrecognised instruction")) {
-        failure_set(error, STATUS_ENVIRONMENT, "Valgrind cannot run one of its instructions");
+        failure_set(error, STATUS_ENVIRONMENT,
+                    "Valgrind cannot run one of its instructions, as happens with -march=native");
     } else if (run->output.exit_code != 0) {
         suite_refuse_ending(&run->output, &ending);
         failure_set(error, STATUS_ENVIRONMENT, "Valgrind cannot run it: %s", ending.message);
