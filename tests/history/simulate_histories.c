@@ -1,11 +1,13 @@
 /* Judges simulated or real histories night by night, and prints how often the verdicts are wrong.
  *
  *   simulate-histories NOISE STEP THRESHOLD HISTORIES NIGHTS   noise like that of hosted runners
- *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS     the rows of times on standard input,
- * shuffled
+ *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS   rows of times on standard input, shuffled
+ *   simulate-histories = STEP THRESHOLD PLACES NIGHTS      the same rows, in their own order
  *
  * NOISE, STEP and THRESHOLD are in percent. A NOISE below 0 is Gaussian, and nothing is shared.
- * False alarms are counted over up to NIGHTS nights, and the step comes after them. */
+ * False alarms are counted over up to NIGHTS nights, and the step comes after them. Rows in their
+ * own order have real steps too, so there an alarm is false if its step does not last, and the step
+ * is planted at each of PLACES places in turn. */
 #include "base/hash/hash.h"
 #include "base/heap.h"
 #include "history/review.h"
@@ -17,6 +19,7 @@
 enum {
     BENCHMARKS = 26,
     NIGHTS_TO_FIND = 14,
+    NIGHTS_TO_LAST = 10,
     MOST_ROWS = 1000,
 };
 
@@ -74,80 +77,138 @@ static void shuffle_times(void) {
     }
 }
 
-/* Judges the first `nights`, and returns a bit for each benchmark that raises an alarm. */
-static uint32_t judge_night(series *lines, size_t nights, double threshold) {
+typedef struct trial {
+    double step, threshold;
+    bool has_real_steps;
+    series lines[BENCHMARKS];
+    double nights, false_alarms, true_alarms; /* nights, among those before a step is planted */
+    double planted, found;
+} trial;
+
+static double median_time(size_t column, size_t first, size_t end) {
+    double values[NIGHTS_TO_LAST];
+    for (size_t row = first; row < end; row++) {
+        values[row - first] = times[row][column];
+    }
+    return median(values, end - first);
+}
+
+/* Whether the nights after the alarm are slower, by the threshold, than those before its step. */
+static bool lasts(const trial *test, size_t column, size_t step, size_t alarm) {
+    double before = median_time(column, step > NIGHTS_TO_LAST ? step - NIGHTS_TO_LAST : 0, step);
+    return test->has_real_steps && alarm + NIGHTS_TO_LAST < rows &&
+           median_time(column, alarm + 1, alarm + 1 + NIGHTS_TO_LAST) >=
+               before * (1 + test->threshold / 100);
+}
+
+/* A bit for each benchmark. */
+typedef struct alarms {
+    uint32_t all, lasting;
+} alarms;
+
+static alarms judge_night(trial *test, size_t night) {
     static stored_run runs[MOST_ROWS];
-    runs[nights - 1].build = runs[0].build = "";
+    for (size_t row = 0; row <= night; row++) {
+        runs[row].build = "";
+    }
     for (size_t i = 0; i < columns; i++) {
-        lines[i].count = nights;
-        lines[i].gauge = gauge_for(NULL, lines[i].name, METRIC_WALL_TIME, threshold);
+        test->lines[i].count = night + 1;
     }
     review reviewed = {
-        {.runs = runs, .run_count = nights, .series = lines, .series_count = columns},
-        .threshold_percent = threshold};
+        {.runs = runs, .run_count = night + 1, .series = test->lines, .series_count = columns},
+        .threshold_percent = test->threshold};
     review_judge(&reviewed);
-    uint32_t alarms = 0;
+    alarms raised = {0};
     for (size_t i = 0; i < columns; i++) {
-        if (reviewed.trends[i].unreported) {
-            alarms |= 1U << i;
-            lines[i].alerted_before = nights;
+        const change *step = reviewed.trends[i].unreported;
+        if (step) {
+            raised.all |= 1U << i;
+            raised.lasting |= (uint32_t)lasts(test, i, step->after->first, night) << i;
+            test->lines[i].alerted_before = night + 1;
         }
         free(reviewed.trends[i].levels.stretches);
         free(reviewed.trends[i].changes);
     }
     free(reviewed.trends);
-    return alarms;
+    return raised;
 }
 
-/* The first benchmark is slowed for the last nights. Returns whether that was found. */
-static bool live_through(double step, double threshold, size_t *false_alarms) {
+static void make_series(trial *test, size_t slowed, size_t slowed_from) {
     static const stored_machine machine = {1, "box", "box"};
     static point points[BENCHMARKS][MOST_ROWS];
-    size_t slowed_from = rows - NIGHTS_TO_FIND;
-    series lines[BENCHMARKS];
     for (size_t i = 0; i < columns; i++) {
-        lines[i] = (series){
+        test->lines[i] = (series){
             .machine = &machine, .name = "b", .suite = "", .workload = "", .points = points[i]};
+        test->lines[i].gauge = gauge_for(NULL, "b", METRIC_WALL_TIME, test->threshold);
         for (size_t row = 0; row < rows; row++) {
-            double factor = i == 0 && row >= slowed_from ? 1 + step : 1;
+            double factor = i == slowed && row >= slowed_from ? 1 + test->step : 1;
             points[i][row] =
                 (point){row, times[row][i] * factor, M_PI_2 * UNKNOWN_SPREAD * UNKNOWN_SPREAD};
         }
     }
-    bool found = false;
-    for (size_t night = 0; night < rows; night++) {
-        uint32_t alarms = judge_night(lines, night + 1, threshold);
-        *false_alarms += night < slowed_from && alarms;
-        found |= night >= slowed_from && (alarms & 1);
+}
+
+static void count_alarms(trial *test) {
+    make_series(test, 0, rows);
+    for (size_t night = 0; night < rows - NIGHTS_TO_FIND; night++) {
+        alarms raised = judge_night(test, night);
+        test->nights++;
+        test->false_alarms += raised.all && !raised.lasting;
+        test->true_alarms += raised.lasting != 0;
     }
-    return found;
+}
+
+/* Whatever came before the step has been reported. */
+static void plant_step(trial *test, size_t column, size_t first) {
+    make_series(test, column, first);
+    judge_night(test, first - 1);
+    bool found = false;
+    for (size_t night = first; !found && night < first + NIGHTS_TO_FIND; night++) {
+        found = judge_night(test, night).all >> column & 1;
+    }
+    test->planted++;
+    test->found += found;
+}
+
+static void live_through(trial *test, const char *noise, size_t histories) {
+    size_t last_place = rows - NIGHTS_TO_FIND;
+    if (test->has_real_steps) {
+        count_alarms(test);
+    }
+    for (size_t i = 0; i < histories; i++) {
+        if (test->has_real_steps) {
+            plant_step(test, i % columns, 1 + (size_t)(uniform() * (double)last_place));
+            continue;
+        }
+        if (strcmp(noise, "-") == 0) {
+            shuffle_times();
+        } else {
+            draw_times(strtod(noise, NULL) / 100);
+        }
+        count_alarms(test);
+        plant_step(test, 0, last_place);
+    }
 }
 
 int main(int count, char **arguments) {
     if (count != 6) {
-        fputs("usage: simulate-histories NOISE|- STEP THRESHOLD HISTORIES NIGHTS\n", stderr);
+        fputs("usage: simulate-histories NOISE|-|= STEP THRESHOLD HISTORIES NIGHTS\n", stderr);
         return 2;
     }
-    bool is_real = strcmp(arguments[1], "-") == 0;
-    size_t wanted = (size_t)fmin(MOST_ROWS, fabs(strtod(arguments[5], NULL)) + NIGHTS_TO_FIND);
-    rows = wanted;
-    if (is_real) {
-        read_times(wanted);
+    trial test = {.step = strtod(arguments[2], NULL) / 100,
+                  .threshold = strtod(arguments[3], NULL),
+                  .has_real_steps = strcmp(arguments[1], "=") == 0};
+    rows = (size_t)fmin(MOST_ROWS, fabs(strtod(arguments[5], NULL)) + NIGHTS_TO_FIND);
+    if (test.has_real_steps || strcmp(arguments[1], "-") == 0) {
+        read_times(rows);
     }
-    double histories = strtod(arguments[4], NULL);
-    size_t false_alarms = 0;
-    double found = 0;
-    for (int i = 0; i < histories && rows > NIGHTS_TO_FIND; i++) {
-        if (is_real) {
-            shuffle_times();
-        } else {
-            draw_times(strtod(arguments[1], NULL) / 100);
-        }
-        found += live_through(strtod(arguments[2], NULL) / 100, strtod(arguments[3], NULL),
-                              &false_alarms);
+    if (rows <= NIGHTS_TO_FIND) {
+        fputs("simulate-histories: too few nights\n", stderr);
+        return 2;
     }
-    printf("{\"false_alarms\": %.2f, \"found\": %.0f}\n",
-           100 * (double)false_alarms / (histories * (double)(rows - NIGHTS_TO_FIND)),
-           100 * found / histories);
+    live_through(&test, arguments[1], strtoul(arguments[4], NULL, 10));
+    printf("{\"nights\": %.0f, \"false_alarms\": %.2f, \"true_alarms\": %.0f, \"found\": %.0f}\n",
+           test.nights, 100 * test.false_alarms / test.nights, test.true_alarms,
+           100 * test.found / test.planted);
     return 0;
 }
