@@ -7,7 +7,6 @@
 #include "history/noise.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* A cut is proposed if it saves this many variances: three deviations, well below what is kept. */
@@ -109,6 +108,9 @@ static double variance_after(const fit *line, const stretch *part, double before
 static bool has_precedent(const fit *line, const stretch *after) {
     double runs = fmin(length_of(after - 1), length_of(after));
     double step = after->step.value;
+    if (line->rules.doubts_last && after->first == line->length - 1) {
+        return true;
+    }
     if (runs == 1) {
         return fabs(step) < UNPRECEDENTED * fmax(line->noise.widest, line->rules.known_spike);
     }
@@ -194,7 +196,7 @@ static void remove_weak_steps(fit *line) {
 
 segmentation find_change_points(const double *values, size_t count, segmentation_rules rules) {
     fit line = {.raw = values,
-                .noise = noise_measure(values, count, rules.expected_noise, rules.known_spike),
+                .noise = noise_measure(values, count, rules.expected_noise, rules.known_spike, rules.doubts_last),
                 .sums = heap_zeroed(count + 1, sizeof(double)),
                 .length = count,
                 .rules = rules,

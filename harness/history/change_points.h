@@ -3,6 +3,8 @@
 
 #include "bench/stats/stats.h"
 
+#include <stdbool.h>
+
 typedef struct stretch {
     size_t first, end;
     double level;
@@ -23,6 +25,7 @@ typedef struct segmentation_rules {
     double expected_noise; /* until the series is long enough to show its own */
     double alpha;          /* the p-value that a step must stay below */
     double known_spike;    /* the widest that a neighbouring series has had */
+    bool doubts_last;      /* the last value is no step by itself, however odd */
 } segmentation_rules;
 
 segmentation find_change_points(const double *values, size_t count, segmentation_rules rules);

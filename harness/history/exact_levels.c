@@ -16,7 +16,6 @@ static double cost_at(const series *line, size_t place) {
 /* The last move is left out, since it may be the step that is to be judged. */
 bool series_is_exact(const series *line) {
     const point *last = series_last(line);
-    bool is_unrepeated = last->variance >= UNKNOWN_SPREAD * UNKNOWN_SPREAD;
     size_t moves = 0;
     size_t large = 0;
     for (size_t at = line->count - 1; at > 1 && moves < NOISE_RUNS; at--, moves++) {
@@ -25,7 +24,7 @@ bool series_is_exact(const series *line) {
     }
     bool repeats = last->variance == 0 && gauge_is_exact(&line->gauge, 1);
     return repeats ||
-           (is_unrepeated && gauge_is_exact(&line->gauge, last->value) && large <= (moves + 1) / 2);
+           (last->is_single && gauge_is_exact(&line->gauge, last->value) && large <= (moves + 1) / 2);
 }
 
 segmentation exact_levels(const series *line) {

@@ -130,7 +130,8 @@ static int by_group(const void *left, const void *right) {
 static void load_points(database *store, history *past, size_t run) {
     sqlite3_stmt *rows = database_query(
         store,
-        "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), amount FROM"
+        "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), amount,"
+        " spread IS NULL FROM"
         " (SELECT * FROM readings WHERE run_id = ?2 UNION ALL"
         " SELECT run_id, series_id, seconds, spread, repetitions FROM results WHERE run_id = ?2)"
         " LEFT JOIN work USING (run_id, series_id) WHERE value = 0 OR value BETWEEN 1e-30 AND 1e30",
@@ -145,7 +146,7 @@ static void load_points(database *store, history *past, size_t run) {
             (sqlite3_column_double(rows, 1) > 0 || !metric_is_built_in(line->gauge.metric))) {
             line->points = heap_grow(line->points, line->count, sizeof *line->points);
             line->points[line->count++] = (point){run, sqlite3_column_double(rows, 1), variance,
-                                                  sqlite3_column_double(rows, 4)};
+                                                  sqlite3_column_double(rows, 4), sqlite3_column_int(rows, 5)};
         }
     }
 }

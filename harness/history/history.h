@@ -27,6 +27,7 @@ typedef struct point {
     double value;    /* scaled to the series' present work, if that has changed */
     double variance; /* of log(value), as far as the repetitions show it */
     double work;     /* in one iteration; 0 if unknown */
+    bool is_single;  /* it was measured once, without repetitions */
 } point;
 
 /* One metric of one benchmark on one machine, with the workload that it had last. */

@@ -76,25 +76,19 @@ static double widest_spike(const group *suite, double expected_noise) {
     double widest = 0;
     for (size_t i = 0; i < suite->count; i++) {
         noise_profile noise =
-            noise_measure(suite->costs[i], suite->trends[i].line->count, expected_noise, 0);
+            noise_measure(suite->costs[i], suite->trends[i].line->count, expected_noise, 0, false);
         widest = fmax(widest, noise.widest_spike);
         noise_free(&noise);
     }
     return widest < log(STALL_RATIO) ? widest : fmax(widest, log(WORST_STALL_RATIO));
 }
 
-/* How high a spike the series' last run might be. A night times its suspects again in fresh
- * processes, which a spike does not survive. Among many single timings spikes are to be expected,
- * and the first few runs are too few to say that this suite has none. */
-static double spike_to_expect(const review *reviewed, const series *line, size_t suite_size,
-                              double widest) {
-    const point *last = series_last(line);
-    if (reviewed->past.runs[last->run].is_night) {
-        return 0;
-    }
-    bool is_untried = suite_size >= ENOUGH_BENCHMARKS && line->count <= RECENT_RUNS &&
-                      last->variance >= UNKNOWN_SPREAD * UNKNOWN_SPREAD;
-    return is_untried ? fmax(widest, log(WORST_STALL_RATIO)) : widest;
+/* No height tells a stalled host from slower code, if a time or a rate was taken only once. */
+static bool may_be_a_stall(const series *line) {
+    metric measured = line->gauge.metric;
+    metric_kind kind = metric_kind_of(measured);
+    return series_last(line)->is_single && measured != METRIC_INSTRUCTIONS &&
+           (kind == MEASURES_TIME || kind == MEASURES_RATE);
 }
 
 static double *costs_of(const series *line) {
@@ -120,7 +114,10 @@ void find_levels(const review *reviewed, trend *trends, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const series *line = trends[i].line;
         rules.expected_noise = fmax(noise, repetition_noise(line));
-        rules.known_spike = spike_to_expect(reviewed, line, count, spike);
+        /* A night times its suspects again in fresh processes, which a spike does not survive. */
+        bool is_night = reviewed->past.runs[series_last(line)->run].is_night;
+        rules.known_spike = is_night ? 0 : spike;
+        rules.doubts_last = !is_night && may_be_a_stall(line);
         rules.threshold = line->gauge.threshold;
         trends[i].levels = series_is_exact(line)
                                ? exact_levels(line)

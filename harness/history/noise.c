@@ -78,8 +78,16 @@ static void remove_spike_at_end(noise_profile *noise, const double *values, size
     }
 }
 
+/* It then bears out the value before it, and claims nothing of its own. */
+static void hold_back_last(noise_profile *noise, const double *values) {
+    size_t last = noise->count - 1;
+    if (fabs(values[last] - noise->clean[last - 1]) > spike_height(noise, values, last)) {
+        noise->clean[last] = noise->clean[last - 1];
+    }
+}
+
 noise_profile noise_measure(const double *values, size_t count, double expected,
-                            double known_spike) {
+                            double known_spike, bool doubts_last) {
     noise_profile noise = {count, expected, heap_zeroed(count, sizeof(double)),
                            heap_zeroed(count, sizeof(double)),
                            heap_zeroed(count + 1, sizeof(double))};
@@ -91,6 +99,10 @@ noise_profile noise_measure(const double *values, size_t count, double expected,
     remove_spikes(&noise, values);
     if (count > 3) {
         remove_spike_at_end(&noise, values, 0, 1, fmax(known_spike, noise.widest));
+    }
+    if (doubts_last && count > 1) {
+        hold_back_last(&noise, values);
+    } else if (count > 3) {
         remove_spike_at_end(&noise, values, count - 1, count - 4, fmax(known_spike, noise.widest));
     }
     for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
  * and ignores a spell which does not, so whatever came and went counts as noise. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -29,9 +30,10 @@ typedef struct noise_profile {
 } noise_profile;
 
 /* The first and last values have no neighbour on one side. Each is taken for a spike if it is like
- * an earlier departure, or like `known_spike`, which was seen elsewhere. */
+ * an earlier departure, or like `known_spike`, which was seen elsewhere. With `doubts_last`, the last
+ * needs no such precedent. */
 noise_profile noise_measure(const double *values, size_t count, double expected,
-                            double known_spike);
+                            double known_spike, bool doubts_last);
 void noise_free(noise_profile *noise);
 
 /* These go by the NOISE_RUNS before `place`, or near the start by the first so many. */

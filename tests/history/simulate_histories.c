@@ -143,7 +143,7 @@ static void make_series(trial *test, size_t slowed, size_t slowed_from) {
         for (size_t row = 0; row < rows; row++) {
             double factor = i == slowed && row >= slowed_from ? 1 + test->step : 1;
             points[i][row] =
-                (point){row, times[row][i] * factor, M_PI_2 * UNKNOWN_SPREAD * UNKNOWN_SPREAD};
+                (point){row, times[row][i] * factor, M_PI_2 * UNKNOWN_SPREAD * UNKNOWN_SPREAD, .is_single = true};
         }
     }
 }
