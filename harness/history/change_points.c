@@ -16,11 +16,16 @@
 /* Steps are tested one way, so the chance of a spell of noise may be this many times the p-value.
  */
 #define SPELL_ALLOWANCE 4.0
+/* A series has calmed if its deviation has fallen this many times over. */
+#define CALMED 3.0
+/* Single timings on shared machines have tails like those of Student's t with about this freedom. */
+#define SINGLE_FREEDOM 4.0
 
 enum {
     /* PELT prunes nothing on a level series, and would be quadratic. A start this old is kept only
      * while it is the best; settle_cut makes up for what that misses. */
-    OLDEST_RIVAL = 2 * NOISE_RUNS
+    OLDEST_RIVAL = 2 * NOISE_RUNS,
+    STEADY_RUNS = NOISE_RUNS / 2,
 };
 
 typedef struct fit {
@@ -38,6 +43,16 @@ static double cost(const fit *line, size_t first, size_t end) {
     return -sum * sum / (double)(end - first);
 }
 
+/* The runs that say how noisy the series was before `place`. A machine that has been steady since
+ * `since`, for long enough to show it, is no longer held to the noise that it had earlier. */
+static window window_for(const fit *line, size_t since, size_t place) {
+    window usual = noise_window(&line->noise, place);
+    window lately = {since, place};
+    bool has_calmed = since > usual.first && place - since >= STEADY_RUNS &&
+                      CALMED * noise_in(&line->noise, lately) < noise_in(&line->noise, usual);
+    return has_calmed ? lately : usual;
+}
+
 /* For each `end`, where the last stretch starts in the best cutting of the first `end` values. */
 static size_t *best_starts(const fit *line) {
     size_t *starts = heap_zeroed(line->length + 1, sizeof *starts);
@@ -45,7 +60,8 @@ static size_t *best_starts(const fit *line) {
     double *best = heap_zeroed(line->length + 1, sizeof *best);
     size_t alive = 1;
     for (size_t end = 1; end <= line->length; end++) {
-        double penalty = CUT_PRICE * pow(noise_before(&line->noise, end), 2);
+        window near = window_for(line, end > STEADY_RUNS ? end - STEADY_RUNS : 0, end);
+        double penalty = CUT_PRICE * pow(noise_in(&line->noise, near), 2);
         double least = INFINITY;
         size_t kept = 0;
         for (size_t i = 0; i < alive; i++) {
@@ -105,18 +121,22 @@ static double variance_after(const fit *line, const stretch *part, double before
 
 /* Whether the shorter side of the step is no more than the series has done before. Real noise has
  * several levels and spikes, which no standard deviation describes. */
-static bool has_precedent(const fit *line, const stretch *after) {
+static bool has_precedent(const fit *line, const stretch *after, window near) {
     double runs = fmin(length_of(after - 1), length_of(after));
     double step = after->step.value;
-    if (line->rules.doubts_last && after->first == line->length - 1) {
-        return true;
-    }
     if (runs == 1) {
         return fabs(step) < UNPRECEDENTED * fmax(line->noise.widest, line->rules.known_spike);
     }
     double share =
-        noise_share_like(&line->noise, after->first, runs == length_of(after) ? step : -step);
+        noise_share_like(&line->noise, near, runs == length_of(after) ? step : -step);
     return pow(share, runs) > SPELL_ALLOWANCE * line->rules.alpha;
+}
+
+/* Whether a young step at the end rests on a doubted value alone, or that value speaks against it. */
+static bool awaits_next_run(const fit *line, const stretch *after) {
+    double last = line->raw[line->length - 1];
+    return line->rules.doubts_last && after->end == line->length && length_of(after) <= BRIEF_RUNS &&
+           (length_of(after) == 1 || fabs(last - after[-1].level) < fabs(last - after->level));
 }
 
 /* Real noise has heavier tails than Student's, which only several runs average out. So a step with
@@ -132,14 +152,18 @@ static double weigh_step(const fit *line, stretch *after) {
     stretch *before = after - 1;
     measure_level(line, before);
     measure_level(line, after);
-    double noise = pow(noise_before(&line->noise, after->first), 2);
+    window near = window_for(line, before->first, after->first);
+    double noise = pow(noise_in(&line->noise, near), 2);
     after->step =
         (estimate){after->level - before->level,
                    noise / fmin(length_of(before), NOISE_RUNS) + variance_after(line, after, noise),
-                   noise_freedom(&line->noise, after->first)};
+                   noise_freedom(near)};
+    if (line->rules.doubts_last && length_of(after) <= BRIEF_RUNS) {
+        after->step.freedom = fmin(after->step.freedom, SINGLE_FREEDOM * length_of(after));
+    }
     double errors = fabs(after->step.value) / sqrt(after->step.variance);
     bool stays = fabs(after->step.value) >= line->rules.threshold && errors * errors > CUT_PRICE &&
-                 estimate_p(after->step) < alpha_for(line, after) && !has_precedent(line, after);
+                 estimate_p(after->step) < alpha_for(line, after) && !has_precedent(line, after, near) && !awaits_next_run(line, after);
     return stays ? INFINITY : errors;
 }
 
@@ -207,8 +231,9 @@ segmentation find_change_points(const double *values, size_t count, segmentation
     propose_cuts(&line);
     remove_weak_steps(&line);
     measure_level(&line, line.found.stretches);
-    line.found.noise = noise_before(&line.noise, count);
-    line.found.freedom = noise_freedom(&line.noise, count);
+    window near = window_for(&line, line.found.stretches[line.found.count - 1].first, count);
+    line.found.noise = noise_in(&line.noise, near);
+    line.found.freedom = noise_freedom(near);
     line.found.last = line.noise.clean[count - 1];
     noise_free(&line.noise);
     free(line.sums);

@@ -12,15 +12,11 @@
 #define SPIKE_DEVIATIONS (3 * M_SQRT2) /* three deviations of the difference of two values */
 #define ALIKE 0.6 /* of a step: nearer to the new level than to the old, with a margin */
 
-typedef struct window {
-    size_t first, end;
-} window;
-
 static size_t least_of(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static window window_before(const noise_profile *noise, size_t place) {
+window noise_window(const noise_profile *noise, size_t place) {
     return place > NOISE_RUNS ? (window){place - NOISE_RUNS, place}
                               : (window){0, least_of(NOISE_RUNS, noise->count)};
 }
@@ -41,7 +37,7 @@ static double blend(double expected, double squares, double count) {
 /* How far a value near `place` must stand from its neighbours to be a spike. The differences of
  * neighbours show that, since a step or a spike disturbs only one or two of them. */
 static double spike_height(const noise_profile *noise, const double *values, size_t place) {
-    window near = window_before(noise, least_of(place + NOISE_RUNS / 2, noise->count));
+    window near = noise_window(noise, least_of(place + NOISE_RUNS / 2, noise->count));
     double differences[NOISE_RUNS];
     size_t count = 0;
     for (size_t i = near.first + 1; i < near.end; i++) {
@@ -123,18 +119,16 @@ static double informative(window near) {
     return fmax(0, (double)(near.end - near.first) - 3);
 }
 
-double noise_before(const noise_profile *noise, size_t place) {
-    window near = window_before(noise, place);
+double noise_in(const noise_profile *noise, window near) {
     return blend(noise->expected, noise->squares[near.end] - noise->squares[near.first],
                  informative(near));
 }
 
-double noise_freedom(const noise_profile *noise, size_t place) {
-    return EXPECTED_FREEDOM + informative(window_before(noise, place));
+double noise_freedom(window near) {
+    return EXPECTED_FREEDOM + informative(near);
 }
 
-double noise_share_like(const noise_profile *noise, size_t place, double step) {
-    window near = window_before(noise, place);
+double noise_share_like(const noise_profile *noise, window near, double step) {
     double alike = 0;
     for (size_t i = near.first; i < near.end; i++) {
         alike += noise->departures[i] / step >= ALIKE;

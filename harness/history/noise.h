@@ -36,11 +36,16 @@ noise_profile noise_measure(const double *values, size_t count, double expected,
                             double known_spike, bool doubts_last);
 void noise_free(noise_profile *noise);
 
-/* These go by the NOISE_RUNS before `place`, or near the start by the first so many. */
+typedef struct window {
+    size_t first, end;
+} window;
 
-/* The standard deviation of a clean value, and how many values it rests on. */
-double noise_before(const noise_profile *noise, size_t place);
-double noise_freedom(const noise_profile *noise, size_t place);
+/* The NOISE_RUNS before `place`, or near the start the first so many. */
+window noise_window(const noise_profile *noise, size_t place);
+
+/* The standard deviation of a clean value there, and how many values it rests on. */
+double noise_in(const noise_profile *noise, window near);
+double noise_freedom(window near);
 
 /* The share of runs that departed about as far as `step`, and the same way. */
-double noise_share_like(const noise_profile *noise, size_t place, double step);
+double noise_share_like(const noise_profile *noise, window near, double step);
