@@ -10,47 +10,63 @@
 /* The console does not say how many samples there were. This is Criterion's default. */
 #define USUAL_SAMPLES 100.0
 #define NORMAL_95_PERCENT 1.96
+#define INTERVAL_WORDS 6
 
 static char *words_before(const char *line, const char *end) {
     char *start = heap_format("%.*s", (int)(end - line), line);
-    string_list words = split_words(start);
-    char *joined = join_words(&words, words.count);
-    string_list_free(&words);
+    char *joined = tidy_words(start);
     free(start);
     return joined;
 }
 
+/* The value at `place`, if the unit after it is of `*measured`; the first sets that. */
+static double value_at(const string_list *words, size_t place, metric *measured) {
+    double scale = 1;
+    metric own = metric_as_cost(metric_of_unit(words->items[place + 1], &scale));
+    *measured = place == 0 ? own : *measured;
+    return own == *measured ? number_at(words, place) * scale : NAN;
+}
+
 /* The interval becomes the deviation of samples that would have given it. The "time:" under
- * "change:" is in percent, and so is passed over. */
-static bool read_interval(const char *bracket, aggregates *given) {
+ * "change:" has no units but percent signs, and so is passed over. */
+static bool read_interval(const char *bracket, metric *measured, aggregates *given) {
     char *inside = heap_format("%.*s", (int)strcspn(bracket + 1, "]"), bracket + 1);
     string_list words = split_words(inside);
-    double error = (seconds_at(&words, 4) - seconds_at(&words, 0)) / (2 * NORMAL_95_PERCENT);
-    *given = (aggregates){.mean = seconds_at(&words, 2),
-                          .deviation = error * sqrt(USUAL_SAMPLES),
-                          .count = USUAL_SAMPLES};
+    bool is_interval = words.count >= INTERVAL_WORDS;
+    if (is_interval) {
+        double low = value_at(&words, 0, measured);
+        double error = (value_at(&words, 4, measured) - low) / (2 * NORMAL_95_PERCENT);
+        *given = (aggregates){NAN, value_at(&words, 2, measured), error * sqrt(USUAL_SAMPLES),
+                              USUAL_SAMPLES};
+    }
     string_list_free(&words);
     free(inside);
-    return !isnan(given->mean + error);
+    return is_interval;
 }
 
 void read_criterion(reading *from, const string_list *lines) {
+    char *executable = NULL;
     for (size_t i = 0; i < lines->count; i++) {
+        note_cargo_executable(lines->items[i], &executable);
         const char *mark = strstr(lines->items[i], " time:   [");
+        metric measured = METRIC_WALL_TIME;
         aggregates given;
-        if (!mark || !read_interval(strchr(mark, '['), &given)) {
+        if (!mark || !read_interval(strchr(mark, '['), &measured, &given)) {
             continue;
         }
         char *written = words_before(lines->items[i], mark);
         if (!written[0] && i > 0) { /* a long name has the line above to itself */
             free(written);
-            written = words_before(lines->items[i - 1], strchr(lines->items[i - 1], 0));
+            written = tidy_words(lines->items[i - 1]);
         }
-        char *name = distinct_name(from, written, (double)i);
-        add_wall_summary(from, name, given);
+        char *name = scoped_name(from, written, (double)i, (scope){executable});
+        if (!add_aggregates(from, name, measured, given)) {
+            leave_out(from, name, "no usable time");
+        }
         free(name);
         free(written);
     }
+    free(executable);
 }
 
 bool read_criterion_message(reading *from, const json_t *document) {

@@ -4,43 +4,89 @@
 #include <math.h>
 #include <string.h>
 
-/* As in "1.5Gi/s", "1.5G/s" or "300/s". Before 1.8.3, bytes went by 1024 without the "i". */
-static double rate_in(const char *text, bool is_bytes) {
-    static const char prefixes[] = "kMGTP";
+enum {
+    FIGURE_WORDS = 5 /* two times and the iterations */
+};
+
+/* Rows are read only once all are known, since their neighbours tell the statistics. */
+typedef struct table {
+    google_listed *listed;
+    google_row *rows;
+    size_t count;
+    string_list names;   /* which `listed` borrows */
+    string_list columns; /* the counters that the last heading names, in a table of them */
+} table;
+
+/* As in "1.5Gi/s", "2.5k", "30m" or "4.1ns"; NAN if it is no such thing. Before 1.8.3, bytes went
+ * by 1024 without the "i". */
+static double counter_in(const char *text, const char *name) {
+    static const char prefixes[] = "afpnum kMGTPE";
     char *end = NULL;
     double value = strtod(text, &end);
     const char *prefix = *end ? strchr(prefixes, *end == 'K' ? 'k' : *end) : NULL;
-    return prefix ? value * pow(is_bytes ? 1024 : 1000, (double)(prefix - prefixes + 1)) : value;
+    const char *rest = end + (prefix != NULL);
+    bool is_binary = *rest == 'i' || strcmp(name, "bytes_per_second") == 0;
+    rest += *rest == 'i';
+    if (end == text || (*rest && strcmp(rest, "s") != 0 && strcmp(rest, "/s") != 0)) {
+        return NAN;
+    }
+    double power = prefix ? (double)(prefix - strchr(prefixes, ' ')) : 0;
+    return value * pow(is_binary ? 1024 : 1000, power);
 }
 
-static double rate_among(const string_list *words, size_t first) {
-    double rate = 0;
-    for (size_t i = first; i < words->count; i++) {
-        const char *word = words->items[i];
-        bool is_bytes = starts_with(word, "bytes_per_second=");
-        if (starts_with(word, "items_per_second=") || (is_bytes && rate == 0)) {
-            rate = rate_in(strchr(word, '=') + 1, is_bytes);
+/* A label may follow the counters, and is passed over. */
+static void read_counters(google_row *row, const string_list *words, size_t first,
+                          const string_list *columns) {
+    for (size_t at = first; at < words->count; at++) {
+        const char *word = words->items[at];
+        const char *sign = strrchr(word, '=');
+        if (sign && sign > word) {
+            char *name = heap_format("%.*s", (int)(sign - word), word);
+            if (!isnan(counter_in(sign + 1, name)) || strstr(sign, "nan")) {
+                google_take_counter(row, name, counter_in(sign + 1, name));
+            }
+            free(name);
+        } else if (at - first < columns->count) {
+            const char *name = columns->items[at - first];
+            google_take_counter(row, name, counter_in(word, name));
         }
     }
-    return rate;
 }
 
 /* A template's name may hold spaces, so the figures are found by their shape. */
-static void read_row(reading *from, const string_list *words) {
-    for (size_t at = 1; at + 4 < words->count; at++) {
-        google_row row = {.repetitions = number_at(words, at + 4)};
+static void read_row(table *found, const string_list *words) {
+    for (size_t at = 1; at + FIGURE_WORDS <= words->count; at++) {
+        double count = number_at(words, at + FIGURE_WORDS - 1);
+        google_row row = {.iterations = count, .repetitions = count};
         row.values[METRIC_WALL_TIME] = seconds_at(words, at);
         row.values[METRIC_CPU_TIME] = seconds_at(words, at + 2);
-        if (!isnan(row.values[METRIC_WALL_TIME] + row.values[METRIC_CPU_TIME] + row.repetitions)) {
+        if (!isnan(row.values[METRIC_WALL_TIME] + row.values[METRIC_CPU_TIME] + count)) {
+            read_counters(&row, words, at + FIGURE_WORDS, &found->columns);
             char *name = join_words(words, at);
-            row.name = name;
-            row.aggregate = google_cut_aggregate(name);
-            row.values[METRIC_RATE] = rate_among(words, at + 5);
-            google_add_row(from, &row);
-            free(name);
+            string_list_take(&found->names, name);
+            found->listed = heap_grow(found->listed, found->count, sizeof *found->listed);
+            found->rows = heap_grow(found->rows, found->count, sizeof *found->rows);
+            found->listed[found->count] = (google_listed){name, count};
+            found->rows[found->count++] = row;
             return;
         }
     }
+}
+
+static void add_rows(reading *from, table *found) {
+    google_find_statistics(found->listed, found->count);
+    for (size_t i = 0; i < found->count; i++) {
+        char *name = google_benchmark_of(&found->listed[i]);
+        found->rows[i].name = name;
+        found->rows[i].aggregate = found->listed[i].statistic;
+        google_add_row(from, &found->rows[i]);
+        google_correct(from->sweep, &found->listed[i]);
+        free(name);
+    }
+    free(found->listed);
+    free(found->rows);
+    string_list_free(&found->names);
+    string_list_free(&found->columns);
 }
 
 static bool read_trouble(reading *from, const char *line, const char *mark,
@@ -74,18 +120,23 @@ static void read_context(timings *sweep, const string_list *lines, size_t at) {
 }
 
 void read_google_console(reading *from, const string_list *lines) {
+    table found = {0};
     bool in_table = false;
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
         if (starts_with(line, "Run on (")) {
             read_context(from->sweep, lines, i);
         } else if (starts_with(line, "Benchmark ") && strstr(line, " Iterations")) {
+            const char *columns = strstr(line, " Iterations") + strlen(" Iterations");
+            string_list_free(&found.columns);
+            found.columns = split_words(strstr(columns, "UserCounters...") ? "" : columns);
             in_table = true;
         } else if (in_table && !read_trouble(from, line, " ERROR OCCURRED: '", add_failure) &&
                    !read_trouble(from, line, " SKIPPED: '", leave_out)) {
             string_list words = split_words(line);
-            read_row(from, &words);
+            read_row(&found, &words);
             string_list_free(&words);
         }
     }
+    add_rows(from, &found);
 }

@@ -57,9 +57,6 @@ static double value_of(const json_t *row, size_t run, metric measured) {
     if (json_is_object(entry)) {
         return figure_in(json_object_get(entry, version_2_keys[measured]), "value");
     }
-    if (measured == METRIC_PEAK_MEMORY) {
-        return json_number_value(json_array_get(json_object_get(row, "memory_usage_byte"), run));
-    }
     return measured == METRIC_WALL_TIME && json_is_number(entry) ? json_number_value(entry) : NAN;
 }
 
@@ -109,6 +106,34 @@ static void read_row(reading *from, const json_t *row, const char *name) {
     }
 }
 
+/* Version 1 asks the system for the peak of all the commands that it has run so far. So a value
+ * that only repeats `*earlier_peak` says nothing of this command. */
+static void read_memory(reading *from, const json_t *row, const char *name, double *earlier_peak) {
+    const json_t *values = json_object_get(row, "memory_usage_byte");
+    const timing *time = timings_find(from->sweep, name, METRIC_WALL_TIME);
+    const char *workload = time ? time->workload : NULL;
+    bool has_time = time != NULL;
+    int usual = usual_status(row);
+    double peak = *earlier_peak;
+    for (size_t run = 0; run < json_array_size(values); run++) {
+        double value = json_number_value(json_array_get(values, run));
+        peak = fmax(peak, value);
+        if (has_time && value > 0 && value != *earlier_peak && status_of(row, run) == usual) {
+            timing *item = add_figure(from, name, METRIC_PEAK_MEMORY, value);
+            if (item) {
+                keep_text(&item->workload, workload);
+            }
+        }
+    }
+    if (has_time && values && peak > 0 && !timings_find(from->sweep, name, METRIC_PEAK_MEMORY)) {
+        add_warning(
+            from, name,
+            "its peak memory is not counted, since hyperfine 1 repeats an earlier command's; "
+            "give it a hyperfine run of its own");
+    }
+    *earlier_peak = peak;
+}
+
 static const char *title_of(const json_t *row) {
     return member_text(row, member_text(row, "name") ? "name" : "command");
 }
@@ -152,10 +177,12 @@ bool read_hyperfine(reading *from, const json_t *document) {
         }
         json_object_set_new(is_shared, title, json_boolean(json_object_get(is_shared, title)));
     }
+    double peak = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         char *name = name_of(from, row, i, json_is_true(json_object_get(is_shared, title_of(row))));
         read_row(from, row, name);
+        read_memory(from, row, name, &peak);
         keep_command(from, row, name);
         free(name);
     }

@@ -10,8 +10,35 @@ static bool is_usable(double value) {
     return value > 1e-30 && value < 1e30;
 }
 
+static bool is_value_of(metric measured, double value) {
+    return is_usable(value) || (value == 0 && !metric_is_built_in(measured));
+}
+
+static bool has_room_for(reading *from, metric measured) {
+    size_t at = 0;
+    while (at < from->metric_count && at < MOST_METRICS && from->metrics[at] != measured) {
+        at++;
+    }
+    if (at < MOST_METRICS) {
+        from->metrics[at] = measured;
+    }
+    from->metric_count += at == from->metric_count;
+    return at < MOST_METRICS;
+}
+
+/* The history and the JSON know a metric by its name, which a counter and a unit may share. */
+static bool can_hold(reading *from, const char *name, metric measured) {
+    bool is_clear = has_room_for(from, measured);
+    const timing *other = NULL;
+    for (size_t i = 0; is_clear && (other = timings_nth(from->sweep, name, i)); i++) {
+        is_clear = other->metric == measured ||
+                   strcmp(metric_name(other->metric), metric_name(measured)) != 0;
+    }
+    return is_clear;
+}
+
 timing *add_repetition(reading *from, const char *name, metric measured, double value) {
-    if (!is_usable(value) && (value != 0 || metric_is_built_in(measured))) {
+    if (!is_value_of(measured, value) || !can_hold(from, name, measured)) {
         return NULL;
     }
     from->usable++;
@@ -22,8 +49,8 @@ timing *add_repetition(reading *from, const char *name, metric measured, double 
 }
 
 timing *add_aggregates(reading *from, const char *name, metric measured, aggregates given) {
-    bool has_centre = is_usable(given.median) || is_usable(given.mean);
-    if (!has_centre && !timings_find(from->sweep, name, measured)) {
+    bool has_centre = is_value_of(measured, given.median) || is_value_of(measured, given.mean);
+    if (has_centre ? !can_hold(from, name, measured) : !timings_find(from->sweep, name, measured)) {
         return NULL;
     }
     from->usable += has_centre;
@@ -34,6 +61,17 @@ timing *add_aggregates(reading *from, const char *name, metric measured, aggrega
     if (is_usable(given.deviation)) {
         kept->deviation = given.deviation;
         kept->count = given.count >= 2 && given.count < 1e9 ? given.count : 2;
+    }
+    return item;
+}
+
+timing *add_figure(reading *from, const char *name, metric measured, double value) {
+    timing *item = add_repetition(from, name, measured, value);
+    if (!item && from->metric_count <= MOST_METRICS) {
+        char *why = heap_format("a value of its %s is not a number %s", metric_name(measured),
+                                metric_is_built_in(measured) ? "above 0" : "of 0 or more");
+        leave_out(from, name, why);
+        free(why);
     }
     return item;
 }
@@ -51,9 +89,9 @@ static void set_member(json_t **object, const char *key, json_t *value) {
 
 void add_warning(reading *from, const char *name, const char *what) {
     char *line = heap_format("%s: %s", name, what);
-    if (!json_object_get(from->sweep->warned, line)) {
-        set_member(&from->sweep->warned, line, json_true());
-        string_list_add(&from->sweep->warnings, line);
+    if (!json_object_get(from->file->warned, line)) {
+        set_member(&from->file->warned, line, json_true());
+        string_list_add(&from->file->warnings, line);
     }
     free(line);
 }
@@ -67,20 +105,6 @@ void leave_out(reading *from, const char *name, const char *why) {
 void add_failure(reading *from, const char *name, const char *message) {
     leave_out(from, name, message);
     timings_add_failure(from->sweep, name, message);
-}
-
-char *distinct_name(reading *from, const char *name, double identity) {
-    if (!json_object_get(from->namesakes, name)) {
-        set_member(&from->namesakes, name, json_object());
-    }
-    json_t *known = json_object_get(from->namesakes, name);
-    char *key = heap_format("%zu %a", from->documents, identity);
-    if (!json_object_get(known, key)) {
-        json_object_set_new(known, key, json_integer((json_int_t)json_object_size(known) + 1));
-    }
-    long long place = json_integer_value(json_object_get(known, key));
-    free(key);
-    return place == 1 ? heap_copy(name) : heap_format("%s #%lld", name, place);
 }
 
 void keep_text(char **field, const char *text) {
@@ -106,6 +130,11 @@ void keep_cpus(timings *sweep, double cpus) {
     sweep->cpus = cpus >= 1 && cpus < 1e6 ? (int)cpus : sweep->cpus;
 }
 
+double member_figure(const json_t *object, const char *key) {
+    double value = member_number(object, key);
+    return !isnan(value) || parse_real(member_or_empty(object, key), &value) ? value : NAN;
+}
+
 string_list split_words(const char *line) {
     string_list words = {0};
     while (*(line += strspn(line, " \t"))) {
@@ -122,6 +151,13 @@ char *join_words(const string_list *words, size_t count) {
         spar_printf(&joined, "%s%s", i ? " " : "", words->items[i]);
     }
     return text_release(&joined);
+}
+
+char *tidy_words(const char *text) {
+    string_list words = split_words(text);
+    char *joined = join_words(&words, words.count);
+    string_list_free(&words);
+    return joined;
 }
 
 double number_at(const string_list *words, size_t place) {

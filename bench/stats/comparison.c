@@ -210,7 +210,7 @@ static void judge_pairs(pairing *pairs, size_t count) {
 
 /* Turns the change in the logarithm into one of cost, for the same work on both sides. */
 static pairing for_equal_work(pairing pair, const timing *older, const timing *newer) {
-    double factor = work_factor(older->work, newer->work);
+    double factor = work_factor(newer->name, older->work, newer->work);
     pair.old_value *= factor;
     pair.change.value = gauge_signed(&pair.judged->gauge, pair.change.value - log(factor));
     pair.judged->note = factor == 1 ? NULL : "the old time is scaled to the new work an iteration";

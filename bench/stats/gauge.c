@@ -49,7 +49,8 @@ static gauge usual_gauge(metric measured, double threshold_percent) {
                                         [MEASURES_RATE] = BETTER_HIGHER,
                                         [MEASURES_SIZE] = BETTER_LOWER,
                                         [MEASURES_OTHER] = BETTER_UNKNOWN};
-    return (gauge){measured, natural[metric_kind_of(measured)], log_threshold(threshold_percent),
+    direction better = metric_is_cost(measured) ? BETTER_LOWER : natural[metric_kind_of(measured)];
+    return (gauge){measured, better, log_threshold(threshold_percent),
                    .is_watched = measured != METRIC_CPU_TIME && measured != METRIC_RATE &&
                                  !metric_is_counter(measured)};
 }

@@ -8,12 +8,18 @@
 #include <strings.h>
 
 #define BYTES "bytes"
-#define BYTE_RATE "bytes/s"
+
+typedef enum metric_role {
+    ROLE_FIGURE,
+    ROLE_COUNTER,
+    ROLE_COST,
+    ROLES,
+} metric_role;
 
 typedef struct metric_facts {
     const char *name;
     metric_kind kind;
-    bool is_counter;
+    metric_role role;
 } metric_facts;
 
 static const metric_facts BUILT_IN[METRICS] = {
@@ -28,7 +34,7 @@ static const metric_facts BUILT_IN[METRICS] = {
 static struct {
     metric_facts *items;
     size_t count;
-    json_t *places[2]; /* by name, for figures and for counters */
+    json_t *places[ROLES]; /* by name */
 } own;
 
 static const metric_facts *facts_of(metric measured) {
@@ -39,10 +45,29 @@ double seconds_per(const char *unit) {
     static const struct {
         const char *name;
         double seconds;
-    } units[] = {{"ps", 1e-12},     {"ns", 1e-9}, {"us", 1e-6}, {"\u00B5s", 1e-6},
-                 {"\u03BCs", 1e-6}, {"ms", 1e-3}, {"s", 1},     {"m", 60}};
+    } units[] = {{"ps", 1e-12},
+                 {"ns", 1e-9},
+                 {"us", 1e-6},
+                 {"\u00B5s", 1e-6},
+                 {"\u03BCs", 1e-6},
+                 {"ms", 1e-3},
+                 {"s", 1},
+                 {"m", 60},
+                 {"min", 60},
+                 {"nsec", 1e-9},
+                 {"usec", 1e-6},
+                 {"msec", 1e-3},
+                 {"sec", 1},
+                 {"secs", 1},
+                 {"second", 1},
+                 {"nanoseconds", 1e-9},
+                 {"microseconds", 1e-6},
+                 {"milliseconds", 1e-3},
+                 {"seconds", 1},
+                 {"minutes", 60}};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strcmp(unit, units[i].name) == 0) {
+        /* Only a word is the same in capitals: "Ms" and "M" are not "ms" and "m". */
+        if ((strlen(unit) > 3 ? strcasecmp : strcmp)(unit, units[i].name) == 0) {
             return units[i].seconds;
         }
     }
@@ -54,8 +79,9 @@ static double bytes_per(const char *unit) {
     static const struct {
         const char *name;
         double bytes;
-    } units[] = {{"B", 1},    {"byte", 1},     {BYTES, 1},      {"kB", 1e3},    {"MB", 1e6},
-                 {"GB", 1e9}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}};
+    } units[] = {{"B", 1},        {"byte", 1},        {BYTES, 1},         {"kB", 1e3},
+                 {"MB", 1e6},     {"GB", 1e9},        {"KiB", 0x1p10},    {"MiB", 0x1p20},
+                 {"GiB", 0x1p30}, {"kilobytes", 1e3}, {"megabytes", 1e6}, {"gigabytes", 1e9}};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (strcasecmp(unit, units[i].name) == 0) {
             return units[i].bytes;
@@ -64,20 +90,25 @@ static double bytes_per(const char *unit) {
     return NAN;
 }
 
-/* How long the name is without an ending that means "a second"; its whole length if it has none. */
-static size_t length_before_rate(const char *name) {
-    static const char *const endings[] = {"/s", "/sec", "/second", "_per_sec", "_per_second"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (ends_with(name, endings[i])) {
-            return strlen(name) - strlen(endings[i]);
-        }
+/* The time below the line, as the millisecond of "ops/ms"; NAN if there is none. */
+static double period_of(const char *unit) {
+    const char *slash = strrchr(unit, '/');
+    return slash ? seconds_per(slash + 1) : NAN;
+}
+
+static bool is_rate(const char *name) {
+    static const char *const words[] = {"fps", "qps", "rps", "tps", "iops", "Hz"};
+    bool is_one = false;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        is_one |= strcasecmp(name, words[i]) == 0;
     }
-    return strlen(name);
+    return is_one || !isnan(period_of(name)) || ends_with(name, "_per_sec") ||
+           ends_with(name, "_per_second");
 }
 
 /* It goes by the last word above the line, as "ns" in p99-ns/op. */
 static metric_kind kind_by_name(const char *name) {
-    if (name[length_before_rate(name)]) {
+    if (is_rate(name)) {
         return MEASURES_RATE;
     }
     char *above = heap_format("%.*s", (int)strcspn(name, "/"), name);
@@ -93,13 +124,17 @@ static metric_kind kind_by_name(const char *name) {
     return kind;
 }
 
-static metric own_metric(const char *name, bool is_counter) {
-    json_t **places = &own.places[is_counter];
+bool unit_is_known(const char *unit) {
+    return kind_by_name(unit) != MEASURES_OTHER;
+}
+
+static metric own_metric(const char *name, metric_role role) {
+    json_t **places = &own.places[role];
     if (!json_object_get(*places, name)) {
         *places = *places ? *places : json_object();
         json_object_set_new_nocheck(*places, name, json_integer((json_int_t)own.count));
         own.items = heap_grow(own.items, own.count, sizeof *own.items);
-        own.items[own.count++] = (metric_facts){heap_copy(name), kind_by_name(name), is_counter};
+        own.items[own.count++] = (metric_facts){heap_copy(name), kind_by_name(name), role};
     }
     return METRICS + (metric)json_integer_value(json_object_get(*places, name));
 }
@@ -115,27 +150,51 @@ static metric built_in_named(const char *name) {
 
 metric metric_named(const char *name) {
     metric known = built_in_named(name);
-    return known < METRICS ? known : own_metric(name, false);
+    return known < METRICS ? known : own_metric(name, ROLE_FIGURE);
+}
+
+static metric metric_of_rate(const char *amount, double period, double *scale) {
+    double bytes = bytes_per(amount);
+    char *name = heap_format("%s/s", isnan(bytes) ? amount : BYTES);
+    metric rate = metric_named(name);
+    free(name);
+    *scale = (isnan(bytes) ? 1 : bytes) / period;
+    return rate;
+}
+
+static metric metric_of_amount(const char *amount, double *scale) {
+    double seconds = seconds_per(amount);
+    double bytes = bytes_per(amount);
+    *scale = !isnan(seconds) ? seconds : !isnan(bytes) ? bytes : 1;
+    return !isnan(seconds) ? METRIC_WALL_TIME : metric_named(isnan(bytes) ? amount : BYTES);
 }
 
 metric metric_of_unit(const char *unit, double *scale) {
-    char *amount = heap_format("%.*s", (int)length_before_rate(unit), unit);
-    bool is_rate = unit[strlen(amount)] != '\0';
-    double seconds = seconds_per(unit);
-    double bytes = bytes_per(amount);
-    free(amount);
-    *scale = !isnan(seconds) ? seconds : !isnan(bytes) ? bytes : 1;
-    return !isnan(seconds) ? METRIC_WALL_TIME
-           : isnan(bytes)  ? metric_named(unit)
-                           : own_metric(is_rate ? BYTE_RATE : BYTES, false);
+    const char *slash = strrchr(unit, '/');
+    char *above = heap_format("%.*s", slash ? (int)(slash - unit) : 0, unit);
+    bool is_time_of_one =
+        !isnan(seconds_per(above)) && (ends_with(unit, "/op") || ends_with(unit, "/iter"));
+    metric measured = isnan(period_of(unit))
+                          ? metric_of_amount(is_time_of_one ? above : unit, scale)
+                          : metric_of_rate(above, period_of(unit), scale);
+    free(above);
+    return measured;
 }
 
 /* Names are keys in the JSON and the history, so a counter cannot share one that is built in. */
 metric metric_of_counter(const char *name) {
     char *distinct = heap_format("%s%s", name, built_in_named(name) < METRICS ? " counter" : "");
-    metric counter = own_metric(distinct, true);
+    metric counter = own_metric(distinct, ROLE_COUNTER);
     free(distinct);
     return counter;
+}
+
+metric metric_as_cost(metric measured) {
+    metric_kind kind = metric_kind_of(measured);
+    bool is_already = kind == MEASURES_TIME || kind == MEASURES_SIZE;
+    return is_already || metric_is_built_in(measured)
+               ? measured
+               : own_metric(metric_name(measured), ROLE_COST);
 }
 
 const char *metric_name(metric measured) {
@@ -147,7 +206,11 @@ metric_kind metric_kind_of(metric measured) {
 }
 
 bool metric_is_counter(metric measured) {
-    return facts_of(measured)->is_counter;
+    return facts_of(measured)->role == ROLE_COUNTER;
+}
+
+bool metric_is_cost(metric measured) {
+    return facts_of(measured)->role == ROLE_COST;
 }
 
 bool metric_answers_to(metric measured, const char *word) {
@@ -155,7 +218,8 @@ bool metric_answers_to(metric measured, const char *word) {
         return metric_of_counter(word) == measured || strcmp(word, metric_name(measured)) == 0;
     }
     return strcmp(word, "time") == 0 ? measured == METRIC_WALL_TIME
-                                     : metric_of_unit(word, &(double){0}) == measured;
+                                     : strcmp(metric_name(metric_of_unit(word, &(double){0})),
+                                              metric_name(measured)) == 0;
 }
 
 int metric_order(metric a, metric b) {
@@ -164,7 +228,8 @@ int metric_order(metric a, metric b) {
     }
     int order = metric_is_counter(a) - metric_is_counter(b);
     order = order ? order : (int)metric_kind_of(a) - (int)metric_kind_of(b);
-    return order ? order : strcmp(metric_name(a), metric_name(b));
+    order = order ? order : strcmp(metric_name(a), metric_name(b));
+    return order ? order : metric_is_cost(a) - metric_is_cost(b);
 }
 
 /* In full, since a rule may allow no change at all. */

@@ -28,16 +28,21 @@ typedef enum metric_kind {
 /* The one that metric_name calls so; or a new one. */
 metric metric_named(const char *name);
 
-/* For a figure that a project prints. Any time is the wall time, a size is "bytes", and a size a
- * second is "bytes/s"; `*scale` converts the value. Any other unit is a metric of that name. */
+/* For a figure that a project prints. A time, or a time an iteration, is the wall time. A size is
+ * "bytes", and a rate is so much a second, as "bytes/s" or "ops/s"; `*scale` converts the value.
+ * Any other unit is a metric of that name. */
 metric metric_of_unit(const char *unit, double *scale);
 
 /* For a figure that comes along with a time, whether or not anyone cares about it. */
 metric metric_of_counter(const char *name);
 
+/* For a figure of which a tool says that less is better, whatever its unit suggests. */
+metric metric_as_cost(metric measured);
+
 const char *metric_name(metric measured);
 metric_kind metric_kind_of(metric measured);
 bool metric_is_counter(metric measured);
+bool metric_is_cost(metric measured); /* only by metric_as_cost, and not by its kind */
 
 static inline bool metric_is_built_in(metric measured) {
     return measured < METRICS;
@@ -48,6 +53,9 @@ bool metric_answers_to(metric measured, const char *word);
 
 /* A benchmark is listed under the first that it has in this order, its leading metric. */
 int metric_order(metric a, metric b);
+
+/* Whether it is of a time, a rate or a size. */
+bool unit_is_known(const char *unit);
 
 /* NAN for what is not a unit of time. */
 double seconds_per(const char *unit);

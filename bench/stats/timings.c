@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The work is a rate times a time, and a console rounds each to three digits: 1% at worst. */
-#define WORK_ROUNDING 0.03
-
 const timing *timings_nth(const timings *sweep, const char *name, size_t place) {
     const json_t *found = json_array_get(json_object_get(sweep->index, name), place);
     return found ? &sweep->items[json_integer_value(found)] : NULL;
@@ -54,13 +51,21 @@ timing *timings_add_value(timings *sweep, const char *name, metric measured, dou
     return item;
 }
 
-void timings_add_median(timings *sweep, const char *name, const timing *measured) {
-    timing *item = timings_add_value(sweep, name, measured->metric, timing_median(measured));
-    heap_replace(&item->command, measured->command);
+static void keep_conditions(timing *item, const timing *measured) {
     if (!item->workload) {
         heap_replace(&item->workload, measured->workload);
     }
+    if (!item->scope.name && measured->scope.name) {
+        item->scope = measured->scope;
+        item->scope.name = heap_copy(measured->scope.name);
+    }
     timing_keep_work(item, measured->work);
+}
+
+void timings_add_median(timings *sweep, const char *name, const timing *measured) {
+    timing *item = timings_add_value(sweep, name, measured->metric, timing_median(measured));
+    heap_replace(&item->command, measured->command);
+    keep_conditions(item, measured);
 }
 
 void timings_add_failure(timings *sweep, const char *name, const char *message) {
@@ -84,6 +89,38 @@ void timings_add_failures(timings *sweep, const timings *more) {
     }
 }
 
+void timings_add_correction(timings *sweep, correction added) {
+    added.old_name = heap_copy(added.old_name);
+    added.name = added.name ? heap_copy(added.name) : NULL;
+    sweep->corrections = heap_grow(sweep->corrections, sweep->correction_count, sizeof added);
+    sweep->corrections[sweep->correction_count++] = added;
+}
+
+/* The members keep their order. */
+static void rename_keys(json_t **object, const json_t *names) {
+    json_t *renamed = *object ? json_object() : NULL;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(*object, key, value) {
+        const char *name = json_string_value(json_object_get(names, key));
+        json_object_set_nocheck(renamed, name ? name : key, value);
+    }
+    json_decref(*object);
+    *object = renamed;
+}
+
+void timings_rename(timings *sweep, const json_t *names) {
+    for (size_t at = 0; at < sweep->count; at++) {
+        timing *item = &sweep->items[at];
+        const char *name = json_string_value(json_object_get(names, item->name));
+        if (name) {
+            heap_replace(&item->name, name);
+        }
+    }
+    rename_keys(&sweep->index, names);
+    rename_keys(&sweep->failures, names);
+}
+
 const timing *timings_lead(const timings *sweep, const char *name) {
     return timings_nth(sweep, name, 0);
 }
@@ -97,9 +134,15 @@ static void free_run(timings *sweep) {
         free(sweep->items[i].name);
         free(sweep->items[i].workload);
         free(sweep->items[i].command);
+        free(sweep->items[i].scope.name);
         free(sweep->items[i].repetitions);
     }
     free(sweep->items);
+    for (size_t i = 0; i < sweep->correction_count; i++) {
+        free(sweep->corrections[i].old_name);
+        free(sweep->corrections[i].name);
+    }
+    free(sweep->corrections);
     free(sweep->host);
     free(sweep->cpu);
     free(sweep->isa);
@@ -123,10 +166,7 @@ static void add_processes(timings *sweep, const timing *measured) {
         item->repetitions = heap_grow(item->repetitions, item->count, sizeof each);
         item->repetitions[item->count++] = each;
     }
-    if (!item->workload) {
-        heap_replace(&item->workload, measured->workload);
-    }
-    timing_keep_work(item, measured->work);
+    keep_conditions(item, measured);
 }
 
 void timings_merge(timings *sweep, timings *more) {
@@ -152,16 +192,11 @@ void timings_free(timings *sweep) {
     *sweep = (timings){0};
 }
 
-void timing_keep_work(timing *measured, double work) {
+void timing_keep_work(timing *measured, work_done work) {
     bool grows = measured->metric <= METRIC_INSTRUCTIONS && !workload_is_digest(measured->workload);
-    if (grows && measured->work == 0 && work > 1e-15 && work < 1e15) {
+    if (grows && measured->work.amount == 0 && work.amount > 1e-15 && work.amount < 1e15) {
         measured->work = work;
     }
-}
-
-double work_factor(double old_work, double new_work) {
-    bool differs = old_work > 0 && new_work > 0 && fabs(log(new_work / old_work)) > WORK_ROUNDING;
-    return differs ? new_work / old_work : 1;
 }
 
 bool timing_exits_badly(const timing *measured) {

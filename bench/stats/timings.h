@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "base/json/json.h"
 #include "bench/stats/metric.h"
+#include "bench/stats/work.h"
 
 /* A workload is the digest of what was timed, or one of these conditions, which start with a mark
  * that no digest has. Values under different workloads cannot be compared. */
@@ -24,17 +25,35 @@ typedef struct aggregates {
     double median, mean, deviation, count;
 } aggregates;
 
+/* What tells benchmarks of one name apart: a Go package, a test case, or an executable. */
+typedef struct scope {
+    char *name;       /* or NULL */
+    bool is_binding;  /* the same name in another scope is always another benchmark */
+    bool is_repeated; /* the file holds several runs of it */
+    int place;        /* among those of its name in the file, from 1 */
+} scope;
+
 /* One metric of one benchmark. */
 typedef struct timing {
     char *name;
     metric metric;
     char *workload; /* or NULL */
-    double work;    /* the items or bytes in one iteration; 0 if unknown */
-    char *command;  /* what a tool ran, if the benchmark goes by another name; or NULL */
+    work_done work;
+    scope scope;
+    char *command; /* what a tool ran, if the benchmark goes by another name; or NULL */
     repetition *repetitions;
     size_t count;
     aggregates aggregates;
 } timing;
+
+/* A figure that earlier releases read otherwise, and so stored in another series. */
+typedef struct correction {
+    char *old_name;
+    metric old_metric;
+    char *name; /* NULL if it is no benchmark at all */
+    metric metric;
+    double factor; /* from the stored values to today's */
+} correction;
 
 /* It owns its strings, any of which may be NULL. Start from {0}. */
 typedef struct timings {
@@ -46,8 +65,9 @@ typedef struct timings {
     int64_t date;       /* 0 if unknown */
     char *unclear_date; /* what the file gives, if that could be read in several ways or none */
     int processes;
-    bool took_turns; /* its nth process for a benchmark ran next to the other side's nth */
-    bool is_counted; /* its instructions are exact counts, of which one is enough */
+    bool only_failures; /* the last file was refused only because all its benchmarks failed */
+    bool took_turns;    /* its nth process for a benchmark ran next to the other side's nth */
+    bool is_counted;    /* its instructions are exact counts, of which one is enough */
     int counting;  /* which of spar's ways of counting gave them; 0 for the first, or another tool's
                     */
     timing *items; /* each has at least one usable time */
@@ -56,9 +76,10 @@ typedef struct timings {
     string_list warnings; /* of what was skipped, failed or is doubtful */
     json_t *warned;       /* the same, as a set */
     json_t *failures;     /* from the name of a benchmark that failed to its message */
-    bool only_failures;   /* the last file was refused only because all its benchmarks failed */
     struct timings *runs; /* of a file that holds a whole history; none of them holds one */
     size_t run_count;
+    correction *corrections;
+    size_t correction_count;
 } timings;
 
 const timing *timings_find(const timings *sweep, const char *name, metric measured);
@@ -80,6 +101,16 @@ void timings_merge(timings *sweep, timings *more);
 void timings_add_failure(timings *sweep, const char *name, const char *message);
 void timings_add_failures(timings *sweep, const timings *more);
 
+/* Copies the names. */
+void timings_add_correction(timings *sweep, correction added);
+
+/* `names` is an object from old names to new ones, which no other benchmark of the sweep has. */
+void timings_rename(timings *sweep, const json_t *names);
+
+/* Whether a row of Google Benchmark's JSON has a key of this name for something other than a
+ * counter. */
+bool is_row_key(const char *key);
+
 /* As Google Benchmark's JSON, in which each process is a repetition. */
 json_t *timings_to_json(const timings *sweep);
 
@@ -96,11 +127,7 @@ void timings_free(timings *sweep);
 double *timing_by_process(const timing *measured, size_t *processes);
 
 /* Keeps the first usable amount, for a metric that grows with the work. */
-void timing_keep_work(timing *measured, double work);
-
-/* What a value for `old_work` is multiplied by to stand for `new_work`: 1 if either is unknown, or
- * if they are the same but for rounding. */
-double work_factor(double old_work, double new_work);
+void timing_keep_work(timing *measured, work_done work);
 
 /* Whether it is of a command whose usual exit status is not 0. */
 bool timing_exits_badly(const timing *measured);

@@ -3,6 +3,8 @@
 
 #include "bench/stats/date.h"
 
+#include <string.h>
+
 static json_t *context_json(const timings *sweep) {
     return json_pack("{ss so so si so so so so so si}", "date", format_date(sweep->date).text,
                      "host_name", json_text(sweep->host), "executable", json_text(sweep->program),
@@ -19,7 +21,60 @@ static json_t *row_head(const char *name, size_t family) {
                      json_text(name), "run_type", "iteration");
 }
 
-static json_t *row_json(const timings *sweep, const timing *wall, size_t family, size_t index) {
+bool is_row_key(const char *key) {
+    static const char *const keys[] = {"name",
+                                       "family_index",
+                                       "per_family_instance_index",
+                                       "run_name",
+                                       "run_type",
+                                       "repetitions",
+                                       "repetition_index",
+                                       "threads",
+                                       "aggregate_name",
+                                       "aggregate_unit",
+                                       "error_occurred",
+                                       "error_message",
+                                       "skipped",
+                                       "skip_message",
+                                       "iterations",
+                                       "real_time",
+                                       "cpu_time",
+                                       "time_unit",
+                                       "cpu_coefficient",
+                                       "real_coefficient",
+                                       "big_o",
+                                       "rms",
+                                       "label",
+                                       "INSTRUCTIONS",
+                                       "max_bytes_used",
+                                       "items_per_second",
+                                       "bytes_per_second"};
+    bool is_known = starts_with(key, "spar_");
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        is_known |= strcmp(key, keys[i]) == 0;
+    }
+    return is_known;
+}
+
+/* A counter stands where Google Benchmark puts one, if it can. */
+static void add_own_value(json_t *row, metric measured, double value) {
+    const char *name = metric_name(measured);
+    const char *role = metric_is_counter(measured) ? "counter"
+                       : metric_is_cost(measured)  ? "cost"
+                                                   : NULL;
+    if (metric_is_counter(measured) && !is_row_key(name) &&
+        json_object_set_new(row, name, json_real(value)) == 0) {
+        return;
+    }
+    if (!json_object_get(row, "spar_metrics")) {
+        json_object_set_new(row, "spar_metrics", json_array());
+    }
+    json_array_append_new(
+        json_object_get(row, "spar_metrics"),
+        json_pack("{so sf ss*}", "metric", json_text(name), "value", value, "role", role));
+}
+
+static void add_value(json_t *row, metric measured, double value) {
     static const struct {
         const char *key;
         double scale;
@@ -28,34 +83,57 @@ static json_t *row_json(const timings *sweep, const timing *wall, size_t family,
                           [METRIC_INSTRUCTIONS] = {"INSTRUCTIONS", 1},
                           [METRIC_PEAK_MEMORY] = {"max_bytes_used", 1},
                           [METRIC_RATE] = {"items_per_second", 1}};
-    json_t *row = row_head(wall->name, family);
+    if (metric_is_built_in(measured)) {
+        json_object_set_new(row, columns[measured].key, json_real(value * columns[measured].scale));
+    } else {
+        add_own_value(row, measured, value);
+    }
+}
+
+static json_t *row_json(const timings *sweep, const timing *lead, size_t family, size_t index) {
+    json_t *row = row_head(lead->name, family);
     json_object_update_new(row,
-                           json_pack("{sI sI si ss si}", "repetitions", (json_int_t)wall->count,
+                           json_pack("{sI sI si ss si si}", "repetitions", (json_int_t)lead->count,
                                      "repetition_index", (json_int_t)index, "iterations", 1,
-                                     "time_unit", "ns", "cpu_time", 0));
-    for (metric each = 0; each < METRICS; each++) {
-        const timing *measured = timings_find(sweep, wall->name, each);
-        if (measured && index < measured->count) {
-            json_object_set_new(
-                row, columns[each].key,
-                json_real(measured->repetitions[index].value * columns[each].scale));
+                                     "time_unit", "ns", "real_time", 0, "cpu_time", 0));
+    const timing *measured = NULL;
+    for (size_t place = 0; (measured = timings_nth(sweep, lead->name, place)); place++) {
+        if (index < measured->count) {
+            add_value(row, measured->metric, measured->repetitions[index].value);
         }
     }
-    json_object_set_new(row, "spar_work", json_real(wall->work));
-    if (wall->workload) {
-        json_object_set_new(row, "spar_workload", json_text(wall->workload));
+    json_object_set_new(row, "spar_work", json_real(lead->work.amount));
+    if (lead->work.iterations > 0) {
+        json_object_set_new(row, "spar_iterations", json_real(lead->work.iterations));
+    }
+    if (lead->workload) {
+        json_object_set_new(row, "spar_workload", json_text(lead->workload));
     }
     return row;
+}
+
+static size_t most_repetitions(const timings *sweep, const char *name) {
+    size_t most = 0;
+    const timing *measured = NULL;
+    for (size_t place = 0; (measured = timings_nth(sweep, name, place)); place++) {
+        most = measured->count > most ? measured->count : most;
+    }
+    return most;
 }
 
 json_t *timings_to_json(const timings *sweep) {
     json_t *rows = json_array();
     size_t family = 0;
-    for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
-        for (size_t i = 0; item->metric == METRIC_WALL_TIME && i < item->count; i++) {
+    for (size_t at = 0; at < sweep->count; at++) {
+        const timing *item = &sweep->items[at];
+        if (timings_lead(sweep, item->name) != item) {
+            continue;
+        }
+        size_t count = most_repetitions(sweep, item->name);
+        for (size_t i = 0; i < count; i++) {
             json_array_append_new(rows, row_json(sweep, item, family, i));
         }
-        family += item->metric == METRIC_WALL_TIME;
+        family++;
     }
     const char *name = NULL;
     json_t *message = NULL;

@@ -88,7 +88,7 @@ void count_add_to(timings *sweep, const count_job *job) {
     char *command = unit_command(job->unit);
     timing counted = {.metric = METRIC_INSTRUCTIONS,
                       .workload = lead ? lead->workload : NULL,
-                      .work = lead ? lead->work : 0,
+                      .work = lead ? lead->work : (work_done){0},
                       .command = command,
                       .aggregates.median = count_of(job)->instructions};
     timings_add_median(sweep, job->unit->name, &counted);

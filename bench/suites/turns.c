@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/output/progress.h"
+#include "bench/stats/namesakes.h"
 
 #include <math.h>
 
@@ -84,6 +85,7 @@ static bool take_turn(ab_test *ab, unit_pair *pair, size_t first_side, failure *
     pair->is_being_timed = turn[OLD_SIDE].count > 0 && turn[NEW_SIDE].count > 0;
     bool counts = !ab->was_cut && !pair->is_too_slow && (!is_first || !pair->is_being_timed);
     pair->turns += counts;
+    align_namesakes(&turn[OLD_SIDE], &turn[NEW_SIDE]);
     for (side = 0; side < SIDES; side++) {
         if (counts) {
             timings_add_medians(&ab->results[side], &turn[side]);

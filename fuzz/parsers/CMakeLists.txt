@@ -4,7 +4,7 @@ add_executable(spar-parsers ${sources})
 target_link_libraries(spar-parsers PRIVATE spar_cli)
 
 # The files that hold the parsers. What they call is linked as it is.
-set(parsers bench/readers/*.c harness/check/format/*.c bench/stats/date.c
+set(parsers bench/readers/*.c harness/check/format/*.c bench/stats/date.c bench/stats/metric.c
             harness/base/json/lenient_json.c bench/stats/timings.c harness/check/icpc/compare.c
             harness/build/depfile.c harness/build/reports.c harness/base/pattern.c
             harness/check/programs/java_source.c harness/check/icpc/settings.c harness/base/words.c

@@ -13,7 +13,8 @@ extern const spar_problem outputs_problem, commands_problem, sources_problem, se
     tokens_problem, formats_problem;
 
 extern const spar_problem console_problem, hyperfine_problem, go_problem, cargo_problem,
-    criterion_problem, catch2_problem, pytest_problem, action_problem;
+    criterion_problem, catch2_problem, pytest_problem, action_problem, custom_problem,
+    bencher_problem, plain_problem;
 
 extern const spar_problem project_problem, callgrind_problem;
 

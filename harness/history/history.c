@@ -32,7 +32,8 @@ static void load_runs(database *store, history *past) {
         " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
         "by_commit) AS n FROM ranked)"
         " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
-        " suite, source = 'nightly', project, part NOT NULL, counting"
+        " suite, source = 'nightly', project, part NOT NULL, counting, iif(instr(part, '/'), part, "
+        "NULL)"
         " FROM committed JOIN dated USING (n) ORDER BY dated.place",
         "");
     while (database_next(store, rows)) {
@@ -43,7 +44,7 @@ static void load_runs(database *store, history *past) {
                          column_copy(rows, 4),          column_required(rows, 5),
                          column_required(rows, 6),      column_copy(rows, 8),
                          sqlite3_column_int(rows, 10),  sqlite3_column_int(rows, 7),
-                         sqlite3_column_int(rows, 9)};
+                         sqlite3_column_int(rows, 9),   column_copy(rows, 11)};
     }
 }
 
@@ -91,12 +92,14 @@ static void load_series(database *store, history *past) {
     sqlite3_stmt *rows =
         database_query(store,
                        "SELECT id, machine_id, name, suite, workload, metric, "
-                       "alerted_run, accepted_run, command, is_counter FROM series ORDER BY id",
+                       "alerted_run, accepted_run, command, is_counter, is_cost FROM series"
+                       " WHERE NOT is_retired ORDER BY id",
                        "");
     while (database_next(store, rows)) {
         char *name = column_required(rows, 5);
         metric measured =
             sqlite3_column_int(rows, 9) ? metric_of_counter(name) : metric_named(name);
+        measured = sqlite3_column_int(rows, 10) ? metric_as_cost(measured) : measured;
         free(name);
         past->series = heap_grow(past->series, past->series_count, sizeof *past->series);
         past->series[past->series_count++] =
@@ -131,7 +134,7 @@ static void load_points(database *store, history *past, size_t run) {
     sqlite3_stmt *rows = database_query(
         store,
         "SELECT series_id, value, coalesce(spread, ?1), max(repetitions, 1), amount,"
-        " spread IS NULL FROM"
+        " spread IS NULL, iterations FROM"
         " (SELECT * FROM readings WHERE run_id = ?2 UNION ALL"
         " SELECT run_id, series_id, seconds, spread, repetitions FROM results WHERE run_id = ?2)"
         " LEFT JOIN work USING (run_id, series_id) WHERE value = 0 OR value BETWEEN 1e-30 AND 1e30",
@@ -145,8 +148,12 @@ static void load_points(database *store, history *past, size_t run) {
         if (line &&
             (sqlite3_column_double(rows, 1) > 0 || !metric_is_built_in(line->gauge.metric))) {
             line->points = heap_grow(line->points, line->count, sizeof *line->points);
-            line->points[line->count++] = (point){run, sqlite3_column_double(rows, 1), variance,
-                                                  sqlite3_column_double(rows, 4), sqlite3_column_int(rows, 5)};
+            line->points[line->count++] =
+                (point){run,
+                        sqlite3_column_double(rows, 1),
+                        variance,
+                        {sqlite3_column_double(rows, 4), sqlite3_column_double(rows, 6)},
+                        sqlite3_column_int(rows, 5)};
         }
     }
 }
@@ -154,9 +161,11 @@ static void load_points(database *store, history *past, size_t run) {
 /* A run that did not say how much work it did is taken to have done as much as the next. */
 static void scale_to_present_work(series *line) {
     double factor = 1;
+    work_done later = {0};
     for (size_t i = line->count; i-- > 0;) {
         point *each = &line->points[i];
-        factor = each->work > 0 ? work_factor(each->work, series_last(line)->work) : factor;
+        factor *= work_factor(line->name, each->work, later);
+        later = later.amount == 0 || work_differs(each->work, later) ? each->work : later;
         each->value *= factor;
     }
 }
@@ -231,6 +240,7 @@ void history_free(history *past) {
         free(past->runs[i].build);
         free(past->runs[i].suite);
         free(past->runs[i].project);
+        free(past->runs[i].shard);
     }
     for (size_t i = 0; i < past->series_count; i++) {
         series_free(&past->series[i]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/stats/gauge.h"
+#include "bench/stats/work.h"
 #include "history/database.h"
 
 typedef struct stored_machine {
@@ -20,14 +21,15 @@ typedef struct stored_run {
     int counting;           /* as in its timings */
     bool is_night;
     bool is_part; /* it did not try every benchmark */
+    char *shard;  /* as "I/N"; or NULL */
 } stored_run;
 
 typedef struct point {
     size_t run;      /* its place in the history's runs */
     double value;    /* scaled to the series' present work, if that has changed */
     double variance; /* of log(value), as far as the repetitions show it */
-    double work;     /* in one iteration; 0 if unknown */
-    bool is_single;  /* it was measured once, without repetitions */
+    work_done work;
+    bool is_single; /* it was measured once, without repetitions */
 } point;
 
 /* One metric of one benchmark on one machine, with the workload that it had last. */

@@ -2,6 +2,7 @@
 
 #include "base/hash/hash.h"
 #include "bench/stats/date.h"
+#include "history/lineage.h"
 #include "history/stored_rules.h"
 
 #include <string.h>
@@ -11,15 +12,18 @@ static const char *or_else(const char *text, const char *fallback) {
 }
 
 /* Of the figures rather than the bytes, so that reformatting a file does not make it a new run.
- * It takes in only what version 1 of the history did, where a file has that. */
-static label fingerprint(const timings *sweep) {
+ * Of the built-in metrics it takes in only the leading one, as version 1 of the history did.
+ * Earlier releases knew no others, so theirs is the one without `with_own`. */
+static label fingerprint(const timings *sweep, bool with_own) {
     uint64_t hash = hash_string(or_else(sweep->host, ""), (uint64_t)sweep->date);
     hash = hash_string(or_else(sweep->commit, ""), hash_string(or_else(sweep->cpu, ""), hash));
     for (size_t i = 0; i < sweep->count; i++) {
         const timing *measured = &sweep->items[i];
-        if (timings_lead(sweep, measured->name) != measured) {
+        bool is_own = !metric_is_built_in(measured->metric);
+        if (is_own ? !with_own : timings_lead(sweep, measured->name) != measured) {
             continue;
         }
+        hash = is_own ? hash_string(metric_name(measured->metric), hash) : hash;
         const char *digest = workload_is_digest(measured->workload) ? measured->workload : "";
         hash = hash_string(measured->name, hash_string(digest, hash));
         hash = hash_bytes(&measured->aggregates, sizeof measured->aggregates, hash);
@@ -38,20 +42,48 @@ const char *run_machine_name(const timings *sweep, const run_origin *origin) {
     return or_else(origin->machine, or_else(sweep->host, UNNAMED_MACHINE));
 }
 
+/* Earlier releases read some files otherwise, so their fingerprints may not match. A run of a file
+ * that holds many is known by its date and commit, and any other by its times. */
+static int64_t find_inherited_run(database *store, const timings *sweep, const run_origin *origin) {
+    int64_t moment = origin->date ? origin->date : sweep->date;
+    label date = format_date(moment);
+    sqlite3_stmt *rows = database_query(
+        store,
+        "SELECT runs.id FROM runs JOIN machines ON machines.id = machine_id WHERE is_inherited"
+        " AND coalesce(commit_id = ?1, ?1 IS NULL) AND coalesce(date = ?, 1) AND coalesce(name = "
+        "?, 1)"
+        " AND coalesce(suite = ?, 1) AND coalesce(program = ?, 1)",
+        "sssss", or_else(origin->commit, sweep->commit), moment ? date.text : NULL,
+        or_else(origin->machine, sweep->host), or_else(origin->suite, sweep->suite),
+        sweep->program);
+    json_t *times = NULL;
+    int64_t found = 0;
+    while (!found && database_next(store, rows)) {
+        int64_t run = sqlite3_column_int64(rows, 0);
+        times = times ? times : lineage_times(sweep);
+        found = sweep->suite || lineage_is_same_run(store, run, times) ? run : 0;
+    }
+    sqlite3_reset(rows);
+    json_decref(times);
+    return found;
+}
+
 int64_t find_recorded_run(database *store, const timings *sweep, const run_origin *origin) {
-    label print = fingerprint(sweep);
+    label print = fingerprint(sweep, true);
+    label old_print = fingerprint(sweep, false);
     label date = format_date(origin->date);
     /* The failures have to match too, which the fingerprint leaves out. */
-    return DATABASE_RUN(
+    int64_t run = DATABASE_RUN(
         store,
         "SELECT runs.id FROM runs JOIN machines ON machines.id = machine_id"
-        " WHERE fingerprint = ? AND coalesce(commit_id = ?, 1)"
-        " AND coalesce(date = ?, 1) AND coalesce(name = ?, 1) AND coalesce(suite = ?, 1)"
-        " AND coalesce(program = ?, 1) AND (?7 OR ?8 = (SELECT count(*) FROM failures WHERE run_id "
-        "= runs.id))",
-        "ssssssii", print.text, origin->commit, origin->date ? date.text : NULL, origin->machine,
-        or_else(origin->suite, sweep->suite), sweep->program,
+        " WHERE fingerprint IN (?1, ?2) AND (fingerprint = ?1 OR is_inherited)"
+        " AND coalesce(commit_id = ?3, 1) AND coalesce(date = ?4, 1) AND coalesce(name = ?5, 1)"
+        " AND coalesce(suite = ?6, 1) AND coalesce(program = ?7, 1)"
+        " AND (?8 OR ?9 = (SELECT count(*) FROM failures WHERE run_id = runs.id))",
+        "sssssssii", print.text, old_print.text, origin->commit, origin->date ? date.text : NULL,
+        origin->machine, or_else(origin->suite, sweep->suite), sweep->program,
         (int64_t)(sweep->date && sweep->count), (int64_t)json_object_size(sweep->failures));
+    return run ? run : find_inherited_run(store, sweep, origin);
 }
 
 /* A night without timings has not learnt its CPU, and belongs to the last machine of its name. The
@@ -93,12 +125,15 @@ static int64_t series_id(database *store, const new_run *run, const timing *meas
     }
     return DATABASE_RUN(
         store,
-        "INSERT INTO series (machine_id, name, workload, suite, metric, command, is_counter) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET command = ?6, is_counter = ?7 RETURNING id",
-        "isssssi", run->machine, measured->name, workload, run->suite,
+        "INSERT INTO series (machine_id, name, workload, suite, metric, command, is_counter, "
+        "is_cost,"
+        " scope) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET command = ?6,"
+        " is_counter = ?7, is_cost = max(is_cost, ?8), is_inherited = 0, is_retired = 0 RETURNING "
+        "id",
+        "isssssiis", run->machine, measured->name, workload, run->suite,
         metric_name(measured->metric), measured->command,
-        (int64_t)metric_is_counter(measured->metric));
+        (int64_t)metric_is_counter(measured->metric), (int64_t)metric_is_cost(measured->metric),
+        measured->scope.name);
 }
 
 /* A project's command goes on in the series that it began in, which earlier releases kept without
@@ -125,9 +160,9 @@ static void record_timing(database *store, const new_run *run, const timing *mea
                          : "INSERT INTO readings VALUES (?, ?, ?, ?, ?)",
                  "iifff", run->id, series, timing_median(measured), timing_spread(measured),
                  timing_repetitions(measured));
-    if (measured->work > 0) {
-        DATABASE_RUN(store, "INSERT INTO work VALUES (?, ?, ?)", "iif", run->id, series,
-                     measured->work);
+    if (measured->work.amount > 0) {
+        DATABASE_RUN(store, "INSERT INTO work VALUES (?, ?, ?, ?)", "iiff", run->id, series,
+                     measured->work.amount, measured->work.iterations);
     }
     for (size_t i = 0; is_wall && i < measured->count; i++) {
         const repetition *each = &measured->repetitions[i];
@@ -158,7 +193,10 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
                    .is_project = origin->project != NULL};
     int64_t own_date = sweep->date ? sweep->date : origin->fallback_date;
     label date = format_date(origin->date ? origin->date : own_date);
-    label print = fingerprint(sweep);
+    /* Nothing else tells apart two nights without timings, on shards that began together. */
+    label print = sweep->count || sweep->failures
+                      ? fingerprint(sweep, true)
+                      : format_hash((uint64_t)DATABASE_RUN(store, "SELECT random()", ""));
     run.id = DATABASE_RUN(store,
                           "INSERT INTO runs (machine_id, date, source, program, commit_id,"
                           " compiler, flags, fingerprint, suite, project, is_dirty, part, counting)"
@@ -167,6 +205,7 @@ int64_t record_run(database *store, const timings *sweep, const run_origin *orig
                           or_else(origin->commit, sweep->commit), sweep->compiler, sweep->flags,
                           print.text, run.suite, origin->project, (int64_t)origin->is_dirty,
                           origin->part, (int64_t)sweep->counting);
+    lineage_follow(&(series_set){store, run.machine, run.suite}, sweep);
     for (const timing *item = sweep->items; item < sweep->items + sweep->count; item++) {
         if (has_begun_to_fail(store, &run, item)) {
             record_failure(store, &run, item->name, item->workload + strlen(WORKLOAD_CONDITION));

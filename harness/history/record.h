@@ -13,8 +13,8 @@
 typedef struct run_origin {
     const char *source; /* "nightly", or the imported file */
     const char *machine, *commit, *suite;
-    const char *project;    /* the file that describes it, as it was named; or NULL */
-    const char *part;       /* if it did not try every benchmark: its filter, or else ""; or NULL */
+    const char *project; /* the file that describes it, as it was named; or NULL */
+    const char *part; /* if it did not try every benchmark: "I/N" for a shard, else ""; or NULL */
     const rule_list *rules; /* by which its suite is to be judged from now on; or NULL */
     int64_t date;
     int64_t fallback_date; /* if neither has one */

@@ -39,6 +39,16 @@ CREATE TABLE projects (
 );
 
 ALTER TABLE series ADD COLUMN is_counter INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE series ADD COLUMN is_cost INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE series ADD COLUMN scope TEXT;
+ALTER TABLE series ADD COLUMN is_retired INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE work ADD COLUMN iterations REAL NOT NULL DEFAULT 0;
+
+-- Earlier releases read some files otherwise, so what they stored may have to be corrected.
+ALTER TABLE series ADD COLUMN is_inherited INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN is_inherited INTEGER NOT NULL DEFAULT 0;
+UPDATE series SET is_inherited = 1;
+UPDATE runs SET is_inherited = 1;
 
 CREATE TABLE rules (
     suite TEXT NOT NULL,

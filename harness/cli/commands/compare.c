@@ -1,6 +1,7 @@
 #include "cli/history_options.h"
 
 #include "base/output/style.h"
+#include "bench/stats/namesakes.h"
 #include "result/verdicts.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ static exit_status run_compare(const invocation *call, failure *error) {
     bool read = load_rules(call, &plan, &run.unchecked, error) &&
                 read_results(&before, call->operands.items[0], false, error) &&
                 read_results(&after, call->operands.items[1], true, error);
+    align_namesakes(&before, &after);
     exit_status status =
         read ? compare(call, &before, &after, &plan.rules, &run, error) : error->status;
     result_free(&run);

@@ -11,8 +11,8 @@ COMPARE = ("compare", "old.json", "new.json")
 # For each sample: its times in nanoseconds, and the benchmarks that fail.
 EXPECTED = {
     "google.txt": ({"BM_pack/8": 12.5, "BM_map<int, long>": 3e3, "BM_sort": 1e8}, ["BM_gpu"]),
-    "go.txt": ({"BenchmarkPack-4": 1300, "BenchmarkLoud-4": 2e6, "BenchmarkPack-4 #2": 0.25},
-               ["BenchmarkGPU-4"]),
+    "go.txt": ({"BenchmarkPack-4 (example.org/pack)": 1300, "BenchmarkLoud-4": 2e6,
+                "BenchmarkPack-4 (example.org/other)": 0.25}, ["BenchmarkGPU-4"]),
     "cargo.txt": ({"tests::pack": 1234.5, "tests::unpack": 78}, ["tests::gpu"]),
     "criterion.txt": ({"pack 8": 1e3, "unpack/a rather long name/1024": 2.5e6}, []),
     "criterion.jsonl": ({"pack": 110, "unpack": 250}, []),
@@ -21,6 +21,9 @@ EXPECTED = {
     "pytest.json": ({"test_pack.py::test_pack": 2e6}, []),
     "hyperfine-2.json": ({"pack": 2.5e8}, []),
     "data.js": ({"pack": 101, "test_pack": 2e6}, []),
+    "plain.txt": ({"unpack": 2.5e6}, []),
+    "custom.json": ({"pack": 41500}, []),
+    "bencher.json": ({"pack": 88}, []),
 }
 
 
@@ -67,6 +70,9 @@ class Formats(SweepTest):
             with self.subTest(name):
                 self.assertEqual(self.read(text), expected)
                 self.assertEqual(self.read(log.replace("\n", "\r\n").encode("utf-16")), expected)
+                for stamp in "2026-03-01T02:30:00.1234567Z", "job\tRun it\t[2026-03-01T02:30:00Z]":
+                    stamped = "".join(f"{stamp} {line}\n" for line in log.splitlines())
+                    self.assertEqual(self.read(stamped), expected)
                 verdicts = self.verdicts("compare", SAMPLES / name, SAMPLES / name)
                 self.assertLessEqual(set(expected[0]), set(verdicts))
 
@@ -80,7 +86,8 @@ class Formats(SweepTest):
 
     def test_a_whole_history_comes_in_once(self):
         self.assertEqual(self.metrics_in("data.js"),
-                         {("requests", "rate"): 900, ("heap", "peak_memory"): 2**21})
+                         {("requests", "rate"): 900, ("heap", "peak_memory"): 2**21,
+                          ("pack", "B/op"): 16, ("pack", "allocs/op"): 1})
         self.assertEqual(self.sql("SELECT suite, commit_id FROM runs"),
                          [("Pack", "aaa"), ("Pack", "bbb"), ("Others", "bbb")])
         self.assertEqual(self.spar_json("import", "results")["duplicates"], 3)
