@@ -66,6 +66,18 @@ static int64_t first_unrelated_later(database *store, const checkout_facts *here
     return position;
 }
 
+/* A position of 0 is the end. */
+static void insert_at(database *store, int64_t id, int64_t position) {
+    if (position == 0) {
+        position =
+            1 + DATABASE_RUN(store, "SELECT max(position) FROM runs WHERE " SAME_SUITE, "i", id);
+    }
+    DATABASE_RUN(store,
+                 "UPDATE runs SET position = position + 1 WHERE position >= ?2 AND " SAME_SUITE,
+                 "ii", id, position);
+    DATABASE_RUN(store, "UPDATE runs SET position = ? WHERE id = ?", "ii", position, id);
+}
+
 static void place(database *store, const checkout_facts *here, const json_t *run, bool is_new) {
     int64_t id = (int64_t)member_count(run, "id");
     const char *hash = member_or_empty(run, "commit_hash");
@@ -75,14 +87,22 @@ static void place(database *store, const checkout_facts *here, const json_t *run
     if (position == 0 && !is_head) {
         position = first_unrelated_later(store, here, id, hash);
     }
-    if (position == 0) {
-        position =
-            1 + DATABASE_RUN(store, "SELECT max(position) FROM runs WHERE " SAME_SUITE, "i", id);
-    }
-    DATABASE_RUN(store,
-                 "UPDATE runs SET position = position + 1 WHERE position >= ?2 AND " SAME_SUITE,
-                 "ii", id, position);
-    DATABASE_RUN(store, "UPDATE runs SET position = ? WHERE id = ?", "ii", position, id);
+    insert_at(store, id, position);
+}
+
+/* A night is of the branch as it then stood, so nights go by date even where a commit's depth fell.
+ */
+void place_between(database *store, int64_t run, int64_t earlier, int64_t later) {
+    insert_at(store, run,
+              DATABASE_RUN(
+                  store,
+                  "SELECT min(runs.position) FROM runs JOIN runs AS own USING (machine_id, suite)"
+                  " WHERE own.id = ?1 AND runs.position > coalesce("
+                  "  (SELECT position FROM runs WHERE id = ?2 AND " SAME_SUITE "), 0)"
+                  " AND (runs.id = ?3 OR iif(runs.source = 'nightly' AND own.source = 'nightly',"
+                  "  runs.date > own.date,"
+                  "  (runs.commit_depth, runs.date) > (own.commit_depth, own.date)))",
+                  "iii", run, earlier, later));
 }
 
 /* The run itself comes first. The limit holds one import to a few seconds of git. */

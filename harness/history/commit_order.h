@@ -10,3 +10,7 @@
  * False if git cannot tell. If it can, it is also asked about the suite's recent runs that it has
  * not been asked about. */
 bool record_position(database *store, int64_t run, const char *folder);
+
+/* Places a run without git, between the two that another history had around it. Either may be 0, or
+ * of another suite. */
+void place_between(database *store, int64_t run, int64_t earlier, int64_t later);

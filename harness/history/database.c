@@ -26,8 +26,19 @@ static bool is_sound(const database *store) {
     return store->error.status == STATUS_OK;
 }
 
+static bool is_writing(database_access access) {
+    return access == DATABASE_UPDATE || access == DATABASE_CREATE;
+}
+
 static void check(database *store, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || !is_sound(store)) {
+        return;
+    }
+    if (sqlite3_extended_errcode(store->handle) == SQLITE_READONLY_ROLLBACK) {
+        failure_set(
+            &store->error, STATUS_USAGE,
+            "%s: a run was killed while it wrote this; `spar report --db` on it undoes that",
+            store->path);
         return;
     }
     bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
@@ -125,10 +136,11 @@ char *column_copy(sqlite3_stmt *row, int column) {
     return text ? heap_copy(text) : NULL;
 }
 
-static bool check_identity(const char *path, int64_t application, int64_t version, failure *error) {
+static bool check_identity(const char *path, database_access access, int64_t application,
+                           int64_t version, failure *error) {
     if (application != APPLICATION_ID) {
-        return FAIL(error, STATUS_USAGE, "%s is not a spar history; name another file with --db",
-                    path);
+        return FAIL(error, STATUS_USAGE, "%s is not a spar history%s", path,
+                    access == DATABASE_INSPECT ? "" : "; name another file with --db");
     }
     return version <= SCHEMA_VERSION ||
            FAIL(error, STATUS_USAGE,
@@ -161,7 +173,7 @@ static bool check_header(const char *path, database_access access, failure *erro
     uint8_t header[HEADER_SIZE] = {0};
     bool is_empty = is_file(path) && fread(header, 1, sizeof header, file) == 0;
     fclose(file);
-    return is_empty || check_identity(path, big_endian(header + APPLICATION_AT),
+    return is_empty || check_identity(path, access, big_endian(header + APPLICATION_AT),
                                       big_endian(header + VERSION_AT), error);
 }
 
@@ -187,14 +199,14 @@ static void continue_in_memory(database *store) {
 
 static void upgrade(database *store, database_access access) {
     finalize_statements(store);
-    if (access == DATABASE_READ) {
+    if (!is_writing(access)) {
         continue_in_memory(store);
     }
     if (DATABASE_RUN(store, "PRAGMA user_version", "") < 2) {
         execute(store, history_upgrade_2);
     }
     execute(store, history_upgrade_3);
-    store->was_upgraded = access != DATABASE_READ;
+    store->was_upgraded = is_writing(access);
 }
 
 /* SQLite notices a damaged page only when it reads it, and would add to the rest of the file. */
@@ -217,7 +229,7 @@ static void ensure_schema(database *store, database_access access) {
         return;
     }
     if (!is_blank) {
-        check_identity(store->path, application, version, &store->error);
+        check_identity(store->path, access, application, version, &store->error);
     } else if (access != DATABASE_CREATE) {
         failure_set(&store->error, STATUS_USAGE, "%s holds no runs yet", store->path);
     } else {
@@ -226,11 +238,15 @@ static void ensure_schema(database *store, database_access access) {
         execute(store, history_schema);
         free(stamp);
     }
-    if (access == DATABASE_CREATE) {
+    if (access == DATABASE_CREATE || access == DATABASE_INSPECT) {
         check_pages(store);
     }
     if (is_sound(store) && (is_blank || version < SCHEMA_VERSION)) {
         upgrade(store, access);
+    } else if (is_sound(store) && access == DATABASE_INSPECT) {
+        /* A lock on it could stop a writer for whose own history we are waiting. */
+        finalize_statements(store);
+        continue_in_memory(store);
     }
 }
 
@@ -241,8 +257,8 @@ static void open_file(database *store, database_access access) {
     bool may_create = access == DATABASE_CREATE;
     if (!may_create || folder_make(folder, &store->error)) {
         /* Even a reader asks to write: it may have to undo what a killed run left half done. */
-        int flags =
-            SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create ? SQLITE_OPEN_CREATE : 0);
+        int flags = (access == DATABASE_INSPECT ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
+                    SQLITE_OPEN_NOMUTEX | (may_create ? SQLITE_OPEN_CREATE : 0);
         check(store, sqlite3_open_v2(name, &store->handle, flags, NULL));
         sqlite3_busy_timeout(store->handle, LONGEST_WAIT_MS);
     }
@@ -260,13 +276,24 @@ database *database_begin(const char *path, database_access access, failure *erro
     /* The rollback journal, unlike WAL, leaves one whole file to copy or cache, and works on NFS.
      */
     execute(store, "PRAGMA synchronous = FULL");
-    execute(store, access == DATABASE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    execute(store, is_writing(access) ? "BEGIN IMMEDIATE" : "BEGIN");
     ensure_schema(store, access);
     if (!is_sound(store)) {
         database_abandon(store, error);
         return NULL;
     }
     return store;
+}
+
+bool is_database_file(const char *path) {
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic] = {0};
+    FILE *file = is_file(path) ? fopen(path, "rbe") : NULL; /* a pipe can be read only once */
+    bool is_read = file && fread(start, 1, sizeof start, file) == sizeof start;
+    if (file) {
+        fclose(file);
+    }
+    return is_read && memcmp(start, magic, sizeof magic) == 0;
 }
 
 bool database_end(database *store, failure *error) {

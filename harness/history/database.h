@@ -13,6 +13,8 @@ typedef struct database database;
 
 typedef enum database_access {
     DATABASE_READ,
+    DATABASE_INSPECT, /* read it without even undoing what a killed run left, and check every page
+                       */
     DATABASE_UPDATE,
     DATABASE_CREATE, /* add runs: checks every page first, and starts a history if there is none */
 } database_access;
@@ -21,6 +23,9 @@ typedef enum database_access {
  * that is no history, or a newer one, is not touched. An older one is upgraded, but for reading
  * only in memory. */
 database *database_begin(const char *path, database_access access, failure *error);
+
+/* Whether the file starts as a database of SQLite's does. */
+bool is_database_file(const char *path);
 
 /* Commits, if all went well, and closes. */
 bool database_end(database *store, failure *error);

@@ -5,6 +5,7 @@
 #include "cli/publish.h"
 #include "history/alarm.h"
 #include "history/commit_order.h"
+#include "history/merge.h"
 #include "history/record.h"
 #include "history/report/report.h"
 #include "result/verdicts.h"
@@ -23,6 +24,12 @@ typedef struct import {
     int64_t runs;         /* in the history afterwards */
     bool ordered_by_date; /* although --commit was given */
 } import;
+
+/* What one operand holds. */
+typedef struct input {
+    timings sweep;
+    database *other; /* a whole history, in place of that */
+} input;
 
 static bool read_origin(const invocation *call, run_origin *origin, failure *error) {
     origin->machine = option_text(call, "machine", NULL);
@@ -48,12 +55,31 @@ static bool check_origin(const run_origin *origin, const timings *sweep, const c
                 sweep->unclear_date);
 }
 
-static bool read_files(const import *job, timings *sweeps, failure *error) {
+static bool open_other(const run_origin *origin, input *given, const char *path, failure *error) {
+    if (origin->commit || origin->date || origin->machine || origin->suite) {
+        return FAIL(error, STATUS_USAGE,
+                    "%s is a history, so --commit, --date, --machine and --suite cannot apply",
+                    path);
+    }
+    given->other = database_begin(path, DATABASE_INSPECT, error);
+    return given->other != NULL;
+}
+
+static bool close_other(input *given, failure *error) {
+    bool sound = !given->other || database_abandon(given->other, error);
+    given->other = NULL;
+    return sound;
+}
+
+static bool read_files(const import *job, input *inputs, failure *error) {
     const string_list *paths = &job->call->operands;
     bool judges = option_given(job->call, "judge");
     for (size_t i = 0; i < paths->count; i++) {
-        if (!read_results(&sweeps[i], paths->items[i], judges, error) ||
-            !check_origin(&job->origin, &sweeps[i], paths->items[i], error)) {
+        const char *path = paths->items[i];
+        if (is_database_file(path)
+                ? !open_other(&job->origin, &inputs[i], path, error)
+                : !read_results(&inputs[i].sweep, path, judges, error) ||
+                      !check_origin(&job->origin, &inputs[i].sweep, path, error)) {
             return false;
         }
     }
@@ -82,17 +108,26 @@ static void store_file(import *job, database *store, const timings *sweep, const
     run_result own = {0};
     result_take_warnings(&own, sweep, source);
     note_idle_rules(&own.unchecked, job->origin.rules, sweep);
+    int64_t last = 0;
     for (size_t i = 0; i < sweep->run_count; i++) {
-        store_run(job, store, &sweep->runs[i]);
+        last = store_run(job, store, &sweep->runs[i]);
     }
     int64_t run = sweep->run_count == 0 ? store_run(job, store, sweep) : 0;
     if (run && !record_position(store, run, NULL)) {
         job->ordered_by_date = job->origin.commit && !job->origin.date;
     }
-    if (run) {
-        record_unchecked(store, run, &own.unchecked);
+    if (run || last) {
+        record_unchecked(store, run ? run : last, &own.unchecked);
     }
     result_merge(&job->result, &own);
+}
+
+static bool store_other(import *job, database *store, input *given, failure *error) {
+    merged_runs runs = history_merge(store, given->other);
+    job->first_run = runs.first < job->first_run ? runs.first : job->first_run;
+    job->added += runs.added;
+    job->duplicates += runs.duplicates;
+    return close_other(given, error);
 }
 
 static json_t *outcome_json(const import *job) {
@@ -137,13 +172,18 @@ static exit_status commit_and_judge(import *job, database *store, failure *error
 }
 
 /* All the files go in, or none. */
-static exit_status store_files(import *job, const timings *sweeps, failure *error) {
+static exit_status store_files(import *job, input *inputs, failure *error) {
     database *store = database_begin(job->path, DATABASE_CREATE, error);
     if (!store) {
         return error->status;
     }
     for (size_t i = 0; i < job->call->operands.count; i++) {
-        store_file(job, store, &sweeps[i], job->call->operands.items[i]);
+        if (!inputs[i].other) {
+            store_file(job, store, &inputs[i].sweep, job->call->operands.items[i]);
+        } else if (!store_other(job, store, &inputs[i], error)) {
+            database_abandon(store, &(failure){0});
+            return error->status;
+        }
     }
     job->runs = DATABASE_RUN(store, "SELECT count(*) FROM runs", "");
     if (option_given(job->call, "judge")) {
@@ -158,16 +198,17 @@ static exit_status store_files(import *job, const timings *sweeps, failure *erro
 
 static exit_status run_import(const invocation *call, failure *error) {
 import job = {call, option_db(call), .first_run = INT64_MAX };
-    timings *sweeps = heap_zeroed(call->operands.count, sizeof *sweeps);
+    input *inputs = heap_zeroed(call->operands.count, sizeof *inputs);
     project plan = {0};
     bool read = load_rules(call, &plan, &job.result.unchecked, error) &&
-                read_origin(call, &job.origin, error) && read_files(&job, sweeps, error);
+                read_origin(call, &job.origin, error) && read_files(&job, inputs, error);
     job.origin.rules = plan.file ? &plan.rules : NULL;
-    exit_status status = read ? store_files(&job, sweeps, error) : error->status;
+    exit_status status = read ? store_files(&job, inputs, error) : error->status;
     for (size_t i = 0; i < call->operands.count; i++) {
-        timings_free(&sweeps[i]);
+        timings_free(&inputs[i].sweep);
+        close_other(&inputs[i], &(failure){0});
     }
-    free(sweeps);
+    free(inputs);
     result_free(&job.result);
     project_free(&plan);
     free(job.path);
@@ -176,7 +217,7 @@ import job = {call, option_db(call), .first_run = INT64_MAX };
 
 const command import_command = {
     .name = "import",
-    .summary = "add another benchmark tool's results to the history",
+    .summary = "add benchmark results, or another history, to the history",
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
