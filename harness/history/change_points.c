@@ -18,7 +18,8 @@
 #define SPELL_ALLOWANCE 4.0
 /* A series has calmed if its deviation has fallen this many times over. */
 #define CALMED 3.0
-/* Single timings on shared machines have tails like those of Student's t with about this freedom. */
+/* Single timings on shared machines have tails like those of Student's t with about this freedom.
+ */
 #define SINGLE_FREEDOM 4.0
 
 enum {
@@ -127,15 +128,16 @@ static bool has_precedent(const fit *line, const stretch *after, window near) {
     if (runs == 1) {
         return fabs(step) < UNPRECEDENTED * fmax(line->noise.widest, line->rules.known_spike);
     }
-    double share =
-        noise_share_like(&line->noise, near, runs == length_of(after) ? step : -step);
+    double share = noise_share_like(&line->noise, near, runs == length_of(after) ? step : -step);
     return pow(share, runs) > SPELL_ALLOWANCE * line->rules.alpha;
 }
 
-/* Whether a young step at the end rests on a doubted value alone, or that value speaks against it. */
+/* Whether a young step at the end rests on a doubted value alone, or that value speaks against it.
+ */
 static bool awaits_next_run(const fit *line, const stretch *after) {
     double last = line->raw[line->length - 1];
-    return line->rules.doubts_last && after->end == line->length && length_of(after) <= BRIEF_RUNS &&
+    return line->rules.doubts_last && after->end == line->length &&
+           length_of(after) <= BRIEF_RUNS &&
            (length_of(after) == 1 || fabs(last - after[-1].level) < fabs(last - after->level));
 }
 
@@ -163,7 +165,8 @@ static double weigh_step(const fit *line, stretch *after) {
     }
     double errors = fabs(after->step.value) / sqrt(after->step.variance);
     bool stays = fabs(after->step.value) >= line->rules.threshold && errors * errors > CUT_PRICE &&
-                 estimate_p(after->step) < alpha_for(line, after) && !has_precedent(line, after, near) && !awaits_next_run(line, after);
+                 estimate_p(after->step) < alpha_for(line, after) &&
+                 !has_precedent(line, after, near) && !awaits_next_run(line, after);
     return stays ? INFINITY : errors;
 }
 
@@ -220,7 +223,8 @@ static void remove_weak_steps(fit *line) {
 
 segmentation find_change_points(const double *values, size_t count, segmentation_rules rules) {
     fit line = {.raw = values,
-                .noise = noise_measure(values, count, rules.expected_noise, rules.known_spike, rules.doubts_last),
+                .noise = noise_measure(values, count, rules.expected_noise, rules.known_spike,
+                                       rules.doubts_last),
                 .sums = heap_zeroed(count + 1, sizeof(double)),
                 .length = count,
                 .rules = rules,

@@ -23,8 +23,8 @@ bool series_is_exact(const series *line) {
                  USUAL_MOVE * line->gauge.threshold;
     }
     bool repeats = last->variance == 0 && gauge_is_exact(&line->gauge, 1);
-    return repeats ||
-           (last->is_single && gauge_is_exact(&line->gauge, last->value) && large <= (moves + 1) / 2);
+    return repeats || (last->is_single && gauge_is_exact(&line->gauge, last->value) &&
+                       large <= (moves + 1) / 2);
 }
 
 segmentation exact_levels(const series *line) {

@@ -82,8 +82,8 @@ static void hold_back_last(noise_profile *noise, const double *values) {
     }
 }
 
-noise_profile noise_measure(const double *values, size_t count, double expected,
-                            double known_spike, bool doubts_last) {
+noise_profile noise_measure(const double *values, size_t count, double expected, double known_spike,
+                            bool doubts_last) {
     noise_profile noise = {count, expected, heap_zeroed(count, sizeof(double)),
                            heap_zeroed(count, sizeof(double)),
                            heap_zeroed(count + 1, sizeof(double))};

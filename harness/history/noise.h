@@ -30,10 +30,10 @@ typedef struct noise_profile {
 } noise_profile;
 
 /* The first and last values have no neighbour on one side. Each is taken for a spike if it is like
- * an earlier departure, or like `known_spike`, which was seen elsewhere. With `doubts_last`, the last
- * needs no such precedent. */
-noise_profile noise_measure(const double *values, size_t count, double expected,
-                            double known_spike, bool doubts_last);
+ * an earlier departure, or like `known_spike`, which was seen elsewhere. With `doubts_last`, the
+ * last needs no such precedent. */
+noise_profile noise_measure(const double *values, size_t count, double expected, double known_spike,
+                            bool doubts_last);
 void noise_free(noise_profile *noise);
 
 typedef struct window {

@@ -1,8 +1,8 @@
 /* Judges simulated or real histories night by night, and prints how often the verdicts are wrong.
  *
  *   simulate-histories NOISE STEP THRESHOLD HISTORIES NIGHTS   noise like that of hosted runners
- *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS   rows of times on standard input, shuffled
- *   simulate-histories = STEP THRESHOLD PLACES NIGHTS      the same rows, in their own order
+ *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS   rows of times on standard input,
+ * shuffled simulate-histories = STEP THRESHOLD PLACES NIGHTS      the same rows, in their own order
  *
  * NOISE, STEP and THRESHOLD are in percent. A NOISE below 0 is Gaussian, and nothing is shared.
  * False alarms are counted over up to NIGHTS nights, and the step comes after them. Rows in their
@@ -142,8 +142,8 @@ static void make_series(trial *test, size_t slowed, size_t slowed_from) {
         test->lines[i].gauge = gauge_for(NULL, "b", METRIC_WALL_TIME, test->threshold);
         for (size_t row = 0; row < rows; row++) {
             double factor = i == slowed && row >= slowed_from ? 1 + test->step : 1;
-            points[i][row] =
-                (point){row, times[row][i] * factor, M_PI_2 * UNKNOWN_SPREAD * UNKNOWN_SPREAD, .is_single = true};
+            points[i][row] = (point){row, times[row][i] * factor,
+                                     M_PI_2 * UNKNOWN_SPREAD * UNKNOWN_SPREAD, .is_single = true};
         }
     }
 }

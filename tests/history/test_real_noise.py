@@ -20,6 +20,41 @@ class RealNoise(SweepTest):
         found = self.history(noisy + [100] * 40 + [125] * 5)
         self.assertEqual((found["verdict"], found["since"]), ("regression", commit(340)))
 
+    def test_noise_that_has_ended_is_forgotten(self):
+        for _ in range(3):
+            self.db.unlink(missing_ok=True)
+            noisy = [300 * self.random.lognormvariate(0, 0.25) for _ in range(200)]
+            found = self.history(noisy + [150] * 30 + [180] * 5)
+            self.assertEqual((found["verdict"], found["since"]), ("regression", commit(230)))
+
+    def judge_single(self, values, unit="ms"):
+        """The exit status of each import after ten steady ones, and the last one's result."""
+        self.db.unlink(missing_ok=True)
+        statuses = []
+        for night, value in enumerate([100] * 10 + values):
+            self.write("figures", f"a {value + night % 3 / 2} {unit}\n")
+            with self.start("import", "figures", "--judge", "--json", "--commit", commit(night),
+                            "--date", f"2026-01-{night + 1:02d}") as child:
+                result = json.loads(child.communicate()[0])
+            statuses.append(child.returncode)
+        return statuses[10:], result
+
+    def test_one_timing_is_a_doubt_however_odd(self):
+        statuses, result = self.judge_single([5000])
+        self.assertEqual((statuses, result["benchmarks"][0]["verdict"]), ([0], "inconclusive"))
+        self.assertEqual([each["kind"] for each in result["unchecked"]], ["doubt"])
+
+    def test_the_next_run_decides(self):
+        self.assertEqual(self.judge_single([500, 100, 100])[0], [0, 0, 0])
+        self.assertEqual(self.judge_single([50, 50], "MB/s")[0], [0, 1])
+        for slow in [130, 130], [250, 300], [300, 250]:
+            statuses, result = self.judge_single(slow)
+            self.assertEqual((statuses, result["benchmarks"][0]["since"]), ([0, 1], commit(10)))
+
+    def test_one_count_needs_no_second(self):
+        for unit in "instructions", "KiB":
+            self.assertEqual(self.judge_single([200], unit)[0], [1], unit)
+
     def test_a_spike_like_an_earlier_one_has_to_be_seen_again(self):
         times = [100] * 10 + [118] + [100] * 15 + [118]
         self.assertEqual(self.history(times)["verdict"], "inconclusive")
