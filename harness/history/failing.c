@@ -5,11 +5,31 @@
 
 #include <string.h>
 
-/* The run of the same suite and machine before this one; or NULL. */
+/* Whether they are different shards of one way to split a night, and so say nothing of each other.
+ */
+static bool are_apart(const stored_run *a, const stored_run *b) {
+    return a->shard && b->shard && strcmp(a->shard, b->shard) != 0 &&
+           strcmp(strchr(a->shard, '/'), strchr(b->shard, '/')) == 0;
+}
+
+/* Whether `later` takes the place of `run`, as far as their failures go. */
+static bool follows(const stored_run *later, const stored_run *run) {
+    return later->machine == run->machine && strcmp(later->suite, run->suite) == 0 &&
+           !are_apart(later, run);
+}
+
+static bool is_last(const history *past, const stored_run *run) {
+    const stored_run *later = run + 1;
+    while (later < past->runs + past->run_count && !follows(later, run)) {
+        later++;
+    }
+    return later == past->runs + past->run_count;
+}
+
+/* The run that this one follows; or NULL. */
 static const stored_run *previous_run(const history *past, const stored_run *run) {
     for (size_t at = (size_t)(run - past->runs); at-- > 0;) {
-        if (past->runs[at].machine == run->machine &&
-            strcmp(past->runs[at].suite, run->suite) == 0) {
+        if (follows(run, &past->runs[at])) {
             return &past->runs[at];
         }
     }
@@ -44,17 +64,11 @@ static void add_failures_of(database *store, const stored_run *run, failing_list
 
 failing_list failing_load(database *store, const history *past) {
     failing_list list = {0};
-    json_t *seen = json_object();
     for (size_t at = past->run_count; at-- > 0;) {
-        const stored_run *run = &past->runs[at];
-        char *key = heap_format("%lld %s", (long long)run->machine, run->suite);
-        if (!json_object_get(seen, key)) {
-            json_object_set_new_nocheck(seen, key, json_true());
-            add_failures_of(store, run, &list);
+        if (is_last(past, &past->runs[at])) {
+            add_failures_of(store, &past->runs[at], &list);
         }
-        free(key);
     }
-    json_decref(seen);
     for (size_t i = 0; i < list.count; i++) {
         trace_back(store, past, &list.items[i]);
     }

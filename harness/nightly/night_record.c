@@ -120,8 +120,13 @@ int64_t record_sweep(const night *tonight, database *store) {
     origin.project = plan->file;
     origin.rules = plan->file ? &plan->rules : NULL;
     origin.is_dirty = tonight->changes.replaced.count > 0;
-    origin.part = tried_every_benchmark(tonight) ? NULL : "";
+    char *shard =
+        heap_format("%" PRIu64 "/%" PRIu64, tonight->plan.shard.index, tonight->plan.shard.count);
+    origin.part = tried_every_benchmark(tonight)  ? NULL
+                  : tonight->plan.shard.count > 1 ? shard
+                                                  : "";
     int64_t run = record_run(store, &tonight->bench.result.timings, &origin);
+    free(shard);
     record_position(store, run, plan->folder);
     confirmations_store(store, &tonight->confirmations, run);
     record_unchecked(store, run, &tonight->result.unchecked);

@@ -7,6 +7,7 @@ set_target_properties(simulate-histories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${C
 
 spar_program_test(test_import.py)
 spar_program_test(test_gate.py)
+spar_program_test(test_merge.py)
 spar_program_test(test_upgrade.py)
 spar_program_test(test_real_noise.py release-only)
 spar_program_test(test_history_safety.py)

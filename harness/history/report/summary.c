@@ -12,6 +12,15 @@
 
 #define LATEST_RUN "(SELECT id FROM runs ORDER BY date DESC, id DESC LIMIT 1)"
 
+/* That run; and if it is one of N shards, the last run of each of the others. */
+#define LATEST_SHARDS                                                                              \
+    "(SELECT id FROM (SELECT runs.id,"                                                             \
+    " row_number() OVER (PARTITION BY runs.part ORDER BY runs.date DESC, runs.id DESC) AS age"     \
+    " FROM runs, runs AS latest WHERE latest.id = " LATEST_RUN " AND (runs.id = latest.id"         \
+    " OR (runs.suite = latest.suite AND instr(latest.part, '/') AND"                               \
+    " substr(runs.part, instr(runs.part, '/')) = substr(latest.part, instr(latest.part, '/')))))"  \
+    " WHERE age = 1)"
+
 static json_t *latest_json(database *store) {
     json_t *rows = database_json(
         store,
@@ -37,7 +46,7 @@ static json_t *stages_json(database *store) {
             " row_number() OVER (ORDER BY date DESC, runs.id DESC) AS age"
             " FROM runs JOIN machines ON machines.id = machine_id WHERE source = 'nightly')"
             " SELECT name, outcome, seconds, summary, notes, machine, machine_id, date FROM stages"
-            " JOIN nights ON nights.id = run_id WHERE run_id = " LATEST_RUN
+            " JOIN nights ON nights.id = run_id WHERE run_id IN " LATEST_SHARDS
             " OR (outcome IN ('failed', 'interrupted') AND iif(machine = '" UNNAMED_MACHINE
             "', age, own_age) = 1)"
             " ORDER BY age, stages.rowid",
@@ -259,8 +268,9 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
         summary, "unchecked",
         database_json(
             store,
-            database_query(
-                store, "SELECT what, why, kind FROM unchecked WHERE run_id = " LATEST_RUN, "")));
+            database_query(store,
+                           "SELECT what, why, kind FROM unchecked WHERE run_id IN " LATEST_SHARDS,
+                           "")));
     json_object_set_new(summary, "timed",
                         json_integer(DATABASE_RUN(
                             store,
