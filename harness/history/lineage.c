@@ -1,6 +1,7 @@
 #include "history/lineage.h"
 
 #include "bench/stats/namesakes.h"
+#include "history/unshuffle.h"
 
 #include <math.h>
 #include <string.h>
@@ -59,6 +60,7 @@ typedef struct namesake {
     const scope *within; /* NULL for a series */
     int place;
     double seconds; /* a series' last */
+    int64_t series; /* of its wall time; 0 for a benchmark until it is paired */
     bool is_paired;
 } namesake;
 
@@ -84,14 +86,15 @@ static namesakes stored_namesakes(const series_set *set, const char *base) {
     sqlite3_stmt *rows = database_query(
         set->store,
         "SELECT name, iif(name = ?3, 1, CAST(substr(name, length(?3) + 3) AS INTEGER)),"
-        " (SELECT seconds FROM results WHERE series_id = id ORDER BY run_id DESC LIMIT 1)"
+        " (SELECT seconds FROM results WHERE series_id = id ORDER BY run_id DESC LIMIT 1), id"
         " FROM series WHERE" IN_SET " AND name >= ?3 AND name < ?3 || ' $'"
         " AND (name = ?3 OR name > ?3 || ' #') AND metric = 'wall_time' AND scope IS NULL"
         " AND NOT is_retired",
         "iss", set->machine, set->suite, base);
     while (database_next(set->store, rows)) {
-        add_namesake(&stored, (namesake){column_copy(rows, 0), NULL, sqlite3_column_int(rows, 1),
-                                         sqlite3_column_double(rows, 2)});
+        add_namesake(&stored,
+                     (namesake){column_copy(rows, 0), NULL, sqlite3_column_int(rows, 1),
+                                sqlite3_column_double(rows, 2), sqlite3_column_int64(rows, 3)});
     }
     return stored;
 }
@@ -121,11 +124,26 @@ static void adopt_nearest(const series_set *set, namesakes *today, namesakes *st
     }
     if (heir) {
         heir->is_paired = series->is_paired = true;
+        heir->series = series->series;
         DATABASE_RUN(
             set->store,
             "UPDATE OR IGNORE series SET name = ?4, scope = ?5 WHERE" IN_SET " AND name = ?3",
             "issss", set->machine, set->suite, series->name, heir->name, heir->within->name);
     }
+}
+
+static void sort_out(database *store, const namesakes *today) {
+    mixed_series *lines = heap_zeroed(today->count, sizeof *lines);
+    size_t count = 0;
+    for (size_t i = 0; i < today->count; i++) {
+        if (today->items[i].is_paired && !today->items[i].within->is_binding) {
+            lines[count++] = (mixed_series){today->items[i].series, today->items[i].seconds};
+        }
+    }
+    if (count > 1) {
+        unshuffle(store, lines, count);
+    }
+    free(lines);
 }
 
 /* Earlier releases knew namesakes only by their places, as NAME and "NAME #2", and took each
@@ -144,6 +162,7 @@ static void adopt(const series_set *set, const timings *sweep, const char *base,
     for (size_t i = 0; i < today.count && i < stored.count; i++) {
         adopt_nearest(set, &today, &stored);
     }
+    sort_out(set->store, &today);
     for (size_t i = 0; is_repeated && i < stored.count; i++) {
         if (!stored.items[i].is_paired) {
             retire(set, stored.items[i].name);

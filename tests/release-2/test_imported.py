@@ -55,6 +55,14 @@ class Imported(SweepTest):
         self.assert_go_on(self.take(files.catch2, NIGHTS, [("large", 900), ("small", 100)]),
                           "sort (small)", "sort (large)")
 
+    def test_series_that_shuffling_has_mixed_are_sorted_out(self):
+        self.sql("UPDATE results SET seconds = 1e-6 - seconds WHERE run_id % 3 > 0 AND series_id IN"
+                 " (SELECT id FROM series WHERE suite = 'catch2')")
+        self.assert_go_on(self.take(files.catch2, NIGHTS), "sort (small)", "sort (large)")
+        self.assertEqual(self.sql("SELECT DISTINCT name, round(seconds * 1e7) FROM results JOIN"
+                                  " series ON id = series_id WHERE suite = 'catch2' ORDER BY 2"),
+                         [("sort (small)", 1), ("sort (large)", 9)])
+
     def test_google_benchmarks_names_and_statistics(self):
         self.assert_go_on(self.take(files.console, NIGHTS), "BM_running_mean", "BM_a")
 
