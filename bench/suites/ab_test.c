@@ -48,6 +48,25 @@ static void pair_units(ab_test *ab) {
     json_decref(places);
 }
 
+/* A suite that prints only sizes or counts has lost nothing by going uncounted. */
+static void drop_needless_notes(ab_test *ab) {
+    for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
+        bool has_figures = false;
+        bool are_exact = true;
+        for (size_t i = 0; pair->note && i < ab->compared.count; i++) {
+            const judgement *lead = ab->compared.items[i].metrics;
+            metric_kind kind = metric_kind_of(lead->gauge.metric);
+            if (ab_pair_of(ab, lead->name) == pair) {
+                has_figures = true;
+                are_exact &= kind != MEASURES_TIME && kind != MEASURES_RATE;
+            }
+        }
+        if (has_figures && are_exact) {
+            heap_replace(&pair->note, NULL);
+        }
+    }
+}
+
 static void choose_timed(ab_test *ab) {
     for (unit_pair *pair = ab->pairs; pair < ab->pairs + ab->count; pair++) {
         pair->is_being_timed = !ab->rules.by_instructions || pair_refusal(pair);
@@ -58,6 +77,7 @@ static void choose_timed(ab_test *ab) {
 }
 
 static void annotate(ab_test *ab) {
+    drop_needless_notes(ab);
     for (size_t i = 0; i < ab->compared.count; i++) {
         judgement *lead = ab->compared.items[i].metrics;
         const unit_pair *pair = ab_pair_of(ab, lead->name);

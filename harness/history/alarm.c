@@ -56,14 +56,19 @@ void review_add_doubts(const review *reviewed, int64_t first_run, unchecked_list
     for (const trend *each = reviewed->trends;
          each < reviewed->trends + reviewed->past.series_count; each++) {
         const series *line = each->line;
-        if (each->lead != each || line->gauge.is_advisory) {
+        bool is_lead = each->lead == each;
+        bool adds_to_lead = line->gauge.is_watched && each->lead->judged.verdict == SPEED_UNCHANGED;
+        if (line->gauge.is_advisory || !(is_lead || adds_to_lead)) {
             continue;
         }
         if (each->judged.verdict == SPEED_INCONCLUSIVE &&
             runs[series_last(line)->run].id >= first_run &&
             !was_postponed(reviewed, line, line->count - 1)) {
-            unchecked_add(list, UNCHECKED_DOUBT, line->name, "%s", inconclusive_why(&each->judged));
-        } else if (each->judged.verdict == SPEED_MISSING && each->first_missed >= first_run) {
+            unchecked_add(list, UNCHECKED_DOUBT, line->name, "%s%s%s",
+                          is_lead ? "" : metric_name(line->gauge.metric), is_lead ? "" : ": ",
+                          inconclusive_why(&each->judged));
+        } else if (is_lead && each->judged.verdict == SPEED_MISSING &&
+                   each->first_missed >= first_run) {
             unchecked_add(list, UNCHECKED_DOUBT, line->name, "it ran the last time, and is gone");
         }
     }

@@ -133,50 +133,15 @@ static void merge_order(const row_source *source) {
     free(order.pairs);
 }
 
+#define LATER_ALERT LATER_RUN("alerted_run", "excluded.alerted_run")
+#define LATER_ACCEPTANCE LATER_RUN("accepted_run", "excluded.accepted_run")
+
 static void merge_series(row_source *source) {
-    row_copy copy = row_copy_start(
-        source, "series",
-        "DO UPDATE SET alerted_run = " LATER_RUN(
-            "alerted_run",
-            "excluded.alerted_run") ", accepted_run = " LATER_RUN("accepted_run",
-                                                                  "excluded.accepted_run") ", "
-                                                                                           "command"
-                                                                                           " = "
-                                                                                           "coalesc"
-                                                                                           "e("
-                                                                                           "command"
-                                                                                           ", "
-                                                                                           "exclude"
-                                                                                           "d."
-                                                                                           "command"
-                                                                                           "), "
-                                                                                           "is_"
-                                                                                           "cost = "
-                                                                                           "max(is_"
-                                                                                           "cost, "
-                                                                                           "exclude"
-                                                                                           "d.is_"
-                                                                                           "cost)"
-                                                                                           ", "
-                                                                                           "is_"
-                                                                                           "retired"
-                                                                                           " = "
-                                                                                           "iif("
-                                                                                           "exclude"
-                                                                                           "d.is_"
-                                                                                           "inherit"
-                                                                                           "ed, "
-                                                                                           "max(is_"
-                                                                                           "retired"
-                                                                                           ", "
-                                                                                           "exclude"
-                                                                                           "d.is_"
-                                                                                           "retired"
-                                                                                           "), "
-                                                                                           "exclude"
-                                                                                           "d.is_"
-                                                                                           "retired"
-                                                                                           ")");
+    static const char conflict[] =
+        "DO UPDATE SET alerted_run = " LATER_ALERT ", accepted_run = " LATER_ACCEPTANCE ","
+        " command = coalesce(command, excluded.command), is_cost = max(is_cost, excluded.is_cost),"
+        " is_retired = excluded.is_retired OR (is_retired AND excluded.is_inherited)";
+    row_copy copy = row_copy_start(source, "series", conflict);
     while (row_copy_next(&copy)) {
         series_set set = {source->ours,
                           id_map_find(&source->machines, row_integer(&copy, "machine_id")).ours,

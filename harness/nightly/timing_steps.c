@@ -230,6 +230,7 @@ static bool was_tried(const night *tonight, const char *name) {
            !selection_takes(&(selection){0}, tonight->plan.targets, name);
 }
 
+/* From the last night that was not another of tonight's shards. */
 void carry_failures(night *tonight) {
     database *store =
         tonight->suite ? database_begin(tonight->plan.db, DATABASE_READ, &(failure){0}) : NULL;
@@ -240,8 +241,10 @@ void carry_failures(night *tonight) {
         database_query(store,
                        "SELECT name, message FROM failures WHERE run_id = (SELECT max(runs.id) "
                        "FROM runs JOIN machines ON machines.id = machine_id"
-                       " WHERE name = ? AND suite = ? AND source = 'nightly')",
-                       "ss", tonight->plan.origin.machine, tonight->suite);
+                       " WHERE name = ? AND suite = ? AND source = 'nightly'"
+                       " AND (coalesce(part, '') NOT LIKE '%/' || ?4 OR part = ?3 || '/' || ?4))",
+                       "ssii", tonight->plan.origin.machine, tonight->suite,
+                       (int64_t)tonight->plan.shard.index, (int64_t)tonight->plan.shard.count);
     while (database_next(store, rows)) {
         const char *name = (const char *)sqlite3_column_text(rows, 0);
         if (!was_tried(tonight, name)) {
