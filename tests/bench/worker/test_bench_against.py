@@ -19,7 +19,7 @@ class Against(PlantedTest):
         self.assertEqual(self.verdicts("slow", *chosen), {"sum/fast/c++/20": "improvement"})
 
     def test_by_default_it_takes_best_and_parse_at_the_headline_sizes(self):
-        self.assertEqual(set(self.verdicts(self.program, "--time", "1ms", "--threshold", "1e6")),
+        self.assertEqual(set(self.verdicts(self.program, "--processes", 3, "--threshold", "1e6")),
                          {"sum/best/digits/20", "sum/parse/digits/20", "sum/best/c++/20",
                           "sum/parse/c++/20", "word/parse/samples/2"})
 
