@@ -1,7 +1,7 @@
 # spar_add_fuzz_target(PROGRAM [SOURCES files...] [EXCLUDE libraries...] [DESTINATION folder])
 #
 # Builds PROGRAM-fuzz beside PROGRAM: its sources, and those of the libraries that it links and the
-# project builds, compiled again with AFL++ and the sanitizers. PROGRAM-coverage is a second such
+# project builds, compiled again for both engines, with the sanitizers. PROGRAM-coverage is a second such
 # twin, which counts lines. Without AFL++ it does nothing.
 #   SOURCES      more files to instrument
 #   EXCLUDE      libraries to link as they are
@@ -14,7 +14,8 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
 
 option(SPAR_FUZZ "Build fuzz targets if AFL++ is installed" ON)
-set(SPAR_FUZZ_ENGINE afl CACHE STRING "What fuzz targets are built for: afl, libfuzzer or coverage")
+set(SPAR_FUZZ_ENGINE afl CACHE STRING
+    "What fuzz targets are built for: afl, which is both engines; libfuzzer alone; or coverage")
 
 # The folder that holds spar's sources for a fuzz target, in a checkout or an installation.
 function(_spar_fuzz_runtime_root variable)
@@ -41,9 +42,10 @@ function(_spar_fuzz_find_launcher)
   # Only success is remembered, so that installing AFL++ and configuring again is enough.
   if(NOT SPAR_FUZZ_WORKS_WITH STREQUAL SPAR_FUZZ_ENGINE)
     set(probe "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/spar-fuzz-probe")
-    file(WRITE "${probe}.c" "int __wrap_main(void) { return 0; }\n"
-         "void __wrap_LLVMFuzzerTestOneInput(void) {}\nvoid __wrap__exit(void) {}\n")
-    execute_process(COMMAND ${launcher} ${SPAR_FUZZ_ENGINE} C cc "${probe}.c" -o "${probe}"
+    file(WRITE "${probe}.c" "int __wrap_main(void) { return 0; }\nvoid __wrap__exit(void) {}\n"
+         "void __wrap_LLVMFuzzerInitialize(void) {}\n")
+    execute_process(COMMAND ${launcher} ${SPAR_FUZZ_ENGINE} address,undefined C cc "${probe}.c"
+                            -fno-sanitize=fuzzer-no-link -o "${probe}"
                     RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
     if(NOT status EQUAL 0)
       message(STATUS "spar: no fuzz targets; on Debian, they need afl++ and libclang-rt-dev")
@@ -76,6 +78,8 @@ function(_spar_fuzz_instrument target twin)
   else()
     list(APPEND launcher coverage)
   endif()
+  list(APPEND launcher address,undefined)
+  target_compile_options(${target} PRIVATE -O2) # whatever the build type
   foreach(language C CXX)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER "${launcher};${language}")
     set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER "${launcher};${language}")

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-/* In less, AFL++ would hardly have started. */
+/* In less, the engines would hardly have started. */
 static const double SHORTEST_TURN = 0.75;
-/* The budget is shared out anew in each pass over the targets. Every turn starts AFL++ again, so
- * there are only as many passes as leave the average turn within these. */
+/* The budget is shared out anew in each pass over the targets. Every turn starts an engine again,
+ * so there are only as many passes as leave the average turn within these. */
 static const double SHORTEST_AVERAGE_TURN = 2;
 static const double LONGEST_AVERAGE_TURN = 300;
 static const double USUAL_PASSES = 3;
@@ -17,7 +17,7 @@ static const double USUAL_PASSES = 3;
 static const double DRY_WEIGHT = 0.05;
 
 typedef struct agenda_item {
-    contender state;
+    contender *state;
     double last_run, weight;
     size_t position;
 } agenda_item;
@@ -65,12 +65,12 @@ static double total_weight(const agenda_item *items, size_t count) {
 static void weigh(agenda *plan, double seconds) {
     double best = 0;
     for (size_t i = 0; i < plan->count; i++) {
-        plan->items[i].weight = weight_of(&plan->items[i].state);
+        plan->items[i].weight = weight_of(plan->items[i].state);
         best = fmax(best, plan->items[i].weight);
     }
     double least = fmin(best, total_weight(plan->items, plan->count) * SHORTEST_TURN / seconds);
     for (agenda_item *item = plan->items; item < plan->items + plan->count; item++) {
-        item->weight = item->state.turns > 0 && item->weight < least ? 0 : item->weight;
+        item->weight = item->state->turns > 0 && item->weight < least ? 0 : item->weight;
     }
 }
 
@@ -90,8 +90,8 @@ static bool run_pass(agenda *plan, double end, bool is_first, failure *error) {
         }
         double seconds = share(item, plan->count - i, left);
         /* Findings may borrow from the turns to come, but only half of their time. */
-        item->state.sorter->deadline = (plan->deadline + clock_seconds() + seconds) / 2;
-        if (!turn_run(&item->state, seconds, error)) {
+        item->state->sorter->deadline = (plan->deadline + clock_seconds() + seconds) / 2;
+        if (!turn_run(item->state, seconds, error)) {
             return interrupted();
         }
     }
@@ -114,7 +114,7 @@ static bool follow_agenda(agenda *plan, double seconds, failure *error) {
 /* First, so that a fault that is met again keeps its file, and no budget is too short to see it. */
 static bool replay_saved(const agenda *plan, failure *error) {
     for (size_t i = 0; i < plan->count; i++) {
-        const contender *state = &plan->items[i].state;
+        const contender *state = plan->items[i].state;
         bool is_its_first = state->target.kind == FUZZ_PARSER ||
                             !entry_has_target(state->target.entry, FUZZ_PARSER);
         if (is_its_first && !triage_saved(state->sorter, &state->target, error)) {
@@ -131,36 +131,47 @@ static void note_what_is_left(const contender *state, double budget) {
                      "no time was left for the %s target; the next run starts with what this one "
                      "left out",
                      kind);
-    } else if (!state->has_fuzzed && !state->is_stuck) {
-        result_leave(state->sorter->result, UNCHECKED_BROKEN, kind,
-                     "AFL++ had not begun to fuzz the %s target when its time was over", kind);
     } else if (budget < SHORTEST_TURN) {
         result_leave(state->sorter->result, UNCHECKED_BUDGET, kind,
                      "in less than %gs, the fuzzer hardly starts", SHORTEST_TURN);
     }
-    turn_note_waiting(state);
+    turn_note_unchecked(state);
 }
 
-static void add_up(fuzz_totals *tally, const afl_figures *figures, problem_result *result) {
-    tally->all = (fuzz_tally){.edges = afl_edges(figures), .total_edges = figures->total_edges};
-    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
-        tally->all.executions += tally->targets[kind].executions;
-        tally->all.seconds += tally->targets[kind].seconds;
-        tally->all.last_new = fmax(tally->all.last_new, tally->targets[kind].last_new);
+/* Both targets of a problem are one program, so an edge that both take counts once. */
+static uint64_t count_edges(const agenda *plan, const fuzz_totals *totals) {
+    uint64_t edges = 0;
+    for (uint64_t edge = 0; edge < totals->all.total_edges; edge++) {
+        bool is_taken = false;
+        for (const agenda_item *item = plan->items; item < plan->items + plan->count; item++) {
+            is_taken |=
+                item->state->totals == totals && survey_has_edge(&item->state->inputs.chosen, edge);
+        }
+        edges += is_taken;
     }
-    result->cases = tally->all.executions;
-    result->seconds = tally->all.seconds;
+    return edges;
+}
+
+static void add_up(const agenda *plan, problem_result *result) {
+    fuzz_totals *totals = result->fuzzed;
+    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
+        fuzz_tally_add(&totals->all, &totals->targets[kind]);
+    }
+    totals->all.edges = count_edges(plan, totals);
+    result->cases = totals->all.executions;
+    result->seconds = totals->all.seconds;
 }
 
 /* `shared` holds what the entry's targets have in common. */
-static void add_targets(agenda *plan, contender shared, fuzz_totals *tally, size_t position) {
+static void add_targets(agenda *plan, contender shared, size_t position) {
     for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
         if (entry_has_target(shared.target.entry, kind)) {
-            shared.target.kind = kind;
-            shared.tally = &tally->targets[kind];
+            contender *state = heap_zeroed(1, sizeof *state);
+            *state = shared;
+            state->target.kind = kind;
             plan->items = heap_grow(plan->items, plan->count, sizeof *plan->items);
             plan->items[plan->count++] =
-                (agenda_item){shared, turn_recall(&shared),
+                (agenda_item){state, contender_open(state),
                               .position = kind * (SIZE_MAX / FUZZ_KINDS) + position};
         }
     }
@@ -174,11 +185,13 @@ bool campaign_run(const campaign *plan, const entry_list *entries, run_result *r
     }
     agenda turns = {.deadline = clock_seconds() + plan->seconds};
     triage *sorters = heap_zeroed(entries->count, sizeof *sorters);
-    afl_figures *figures = heap_zeroed(entries->count, sizeof *figures);
     for (size_t i = 0; i < entries->count; i++) {
-        sorters[i] = (triage){plan->out, turns.deadline - plan->seconds / 2, &run->problems[i]};
-        contender shared = {plan, {&entries->items[i]}, &sorters[i], &figures[i], .gauge = &gauge};
-        add_targets(&turns, shared, run->problems[i].fuzzed, i);
+        problem_result *result = &run->problems[i];
+        sorters[i] =
+            (triage){plan->out, turns.deadline - plan->seconds / 2, result, calendar_seconds()};
+        add_targets(&turns,
+                    (contender){plan, {&entries->items[i]}, &sorters[i], result->fuzzed, &gauge},
+                    i);
     }
     if (turns.count > 0) {
         qsort(turns.items, turns.count, sizeof *turns.items, longest_waiting_first);
@@ -186,19 +199,18 @@ bool campaign_run(const campaign *plan, const entry_list *entries, run_result *r
     bool ok = turns.count == 0 ||
               (replay_saved(&turns, error) && follow_agenda(&turns, plan->seconds, error));
     meter_stop(&gauge);
-    for (size_t i = 0; i < turns.count; i++) {
-        if (ok && !interrupted()) {
-            note_what_is_left(&turns.items[i].state, plan->seconds);
-        }
-        text_free(&turns.items[i].state.figures.reached);
+    for (size_t i = 0; i < turns.count && ok && !interrupted(); i++) {
+        note_what_is_left(turns.items[i].state, plan->seconds);
     }
     for (size_t i = 0; i < entries->count; i++) {
-        add_up(run->problems[i].fuzzed, &figures[i], &run->problems[i]);
-        text_free(&figures[i].reached);
+        add_up(&turns, &run->problems[i]);
         triage_finish(&sorters[i]);
     }
+    for (size_t i = 0; i < turns.count; i++) {
+        contender_close(turns.items[i].state);
+        free(turns.items[i].state);
+    }
     free(turns.items);
-    free(figures);
     free(sorters);
     return ok;
 }

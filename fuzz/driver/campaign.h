@@ -1,7 +1,6 @@
 /* A whole run of `spar fuzz`: the budget shared among the targets of some problems. */
 #pragma once
 
-#include "fuzz/driver/afl_output.h"
 #include "fuzz/driver/campaign_plan.h"
 #include "fuzz/driver/triage.h"
 

@@ -19,15 +19,20 @@ enum {
     BLANK_FACTOR = 4,
 };
 
-static const double GENERATING_SECONDS = 0.1;
+static const double GENERATING_SECONDS = 0.1; /* for one input... */
+static const double SEEDING_SECONDS = 0.5;    /* ...and for all */
+
+char *corpus_path(const corpus *inputs, const spar_text *input) {
+    return heap_format("%s/%s%s", inputs->folder,
+                       format_hash(hash_bytes(text_string(input), input->length, 0)).text,
+                       inputs->target->kind == FUZZ_SOLVER ? ".draws" : "");
+}
 
 bool corpus_add(const corpus *inputs, const char *bytes, size_t length, failure *error) {
     if (length == 0 || length > LONGEST_FUZZ_INPUT) {
         return true;
     }
-    char *path =
-        heap_format("%s/%s%s", inputs->folder, format_hash(hash_bytes(bytes, length, 0)).text,
-                    inputs->target->kind == FUZZ_SOLVER ? ".draws" : "");
+    char *path = corpus_path(inputs, &(spar_text){(char *)bytes, length});
     bool ok = is_file(path) || file_replace(path, bytes, length, error);
     free(path);
     return ok;
@@ -67,7 +72,7 @@ bool corpus_add_blanks(const corpus *inputs, failure *error) {
     for (size_t i = 0; i < sizeof letters; i++) {
         letters[i] = (char)('a' + seed_for(0, i) % ('z' - 'a' + 1));
     }
-    bool ok = corpus_add(inputs, "\n", 1, error);
+    bool ok = true;
     for (size_t length = sizeof letters; ok && length > 1; length /= BLANK_FACTOR) {
         ok = corpus_add(inputs, letters, length, error);
     }
@@ -120,12 +125,13 @@ static bool add_generated_text(const corpus *inputs, const spar_text *draws, fai
 }
 
 static bool add_generated(const corpus *inputs, uint8_t size, size_t length, failure *error) {
+    double deadline = clock_seconds() + SEEDING_SECONDS;
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->target->entry->tested->family_count; i++) {
         spar_text draws = random_draws(i, size, length);
         if (inputs->target->kind == FUZZ_SOLVER) {
             ok = corpus_add(inputs, draws.data, draws.length, error);
-        } else if (clock_seconds() < inputs->deadline) {
+        } else if (clock_seconds() < deadline) {
             ok = add_generated_text(inputs, &draws, error);
         }
         text_free(&draws);

@@ -1,4 +1,4 @@
-/* A target's corpus: a folder of inputs, each named by its hash, that AFL++ starts from. */
+/* A folder of a target's inputs, each named by its hash. */
 #pragma once
 
 #include "base/text.h"
@@ -7,8 +7,10 @@
 typedef struct corpus {
     const fuzz_target *target;
     char *folder;
-    double deadline; /* for preparing it */
 } corpus;
+
+/* Where the input is, once it has been added. The caller frees it. */
+char *corpus_path(const corpus *inputs, const spar_text *input);
 
 bool corpus_add(const corpus *inputs, const char *bytes, size_t length, failure *error);
 bool corpus_add_file(const corpus *inputs, const char *path, failure *error);
@@ -16,14 +18,9 @@ bool corpus_add_files(const corpus *inputs, const string_list *paths, failure *e
 
 bool corpus_list(const corpus *inputs, string_list *paths, failure *error);
 
-/* A few inputs that mean nothing, for AFL++ to start from where there are no others. */
+/* A few inputs that mean nothing, for AFL++ to start from. */
 bool corpus_add_blanks(const corpus *inputs, failure *error);
 
 /* Adds the entry's seeds and its findings in `out`; for a problem, also its samples, generated
  * inputs and what corpora/ holds for it. The result is told of seeds that are too long. */
 bool corpus_seed(const corpus *inputs, const char *out, problem_result *result, failure *error);
-
-/* Runs every input and deletes those that cover nothing that a shorter one does not. Those that
- * crash or hang are moved to `suspects`. What the deadline leaves unrun is kept. `counters`
- * is a meter's, or -1. */
-bool corpus_cull(const corpus *inputs, const corpus *suspects, int counters, failure *error);

@@ -79,8 +79,7 @@ static bool run_files(probe *runner, case_form form, const string_list *paths, f
 static bool list_inputs(const measurement *self, const fuzz_target *target, string_list *paths,
                         failure *error) {
     workspace place = workspace_in(self->out, target);
-    corpus all = {target, heap_format("%s/%s", self->scratch, fuzz_kind_name(target->kind)),
-                  INFINITY};
+    corpus all = {target, heap_format("%s/%s", self->scratch, fuzz_kind_name(target->kind))};
     string_list found = {0};
     bool ok = workspace_list_inputs(&place, &found, error) &&
               corpus_add_files(&all, &found, error) &&

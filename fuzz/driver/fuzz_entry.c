@@ -32,9 +32,29 @@ char *entry_fact(const fuzz_entry *entry, const char *fact) {
     return value ? heap_format("%.*s", (int)strcspn(value, "\n"), value) : NULL;
 }
 
+bool entry_has_fact(const fuzz_entry *entry, const char *fact) {
+    char *value = entry_fact(entry, fact);
+    bool has = value != NULL;
+    free(value);
+    return has;
+}
+
+void entry_add_second(fuzz_entry *entry) {
+    fuzz_entry *second = heap_zeroed(1, sizeof *second);
+    *second = *entry;
+    second->program = entry->second_program;
+    second->description = (spar_text){0};
+    entry->second = second;
+}
+
 void entry_free(fuzz_entry *entry) {
+    if (entry->second) {
+        text_free(&entry->second->description);
+        free(entry->second);
+    }
     char *strings[] = {entry->name,           entry->program,        entry->error,
-                       entry->replay_command, entry->replay_options, entry->sanitizer_options};
+                       entry->replay_command, entry->replay_options, entry->sanitizer_options,
+                       entry->second_program, entry->arguments};
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         free(strings[i]);
     }

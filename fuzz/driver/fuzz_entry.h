@@ -14,7 +14,13 @@ typedef struct fuzz_entry {
     char *name;
     const subject *tested; /* NULL for a harness */
     char *program;
-    char *error; /* why it has no program; then it has nothing else but its name */
+    /* Where that has AddressSanitizer, there may be a build with MemorySanitizer too. Its entry
+     * borrows all but its description from this one. */
+    char *second_program;
+    struct fuzz_entry *second;
+    bool is_program; /* the harness is a main... */
+    char *arguments; /* ...which gets these, quoted as for a shell; optional */
+    char *error;     /* why it has no program; then it has nothing else but its name */
     exit_status error_status;
 
     char *replay_command, *replay_options; /* as in a store */
@@ -41,6 +47,10 @@ size_t entry_position(const entry_list *entries, const char *name);
 
 /* What follows `fact` in the description, for the caller to free; or NULL. */
 char *entry_fact(const fuzz_entry *entry, const char *fact);
+bool entry_has_fact(const fuzz_entry *entry, const char *fact);
+
+/* Makes its `second`, once its settings are complete. That has no description yet. */
+void entry_add_second(fuzz_entry *entry);
 
 void entry_free(fuzz_entry *entry);
 void entry_list_free(entry_list *entries);

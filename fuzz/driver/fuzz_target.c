@@ -1,6 +1,7 @@
 #include "fuzz/driver/fuzz_target.h"
 
 #include "base/files.h"
+#include "base/words.h"
 #include "process/locate.h"
 #include "process/parent.h"
 #include "process/process.h"
@@ -8,6 +9,10 @@
 
 #include <inttypes.h>
 #include <string.h>
+
+#define BLIND_WARNING                                                                              \
+    "warning: %s is not instrumented, so the fuzzer is blind inside it, and the sanitizers miss "  \
+    "most of its faults"
 
 static const double DESCRIBING_SECONDS = 60;
 
@@ -27,7 +32,7 @@ char *twin_locate(program_kind kind, failure *error) {
     const char *named = parent_of_process()->twin;
     char *path =
         named ? heap_copy(named)
-              : heap_format("%s-%s", self, kind == PROGRAM_FOR_FUZZING ? "fuzz" : "coverage");
+              : heap_format("%s-%s", self, kind == PROGRAM_FOR_COVERAGE ? "coverage" : "fuzz");
     free(self);
     if (is_file(path)) {
         return path;
@@ -41,47 +46,26 @@ char *twin_locate(program_kind kind, failure *error) {
     return NULL;
 }
 
-/* Of two values for one option, the later counts. */
-static void add_sanitizer_options(const fuzz_entry *entry, fuzz_purpose purpose,
-                                  string_list *settings) {
-    static const char *const options[] = {
-        [FOR_AFL] = "abort_on_error=1:symbolize=0:malloc_context_size=0:quarantine_size_mb=16:"
-                    "handle_segv=0:handle_sigbus=0:handle_sigfpe=0",
-        [FOR_REPLAY] = "symbolize=0:print_stacktrace=1:handle_abort=1:handle_sigill=1:"
-                       "handle_sigtrap=1",
-        [FOR_EXPLAINING] = "allow_addr2line=1:print_stacktrace=1:handle_abort=1:handle_sigill=1:"
-                           "handle_sigtrap=1:print_legend=0",
-    };
-    const uint64_t megabyte = 1 << 20;
-    string_list_take(settings,
-                     heap_format("ASAN_OPTIONS=allocator_may_return_null=0:%sleak_check_at_exit=0:"
-                                 "detect_leaks=%d:max_allocation_size_mb=%" PRIu64 ":%s",
-                                 entry->sanitizer_options ? entry->sanitizer_options : "",
-                                 entry->looks_for_leaks && purpose != FOR_AFL,
-                                 (entry->memory + megabyte - 1) / megabyte, options[purpose]));
-    /* A problem's replay has many calls, and must die in the one that is at fault. */
-    string_list_take(settings, heap_format("UBSAN_OPTIONS=halt_on_error=%d:%s",
-                                           entry->tested && purpose != FOR_AFL, options[purpose]));
-    /* afl-fuzz refuses to start if these hold what it does not expect. */
-    string_list_add(settings, "LSAN_OPTIONS=");
-    string_list_add(settings, "MSAN_OPTIONS=");
+static char *target_choice(const fuzz_target *target) {
+    const fuzz_entry *entry = target->entry;
+    if (entry->tested) {
+        return heap_format(TARGET_VARIABLE "=%s/%s", entry->name, fuzz_kind_name(target->kind));
+    }
+    return heap_format(TARGET_VARIABLE "=%s", entry->is_program ? PROGRAM_TARGET : HARNESS_TARGET);
 }
 
 string_list fuzz_environment(const fuzz_target *target, fuzz_purpose purpose) {
     const fuzz_entry *entry = target->entry;
     string_list settings = {0};
-    string_list_take(&settings, entry->tested ? heap_format(TARGET_VARIABLE "=%s/%s", entry->name,
-                                                            fuzz_kind_name(target->kind))
-                                              : heap_copy(TARGET_VARIABLE "=" HARNESS_TARGET));
+    string_list_take(&settings, target_choice(target));
+    string_list_take(
+        &settings, heap_format(ARGUMENTS_VARIABLE "=%s", entry->arguments ? entry->arguments : ""));
     string_list_take(&settings, heap_format(MEMORY_VARIABLE "=%" PRIu64, entry->memory));
     string_list_take(&settings, heap_format(LONGEST_VARIABLE "=%" PRIu64, entry->longest));
-    bool looks_for_leaks = entry->looks_for_leaks && target->kind == FUZZ_PARSER;
+    bool looks_for_leaks =
+        entry->looks_for_leaks && target->kind == FUZZ_PARSER && purpose != FOR_DEBUGGING;
     string_list_add(&settings, looks_for_leaks ? LEAKS_VARIABLE "=1" : LEAKS_VARIABLE "=");
-    add_sanitizer_options(entry, purpose, &settings);
-    if (purpose == FOR_AFL) {
-        /* That is how spar ends when an input wants too much memory. */
-        string_list_take(&settings, heap_format("AFL_CRASH_EXITCODE=%d", STATUS_ENVIRONMENT));
-    }
+    sanitizer_options_add(entry, purpose, &settings);
     return settings;
 }
 
@@ -109,4 +93,21 @@ bool entry_describe(fuzz_entry *entry, failure *error) {
     text_free(&errors);
     string_list_free(&settings);
     return ok;
+}
+
+/* A library of the system's is seldom what is meant to be tested, and C++'s own never is. */
+void entry_note_blindness(const fuzz_entry *entry, problem_result *result) {
+    char *fact = entry->tested ? NULL : entry_fact(entry, BLIND_FACT);
+    string_list files = {0};
+    split_on_space(fact ? fact : "", &files);
+    string_list_sort(&files);
+    for (char **file = files.items; file && *file; file++) {
+        if (!starts_with(*file, "-l")) {
+            result_leave(result, UNCHECKED_DOUBT, *file, BLIND_WARNING, *file);
+        } else if (strcmp(*file, "-lstdc++") != 0) {
+            result_note(result, BLIND_WARNING, *file);
+        }
+    }
+    string_list_free(&files);
+    free(fact);
 }

@@ -3,6 +3,7 @@
 
 #include "build/sources.h"
 #include "fuzz/driver/fuzz_entry.h"
+#include "fuzz/driver/sanitizer_options.h"
 #include "fuzz/target/protocol.h"
 #include "result/result.h"
 #include "runtime/subject/subject.h"
@@ -11,12 +12,6 @@ typedef struct fuzz_target {
     const fuzz_entry *entry;
     fuzz_kind kind;
 } fuzz_target;
-
-typedef enum fuzz_purpose {
-    FOR_AFL,
-    FOR_REPLAY,
-    FOR_EXPLAINING, /* a replay whose report names functions and lines, which is slow */
-} fuzz_purpose;
 
 bool entry_has_target(const fuzz_entry *entry, fuzz_kind kind);
 
@@ -32,3 +27,6 @@ string_list fuzz_environment(const fuzz_target *target, fuzz_purpose purpose);
 
 /* Starts the entry's program once, to get its description. */
 bool entry_describe(fuzz_entry *entry, failure *error);
+
+/* Tells the result of the uninstrumented code that a harness calls. */
+void entry_note_blindness(const fuzz_entry *entry, problem_result *result);

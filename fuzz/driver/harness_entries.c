@@ -10,6 +10,7 @@
 enum {
     MEGABYTE = 1 << 20,
     OSS_FUZZ_MEGABYTES = 2560,
+    OSS_FUZZ_SECONDS = 25,
     MOST_MEGABYTES = 1 << 20, /* which is also what 0, for no limit, becomes */
 };
 
@@ -47,7 +48,9 @@ static bool apply_to_fuzzer(fuzz_entry *entry, const setting *line) {
         entry->memory =
             MEGABYTE * (number > 0 && number < MOST_MEGABYTES ? number : MOST_MEGABYTES);
     } else if (is_key(line, "detect_leaks")) {
-        entry->looks_for_leaks = number != 0;
+        bool is_true = strcasecmp(line->value, "true") == 0;
+        entry->looks_for_leaks = number != 0 || is_true;
+        return is_number || is_true || strcasecmp(line->value, "false") == 0;
     } else {
         if (is_key(line, "dict")) {
             add_if_there(&entry->dictionaries, beside(entry, line->value));
@@ -116,6 +119,7 @@ bool entry_read_options(fuzz_entry *entry, const char *name, const char *text, s
 
 static bool read_companions(fuzz_entry *entry, failure *error) {
     entry->memory = (uint64_t)OSS_FUZZ_MEGABYTES * MEGABYTE;
+    entry->time_limit = OSS_FUZZ_SECONDS;
     add_if_there(&entry->dictionaries, beside(entry, ".tokens")); /* see run_script.sh */
     add_if_there(&entry->dictionaries, heap_format("%s.dict", entry->program));
     add_if_there(&entry->seeds, heap_format("%s_seed_corpus.zip", entry->program));
@@ -138,6 +142,9 @@ bool entries_add_harnesses(entry_list *entries, const char *program, const harne
         spar_printf(&replay, " fuzz%s", origin);
         text_add_shell_words(&replay, (const char *[]){entry->name, "--replay", NULL});
         entry->replay_command = text_release(&replay);
+        entry->is_program = built->are_mains;
+        entry->looks_for_leaks =
+            !built->are_mains; /* a program may leave its memory to the system */
         if (are_scripted && !read_companions(entry, error)) {
             return false;
         }

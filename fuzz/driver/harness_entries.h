@@ -5,7 +5,7 @@
 #include "fuzz/driver/fuzz_entry.h"
 
 /* A replay is "PROGRAM fuzz", and then `origin`, the words that build them again. Those of a script
- * get NAME.dict, NAME.options, NAME_seed_corpus.zip and OSS-Fuzz's limit on memory. A failure is
+ * get NAME.dict, NAME.options, NAME_seed_corpus.zip and OSS-Fuzz's limits. A failure is
  * the last entry's. */
 bool entries_add_harnesses(entry_list *entries, const char *program, const harness_list *built,
                            const char *origin, bool are_scripted, failure *error);

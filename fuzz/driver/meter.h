@@ -1,4 +1,4 @@
-/* The progress line of a whole run. AFL++ writes no figures in its first minute, so the targets
+/* The progress line of a whole run. The engines write few figures, so the targets
  * count their executions themselves, in memory that they share with us. */
 #pragma once
 

@@ -1,34 +1,37 @@
-/* One target's turn: bring the corpus up to date, run AFL++, and look into what it finds while it
- * runs. */
+/* One target's turn: run the inputs that there are, then let the engines take turns, and look into
+ * what they find while they run. */
 #pragma once
 
-#include "fuzz/driver/afl_output.h"
 #include "fuzz/driver/campaign_plan.h"
+#include "fuzz/driver/intake.h"
 #include "fuzz/driver/meter.h"
+#include "fuzz/driver/shares.h"
 #include "fuzz/driver/triage.h"
 
-/* A target over all its turns in one run. Fill in the first group, and text_free the figures. */
+/* A target over all its turns in one run. Fill in the first group. Once open, it must not move. */
 typedef struct contender {
     const campaign *plan;
     fuzz_target target;
     triage *sorter;
-    afl_figures *problem_figures; /* receives this target's too */
-    fuzz_tally *tally;
+    fuzz_totals *totals; /* its entry's */
     meter *gauge;
 
-    int turns;
-    bool has_fuzzed; /* AFL++ has run an input, which the cull alone does not show */
-    bool is_stuck;   /* every input that it could start from fails */
-    afl_figures figures;
-    double fuzzed;        /* how long AFL++ has run */
-    double fuzzed_by_new; /* how long it had when it last found a new edge */
+    workspace place;
+    intake inputs;
+    spar_text tokens;
+    engine_shares shares;
+    int turns, stints;
+    engine_set started, working; /* the engines that have been started, and have run an input */
+    bool is_stuck;               /* no input to start from passes, or there are no edges */
+    double fuzzed;               /* how long the engines have run */
+    double fuzzed_by_new;        /* how long they had when one last found a new edge */
 } contender;
 
-/* Sets the tally's `last_new`, and returns when the target was last fuzzed into this --out, in
- * seconds since 1970; 0 if never. */
-double turn_recall(const contender *self);
+/* Returns when the target was last fuzzed into this --out, in seconds since 1970; 0 if never. */
+double contender_open(contender *self);
+void contender_close(contender *self);
 
 bool turn_run(contender *self, double seconds, failure *error);
 
-/* Notes the suspects that no turn had time for. */
-void turn_note_waiting(const contender *self);
+/* Notes what no turn had time for. */
+void turn_note_unchecked(const contender *self);

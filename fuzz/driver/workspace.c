@@ -1,15 +1,18 @@
 #include "fuzz/driver/workspace.h"
 
 #include "base/files.h"
+#include "base/hash/hash.h"
+#include "base/paths.h"
+#include "base/words.h"
 #include "faults/store.h"
-#include "fuzz/driver/afl_output.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+#define TAKEN_MARK ".taken"
 
 static char *path_in(const char *out, const fuzz_target *target, const char *name) {
     return heap_format("%s/fuzz/%s/%s/%s", out, target->entry->name, fuzz_kind_name(target->kind),
@@ -17,56 +20,151 @@ static char *path_in(const char *out, const fuzz_target *target, const char *nam
 }
 
 workspace workspace_in(const char *out, const fuzz_target *target) {
-    return (workspace){.target = target,
-                       .afl = path_in(out, target, "afl"),
+    workspace place = {.target = target,
+                       .start = path_in(out, target, "start"),
                        .tokens = path_in(out, target, "tokens.dict"),
                        .last_new = path_in(out, target, "last-new"),
-                       .inputs = {target, path_in(out, target, "corpus"), INFINITY},
+                       .inputs = {target, path_in(out, target, "corpus")},
+                       .incoming = {target, path_in(out, target, "incoming")},
                        .suspects = {target, path_in(out, target, "suspects")},
                        .lock = -1};
+    for (fuzz_engine engine = 0; engine < ENGINES; engine++) {
+        place.found[engine] = path_in(out, target, fuzz_engine_name(engine));
+    }
+    return place;
+}
+
+void workspace_unlock(workspace *place) {
+    if (place->lock >= 0) {
+        folder_remove(place->start);
+        close(place->lock);
+    }
+    place->lock = -1;
 }
 
 void workspace_free(workspace *place) {
-    if (place->lock >= 0) {
-        close(place->lock);
+    workspace_unlock(place);
+    char *paths[] = {place->found[ENGINE_AFL],
+                     place->found[ENGINE_LIBFUZZER],
+                     place->start,
+                     place->tokens,
+                     place->last_new,
+                     place->inputs.folder,
+                     place->incoming.folder,
+                     place->suspects.folder};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        free(paths[i]);
     }
-    free(place->afl);
-    free(place->tokens);
-    free(place->last_new);
-    free(place->inputs.folder);
-    free(place->suspects.folder);
 }
 
 bool workspace_lock(workspace *place, failure *error) {
     const char *folder = place->inputs.folder;
-    if (!folder_make(folder, error)) {
+    if (!folder_make(folder, error) || !folder_make(place->suspects.folder, error)) {
         return false;
     }
-    place->lock = open(folder, O_RDONLY | O_CLOEXEC);
-    if (place->lock < 0) {
+    int lock = open(folder, O_RDONLY | O_CLOEXEC);
+    if (lock < 0) {
         return FAIL_ERRNO(error, STATUS_ENVIRONMENT, "cannot open %s", folder);
     }
-    return flock(place->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           FAIL(error, STATUS_ENVIRONMENT, "another run is using %s; give this one its own --out",
-                folder);
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(lock);
+        return FAIL(error, STATUS_ENVIRONMENT,
+                    "another run is using %s; give this one its own --out", folder);
+    }
+    place->lock = lock;
+    return true;
+}
+
+string_list workspace_environment(const workspace *place, int counters) {
+    string_list settings = fuzz_environment(place->target, FOR_FUZZING);
+    char *suspects = path_from_here(place->suspects.folder); /* a harness may change its folder */
+    string_list_take(&settings, heap_format(SUSPECTS_VARIABLE "=%s", suspects));
+    string_list_take(&settings, heap_format(COUNTERS_VARIABLE "=%d", counters));
+    free(suspects);
+    return settings;
+}
+
+/* Each instance of afl-fuzz has a folder, with one for each kind of input. */
+static bool list_of_afl(const workspace *place, const char *kind, string_list *paths,
+                        failure *error) {
+    string_list instances = names_in_folder(place->found[ENGINE_AFL]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < instances.count; i++) {
+        char *folder = heap_format("%s/%s/%s", place->found[ENGINE_AFL], instances.items[i], kind);
+        ok = corpus_list(&(corpus){place->target, folder}, paths, error);
+        free(folder);
+    }
+    string_list_free(&instances);
+    return ok;
+}
+
+bool workspace_list_found(const workspace *place, fuzz_engine engine, string_list *paths,
+                          failure *error) {
+    if (engine == ENGINE_LIBFUZZER) {
+        return corpus_list(&(corpus){place->target, place->found[engine]}, paths, error);
+    }
+    return path_exists(place->found[engine], TAKEN_MARK) ||
+           list_of_afl(place, "queue", paths, error);
+}
+
+/* AFL++'s folder stays, for tools such as afl-whatsup. */
+bool workspace_mark_taken(const workspace *place, fuzz_engine engine, failure *error) {
+    if (engine == ENGINE_LIBFUZZER) {
+        folder_remove(place->found[engine]);
+        return true;
+    }
+    char *mark = path_from(place->found[engine], TAKEN_MARK);
+    bool ok = !is_folder(place->found[engine]) || is_file(mark) || file_replace(mark, "", 0, error);
+    free(mark);
+    return ok;
 }
 
 bool workspace_list_inputs(const workspace *place, string_list *paths, failure *error) {
-    return corpus_list(&place->inputs, paths, error) && afl_list(place->afl, "queue", paths, error);
+    return corpus_list(&place->inputs, paths, error) &&
+           corpus_list(&place->incoming, paths, error) &&
+           workspace_list_found(place, ENGINE_AFL, paths, error) &&
+           workspace_list_found(place, ENGINE_LIBFUZZER, paths, error);
 }
 
-/* Hangs come last, since each takes long to settle. */
+/* What only may leak comes late, since most of it does not, and a hang takes long to settle. */
 bool workspace_list_suspects(const workspace *place, string_list *paths, failure *error) {
-    string_list rest[2] = {0};
-    bool ok = afl_list(place->afl, "crashes", paths, error) &&
-              corpus_list(&place->suspects, &rest[0], error) &&
-              afl_list(place->afl, "hangs", &rest[1], error);
-    for (size_t i = 0; i < COUNT_OF(rest); i++) {
-        for (size_t each = 0; each < rest[i].count; each++) {
-            string_list_add(paths, rest[i].items[each]);
+    string_list own = {0};
+    bool ok =
+        corpus_list(&place->suspects, &own, error) && list_of_afl(place, "crashes", paths, error);
+    for (int may_leak = 0; may_leak <= 1; may_leak++) {
+        for (size_t i = 0; i < own.count; i++) {
+            if (ends_with(own.items[i], KEPT_MEMORY_SUFFIX) == may_leak) {
+                string_list_add(paths, own.items[i]);
+            }
         }
-        string_list_free(&rest[i]);
     }
+    string_list_free(&own);
+    return ok && list_of_afl(place, "hangs", paths, error);
+}
+
+bool workspace_prepare(const workspace *place, fuzz_engine engine, const string_list *chosen,
+                       failure *error) {
+    folder_remove(place->found[engine]);
+    folder_remove(place->start);
+    bool ok = folder_make(place->found[engine], error) && folder_make(place->start, error);
+    for (size_t i = 0; ok && i < chosen->count; i++) {
+        char *path = path_from(place->start, path_name(chosen->items[i]));
+        ok = link(chosen->items[i], path) == 0 || !is_file(chosen->items[i]) ||
+             file_copy(chosen->items[i], path, error);
+        free(path);
+    }
+    return ok;
+}
+
+/* A suspect's suffix says how it is to be read. */
+static bool pool_suspect(const workspace *own, const char *path, failure *error) {
+    if (!ends_with(path, JOURNAL_SUFFIX)) {
+        return corpus_add_file(&own->suspects, path, error);
+    }
+    char *copy = heap_format("%s/%s" JOURNAL_SUFFIX, own->suspects.folder,
+                             format_hash(hash_string(path, 0)).text);
+    bool ok = file_copy(path, copy, error);
+    free(copy);
     return ok;
 }
 
@@ -78,8 +176,10 @@ static bool pool_target(const fuzz_target *target, const char *out, const char *
     string_list suspects = {0};
     bool ok = workspace_list_inputs(&theirs, &inputs, error) &&
               workspace_list_suspects(&theirs, &suspects, error) &&
-              corpus_add_files(&own.inputs, &inputs, error) &&
-              corpus_add_files(&own.suspects, &suspects, error);
+              corpus_add_files(&own.incoming, &inputs, error);
+    for (size_t i = 0; ok && i < suspects.count; i++) {
+        ok = pool_suspect(&own, suspects.items[i], error);
+    }
     string_list_free(&suspects);
     string_list_free(&inputs);
     workspace_free(&theirs);
@@ -97,33 +197,4 @@ bool workspace_pool(const fuzz_entry *entry, const char *out, const char *other,
     free(theirs);
     free(own);
     return ok;
-}
-
-static bool export_target(const fuzz_target *target, const char *out, const char *folder,
-                          size_t *count, failure *error) {
-    workspace place = workspace_in(out, target);
-    string_list all = {0};
-    string_list kept = {0};
-    bool ok = workspace_list_inputs(&place, &all, error) &&
-              (all.count == 0 ||
-               (workspace_lock(&place, error) && corpus_add_files(&place.inputs, &all, error) &&
-                corpus_cull(&place.inputs, &place.suspects, -1, error) &&
-                corpus_list(&place.inputs, &kept, error) &&
-                corpus_add_files(&(corpus){target, (char *)folder}, &kept, error)));
-    *count += kept.count;
-    string_list_free(&kept);
-    string_list_free(&all);
-    workspace_free(&place);
-    return ok;
-}
-
-bool workspace_export(const fuzz_entry *entry, const char *out, const char *folder, size_t *count,
-                      failure *error) {
-    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
-        if (entry_has_target(entry, kind) &&
-            !export_target(&(fuzz_target){entry, kind}, out, folder, count, error)) {
-            return false;
-        }
-    }
-    return true;
 }

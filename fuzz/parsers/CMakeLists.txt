@@ -11,8 +11,8 @@ set(parsers bench/readers/*.c harness/check/format/*.c bench/stats/date.c bench/
             harness/base/json/yaml_map.c harness/target/project_file.c harness/target/yaml_fields.c
             bench/profile/*.c harness/target/rule_fields.c harness/faults/shrink/token_moves.c
             harness/faults/shrink/token_sheet.c harness/result/sanitizer_report.c
-            harness/result/fault_site.c fuzz/driver/afl_output.c fuzz/driver/lcov.c
-            fuzz/driver/harness_entries.c)
+            harness/result/fault_site.c fuzz/driver/dictionary.c fuzz/driver/lcov.c
+            fuzz/driver/harness_entries.c harness/result/blame.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
 spar_add_fuzz_target(spar-parsers SOURCES ${parsers})

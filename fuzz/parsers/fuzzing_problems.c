@@ -1,11 +1,13 @@
-/* What `spar fuzz` reads from the sanitizers, AFL++, llvm-cov and a build script. */
+/* What `spar fuzz` reads from the sanitizers, llvm-cov, a build script and the user. */
 #include "fuzz/parsers/parsers.h"
 
-#include "fuzz/driver/afl_output.h"
+#include "fuzz/driver/dictionary.h"
 #include "fuzz/driver/harness_entries.h"
 #include "fuzz/driver/lcov.h"
+#include "result/blame.h"
 #include "result/fault_site.h"
 #include "result/sanitizer_report.h"
+#include "runtime/subject/sequence.h"
 
 #include <string.h>
 
@@ -19,14 +21,52 @@ static void check_fuzzer(const char *text, size_t length) {
         site_free(&site);
     }
     string_list_free(&reports);
-    REQUIRE(afl_statistic(text, "total_edges") == 0 || strstr(text, "total_edges"));
 }
-PARSER_PROBLEM(fuzzer,
-               "a.c:1:2: runtime error: x\n    #0 0x1  (/a+0x1)\nSUMMARY: x\n"
-               "==1==ERROR: AddressSanitizer: y\nREAD of size 1\n    #0 0x2 in parse /a.c:1:2\n\n"
-               "allocated by thread T0 here:\n    #0 0x3 in xmalloc /a.c:3\n",
-               "LeakSanitizer: detected memory leaks\n\nDirect leak of 1\n    #0 0x2 in f /a.c:1\n",
-               "total_edges       : 12\n");
+PARSER_PROBLEM(
+    fuzzer,
+    "a.c:1:2: runtime error: x\n    #0 0x1  (/a+0x1)\nSUMMARY: x\n"
+    "==1==ERROR: AddressSanitizer: y\nREAD of size 1\n    #0 0x2 in parse /a.c:1:2\n\n"
+    "allocated by thread T0 here:\n    #0 0x3 in xmalloc /a.c:3\n",
+    "LeakSanitizer: detected memory leaks\n\nDirect leak of 1\n    #0 0x2 in f /a.c:1\n");
+
+static void check_blame(const char *text, size_t length) {
+    for (size_t line = 1; line <= 4; line++) {
+        source_place place = {"get(char *)", line, line % 2};
+        blame found = blame_in_source(text, place, (fault_act)(length % (ACT_ALLOCATION + 1)));
+        REQUIRE(found.branch_line >= 1 && found.branch_line <= line);
+    }
+}
+PARSER_PROBLEM(
+    blame,
+    "char *get(char *p) { /* { */\n if (!p) { f(\"}\"); }\n for (i = 0; i < n; i++)\n return p; }");
+
+/* What is written once must be read back the same. */
+static void check_dictionary(const char *text, size_t length) {
+    spar_text tokens = {0};
+    spar_text again = {0};
+    string_list complaints = {0};
+    dictionary_read("a.dict", &(spar_text){(char *)text, length}, &tokens, &complaints);
+    string_list_free(&complaints);
+    dictionary_read("a.dict", &tokens, &again, &complaints);
+    REQUIRE(complaints.count == 0 && text_equal(&tokens, &again));
+    text_free(&tokens);
+    text_free(&again);
+}
+PARSER_PROBLEM(dictionary, "# words\nopen@1=\"a\tb\"\r\n \"\\x00\\\\\\\"\"\n\"\\n\"\n");
+
+static void check_sequence(const char *text, size_t length) {
+    sequence list = sequence_read(&(spar_text){(char *)text, length});
+    spar_text written = {0};
+    sequence_write_heading(&written);
+    sequence_write_input(&written, text, length);
+    sequence again = sequence_read(&written);
+    REQUIRE(list.count <= length && is_sequence(&written) && again.count == 1 &&
+            text_equal(again.inputs, &(spar_text){(char *)text, length}));
+    sequence_free(&again);
+    sequence_free(&list);
+    text_free(&written);
+}
+PARSER_PROBLEM(sequence, "# heading\n\"a\\x00\"\n\"\"\n");
 
 static bool is_any(const void *data, const covered_file *file) {
     (void)data;

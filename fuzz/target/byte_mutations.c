@@ -2,6 +2,7 @@
 
 #include "base/draws.h"
 #include "base/files.h"
+#include "base/quoted.h"
 
 #include <string.h>
 
@@ -36,18 +37,11 @@ static size_t token_count;
 static void add_token(const char *line) {
     const char *open = strchr(line, '"');
     const char *close = strrchr(line, '"');
-    if (line[0] == '#' || !open || close - open < 2) {
-        return;
+    if (open && close - open >= 2) {
+        tokens = heap_grow(tokens, token_count, sizeof *tokens);
+        tokens[token_count] = (spar_text){0};
+        text_add_unquoted(&tokens[token_count++], open + 1, (size_t)(close - open) - 1);
     }
-    spar_text token = {0};
-    for (const char *at = open + 1; at < close; at++) {
-        bool is_hex = close - at > 3 && starts_with(at, "\\x");
-        at += is_hex ? 3 : *at == '\\';
-        *text_extend(&token, 1) =
-            (char)(is_hex ? strtol((char[]){at[-1], at[0], 0}, NULL, 16) : *at);
-    }
-    tokens = heap_grow(tokens, token_count, sizeof *tokens);
-    tokens[token_count++] = token;
 }
 
 void mutations_load_tokens(const char *path) {

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Reads the tokens of a dictionary in AFL++'s format, to be spliced in. */
+/* Reads the tokens of the dictionary that spar has written, to be spliced in. */
 void mutations_load_tokens(const char *path);
 void mutations_seed(uint64_t seed);
 

@@ -2,7 +2,6 @@
 
 #include "runtime/subject/arrangements.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Most executions must be quick, so what is slow has to be paid for in length, or is left out. */
@@ -14,10 +13,7 @@ enum {
 };
 
 static void abort_at_mismatch(void *data, const mismatch *found) {
-    const subject *tested = data;
-    fprintf(stderr, "%s on %s: %s\nexpected: %s\nactual: %s\n",
-            culprit_name(tested, found->culprit), tested->name, found->note, found->expected,
-            found->actual);
+    mismatch_print(data, found);
     abort();
 }
 

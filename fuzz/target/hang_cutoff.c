@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     /* About what the fork after a cut costs. Ticks that pass while the process waits for a CPU
@@ -25,7 +26,7 @@ static experience *learned;
 static void (*end_process)(void);
 static volatile sig_atomic_t ticks = NOT_EXECUTING;
 static volatile sig_atomic_t is_spared;
-static bool is_ticking;
+static pid_t ticking_in; /* a fork inherits no timer */
 
 /* Ever fewer are spared: the first, the second, the fourth and so on. */
 static bool spares_next(void) {
@@ -47,7 +48,7 @@ static void on_tick(int number) {
     }
 }
 
-/* If there is no timer to be had, the fuzzer is only slower. A fork inherits none. */
+/* If there is no timer to be had, the fuzzer is only slower. */
 static void start_ticking(void) {
     struct sigaction action = {.sa_handler = on_tick, .sa_flags = SA_RESTART};
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMAX};
@@ -57,7 +58,7 @@ static void start_ticking(void) {
         timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) {
         timer_settime(timer, 0, &(struct itimerspec){tick, tick}, NULL);
     }
-    is_ticking = true;
+    ticking_in = getpid();
 }
 
 void hang_cutoff_start(void (*give_up)(void)) {
@@ -66,8 +67,8 @@ void hang_cutoff_start(void (*give_up)(void)) {
 }
 
 void hang_cutoff_begin(void) {
-    bool knows_hang = settings()->counters->knows_hang;
-    if (knows_hang && !is_ticking) {
+    bool knows_hang = settings()->counters->knows_hang && !settings()->serves_trials;
+    if (knows_hang && ticking_in != getpid()) {
         start_ticking();
     }
     is_spared = false;
@@ -77,7 +78,7 @@ void hang_cutoff_begin(void) {
 void hang_cutoff_end(void) {
     int taken = ticks;
     ticks = NOT_EXECUTING;
-    if (taken > learned->slowest_ticks && is_spared) {
+    if (is_spared && taken > learned->slowest_ticks) {
         learned->slowest_ticks = taken;
     }
 }

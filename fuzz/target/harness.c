@@ -2,42 +2,85 @@
 
 #include "fuzz/target/foreign.h"
 #include "fuzz/target/heap_watch.h"
+#include "fuzz/target/program.h"
 #include "fuzz/target/settings.h"
 #include "fuzz/target/watch.h"
+#include "runtime/subject/debugged.h"
+#include "runtime/subject/sequence.h"
 
 #include <string.h>
 
-bool harness_is_linked(void) {
-    return __real_LLVMFuzzerTestOneInput != NULL;
+static bool is_program;
+
+bool harness_choose_function(failure *error) {
+    check_library_calls(false);
+    return LLVMFuzzerTestOneInput ||
+           FAIL(error, STATUS_USAGE, "the program has no LLVMFuzzerTestOneInput");
+}
+
+bool harness_choose_main(const char *name, const char *arguments, failure *error) {
+    check_library_calls(false);
+    is_program = true;
+    return program_prepare(name, arguments, error);
 }
 
 void harness_initialize(int *argc, char ***argv) {
-    if (__real_LLVMFuzzerInitialize) {
+    if (__real_LLVMFuzzerInitialize && !is_program) {
+        vouch_for(argv, sizeof *argv);
+        vouch_for(argc, sizeof *argc);
         __real_LLVMFuzzerInitialize(argc, argv);
     }
 }
 
 __attribute__((noinline)) int spar_fuzz_call_harness(const uint8_t *bytes, size_t length) {
     length = length < settings()->longest ? length : settings()->longest;
+    if (is_program && is_debugged()) {
+        program_become(bytes, length);
+    }
+    if (is_program) {
+        return program_run(bytes, length);
+    }
     uint8_t *block = heap_checked(malloc(length > 0 ? length : 1));
     if (length > 0) {
         memcpy(block, bytes, length);
     } else if (__asan_poison_memory_region) {
         __asan_poison_memory_region(block, 1); /* even malloc(0) would allow one byte to be read */
     }
-    int verdict = __real_LLVMFuzzerTestOneInput(block, length);
+    vouch_for(block, length);
+    check_library_calls(true);
+    int verdict = LLVMFuzzerTestOneInput(block, length);
+    check_library_calls(false);
     free(block);
     return verdict;
 }
 
-static const void *examine_bytes(examiner *judge, const char *bytes, size_t length) {
-    (void)judge;
+static watch_outcome replay(const char *bytes, size_t length) {
     status_enter(CALLBACK_PARSE);
     watch_begin();
-    leaks_open();
     spar_fuzz_call_harness((const uint8_t *)bytes, length);
+    return watch_end();
+}
+
+/* Only a crash is saved as a sequence, so its inputs may leak or be undefined as they like. */
+static void replay_sequence(const spar_text *text) {
+    sequence list = sequence_read(text);
+    for (size_t i = 0; i < list.count; i++) {
+        replay(text_string(&list.inputs[i]), list.inputs[i].length);
+    }
+    sequence_free(&list);
+}
+
+static const void *examine_bytes(examiner *judge, const char *bytes, size_t length) {
+    (void)judge;
+    const spar_text text = {(char *)bytes, length};
+    if (is_sequence(&text)) {
+        replay_sequence(&text);
+        return NULL;
+    }
+    leaks_open();
+    watch_outcome outcome = replay(bytes, length);
     leaks_close();
-    watch_die_if_faulty(watch_end());
+    watch_die_if_faulty(outcome);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* A user's LLVMFuzzerTestOneInput. */
+/* A user's LLVMFuzzerTestOneInput, or a main that stands in for one. */
 #pragma once
 
 #include "runtime/subject/subject.h"
@@ -8,7 +8,9 @@ enum {
     INPUT_REJECTED = -1
 };
 
-bool harness_is_linked(void);
+/* Each fails if the sources define no such function. */
+bool harness_choose_function(failure *error);
+bool harness_choose_main(const char *name, const char *arguments, failure *error);
 
 /* Calls its LLVMFuzzerInitialize, if it has one. */
 void harness_initialize(int *argc, char ***argv);

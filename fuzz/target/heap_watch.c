@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "fuzz/target/foreign.h"
+#include "fuzz/target/forks.h"
 #include "fuzz/target/settings.h"
 #include "runtime/status.h"
 
@@ -34,6 +35,7 @@ static void look_at_heap(void) {
         snprintf(message, sizeof message, "it holds more than the %s that --memory allows",
                  format_size(settings()->memory).text);
         status_note_shortage(message);
+        death_note_leave();
         status_give_up(message);
     }
 }

@@ -1,4 +1,4 @@
-/* Watching what the code under test takes from malloc, through AddressSanitizer's hooks. */
+/* Watching what the code under test takes from malloc, through a sanitizer's hooks. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,30 +1,35 @@
 #!/bin/sh
-# instrument.sh ENGINE LANGUAGE COMPILER ARGUMENTS...
+# instrument.sh ENGINE SANITIZERS LANGUAGE COMPILER ARGUMENTS...
 # A compiler and linker launcher that runs an instrumenting clang in COMPILER's place. What it links
 # is a fuzz target.
 set -eu
-here=$(dirname "$0") engine=$1
+here=$(dirname "$0")
 # shellcheck source=fuzz/target/engine.sh
 . "$here/engine.sh"
-choose_engine "$engine" "$2"
-shift 3
+choose_engine "$1" "$2" "$3"
+shift 4
 
 # Assertions stay on. OpenMP goes, since threads would make an input's coverage vary.
-output='' previous='' linking=true watching=false
+output='' previous='' linking=true watching=false sanitized_libraries=''
 for argument; do
     shift
     [ "$previous" != -o ] || output=$argument
     [ "$argument" != -c ] || linking=false
     previous=$argument
     case $argument in
-    */fuzz/target/*.c) watching=true ;;
-    # A library that is linked as it is may need the sanitizers, which a twin for coverage lacks.
-    -fsanitize=*) target_flags="$target_flags -fsanitize=address,undefined" && continue ;;
-    -O* | -DNDEBUG | -Werror* | -s | -static* | -pie | --coverage) continue ;;
-    -fopenmp* | -flto* | -fsanitize* | -fprofile* | -fvisibility*) continue ;;
+    */fuzz/target/*.c) watching=${argument##*/} ;;
+    -fsanitize=*)
+        # A library that is linked as it is may need the sanitizers, which a twin for coverage lacks.
+        sanitized_libraries=-fsanitize=$sanitizers
+        keep_other_checks "$argument"
+        argument=$other_checks
+        ;;
+    -DNDEBUG | -Werror* | -s | -static* | -pie | --coverage) continue ;;
+    -fopenmp* | -flto* | -fprofile* | -fvisibility*) continue ;;
+    -fsanitize* | -fno-sanitize* | -fPI[CE] | -fpi[ce]) ;;
     -f*) $compiler "$argument" -E -x c /dev/null >/dev/null 2>&1 || continue ;; # gcc's alone
     esac
-    set -- "$@" "$argument"
+    [ -z "$argument" ] || set -- "$@" "$argument"
 done
 case $output in /*) ;; *) output=$PWD/$output ;; esac
 
@@ -33,44 +38,37 @@ is_runtime() {
 }
 
 # The code that watches an execution must not show in its edges, and no part of the runtime is the
-# user's to cover.
-if is_runtime "$output" && { $watching || [ "$engine" = coverage ]; }; then
-    exec clang -O2 -w -fno-omit-frame-pointer "$@"
+# user's to cover. MemorySanitizer must see every write, but the hooks take any value.
+if is_runtime "$output" && { [ "$watching" != false ] || [ "$engine" = coverage ]; }; then
+    case $engine:$watching:$sanitizers in
+    coverage:* | *:comparisons.c:* | *:constants.c:*) ;;
+    *memory*) set -- "$@" -fsanitize=memory ;;
+    esac
+    exec clang -w -fno-omit-frame-pointer "$@" -O2
 fi
 
-# The constants that each object compares with are kept beside it, then linked in as a dictionary.
+# The strings in each object's source are kept beside it, then linked in as a dictionary.
 if ! $linking; then
-    export AFL_LLVM_DICT2FILE="$output.tokens"
-    print_literals "$@" >"$AFL_LLVM_DICT2FILE"
-    # shellcheck disable=SC2086 # a list of words
-    exec $compiler $flags "$@"
+    is_runtime "$output" || print_literals "$@" >"$output.tokens"
+    # shellcheck disable=SC2086 # lists of words
+    exec $compiler $flags "$@" $last_flags
 fi
-
-# What the objects define, as "FILE: NAME TYPE ..."
-symbols() {
-    for argument; do
-        case $argument in *.o) printf '%s\0' "$argument" ;; esac
-    done | xargs -0 -r nm -A -g -P --defined-only
-}
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-symbols "$@" >"$scratch/symbols"
+list_symbols "$@" >"$scratch/symbols"
 
-# The facts are those of protocol.h. A harness is named after its file.
+# A harness is named after its file.
 {
     sed -n 's|^\(.*/\)\{0,1\}\([^/]*\)\.[^./]*\.o: LLVMFuzzerTestOneInput T .*|# harness \2|p' \
         "$scratch/symbols"
-    [ "$engine" != afl ] || $compiler -h | sed -n '1s/^afl-cc++\([^ ]*\).*/# afl \1/p'
     for argument; do
-        is_runtime "$argument" || [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
+        [ ! -f "$argument.tokens" ] || cat "$argument.tokens"
     done
-} | LC_ALL=C awk -f "$here/tokens.awk" | clang -c -x c - -o "$scratch/tokens.o"
-
-compile_spare_function "$scratch/spare.o"
+} >"$scratch/tokens"
 
 # A program may have a file_read of its own. The runtime's then gives way.
-sed 's/.*\.o: //' "$scratch/symbols" |
+sed -n 's/.*\.o: //p' "$scratch/symbols" |
     awk '$2 ~ /^[TDBR]$/ && ++seen[$1] == 2 { print $1, "spar_own_" $1 }' >"$scratch/names"
 for argument; do
     shift
@@ -81,5 +79,4 @@ for argument; do
     set -- "$@" "$argument"
 done
 
-# shellcheck disable=SC2086 # lists of words
-$compiler $flags "$@" "$scratch/tokens.o" "$scratch/spare.o" $target_flags
+link_target "$scratch" "$@" ${sanitized_libraries:+"$sanitized_libraries"}

@@ -23,10 +23,11 @@ static size_t room_for(size_t length) {
 static size_t start_chain(const spar_text *input, const spar_text *partner, uint64_t seed,
                           uint8_t *block, size_t room) {
     size_t length = input->length < room ? input->length : room;
-    if (LLVMFuzzerCustomCrossOver && partner->length > 0 && seed % 2 == 0) {
+    partner = partner->length > 0 ? partner : input; /* AFL++ has none while its queue is short */
+    if (LLVMFuzzerCustomCrossOver && seed % 2 == 0) {
         return LLVMFuzzerCustomCrossOver((const uint8_t *)text_string(input), length,
-                                         (const uint8_t *)partner->data, partner->length, block,
-                                         room, (unsigned)(seed >> 32));
+                                         (const uint8_t *)text_string(partner), partner->length,
+                                         block, room, (unsigned)(seed >> 32));
     }
     memcpy(block, text_string(input), length);
     return length;
@@ -46,11 +47,16 @@ void serve_mutations(void *unused, packet_reader *request, spar_text *reply) {
     for (size_t i = 0, length = 0; i < asked.count; i++) {
         uint64_t seed = seed_for(asked.seed, i);
         status_enter(CALLBACK_GENERATE);
+        vouch_for(block, room);
         if (i % CHAIN_LENGTH == 0) {
             length = start_chain(&input, &partner, seed, block, room);
         }
-        length =
-            LLVMFuzzerCustomMutator(block, length < room ? length : room, room, (unsigned)seed);
+        length = length < room ? length : room;
+        if (LLVMFuzzerCustomMutator) {
+            length = LLVMFuzzerCustomMutator(block, length, room, (unsigned)seed);
+        } else if (i % CHAIN_LENGTH > 0) {
+            length = mutate_bytes(block, length, room);
+        }
         packet_put_bytes(reply, block, length < room ? length : room);
     }
     free(block);

@@ -27,6 +27,10 @@ const target_settings *settings(void) {
         read = (target_settings){.memory = number_of(MEMORY_VARIABLE, DEFAULT_FUZZ_MEMORY),
                                  .longest = number_of(LONGEST_VARIABLE, LONGEST_FUZZ_INPUT),
                                  .looks_for_leaks = text_of(LEAKS_VARIABLE) != NULL,
+                                 .serves_trials = text_of(TRIALS_VARIABLE) != NULL,
+                                 .patience_ms = number_of(PATIENCE_VARIABLE, UINT64_MAX),
+                                 .seed = number_of(SEED_VARIABLE, 0),
+                                 .corpus_size = number_of(CORPUS_SIZE_VARIABLE, 0),
                                  .suspects = text_of(SUSPECTS_VARIABLE),
                                  .counters = map_counters()};
     }

@@ -10,7 +10,9 @@ typedef struct target_settings {
     uint64_t memory;
     size_t longest;
     bool looks_for_leaks;
-    const char *suspects;    /* NULL unless spar runs this under AFL++ */
+    bool serves_trials;
+    uint64_t patience_ms, seed, corpus_size;
+    const char *suspects;    /* NULL unless spar is fuzzing */
     fuzz_counters *counters; /* never NULL */
 } target_settings;
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # stamp_tools.sh HEADER
-# Writes a comment that stands for the instrumenting compilers, and for the flags that they get. The
+# Writes a comment that stands for the compiler and the engines, and for the flags that they get. The
 # file is left alone while that is the same, so that nothing is built again.
 set -eu
 sum=$({

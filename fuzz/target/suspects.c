@@ -2,22 +2,32 @@
 
 #include "base/draws.h"
 #include "base/files.h"
-#include "fuzz/target/foreign.h"
+#include "fuzz/target/edges.h"
+#include "fuzz/target/journal.h"
 #include "fuzz/target/settings.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
+#include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum {
     PLACES = 1 << 20,
-    MOST_EDGES = 1 << 23, /* AFL++'s own largest map. Only the pages in use take memory. */
+    MOST_EDGES = 1 << 23, /* only the pages in use take memory */
 };
 
 typedef struct first_failures {
-    bool places[PLACES], edges[MOST_EDGES];
-    uint64_t written;
+    bool places[PLACES];
+    uint8_t edges[MOST_EDGES]; /* a bit for each suspicion */
+    uint64_t written, deaths[SUSPICIONS];
 } first_failures;
+
+typedef struct path_check {
+    uint8_t bit;
+    bool is_new;
+} path_check;
 
 static first_failures *seen;
 
@@ -25,36 +35,52 @@ void suspects_start(void) {
     seen = shared_memory(sizeof *seen);
 }
 
-static bool mark(bool *slot) {
+bool suspects_place_is_new(uint64_t place) {
+    bool *slot = &seen->places[draws_scramble(place) % PLACES];
     bool is_new = !*slot;
     *slot = true;
     return is_new;
 }
 
-bool suspects_place_is_new(uint64_t place) {
-    return mark(&seen->places[draws_scramble(place) % PLACES]);
+static void mark_edge(void *data, size_t edge, uint8_t count) {
+    (void)count;
+    path_check *check = data;
+    check->is_new |= !(seen->edges[edge % MOST_EDGES] & check->bit);
+    seen->edges[edge % MOST_EDGES] |= check->bit;
 }
 
-/* Few edges are taken, so the map is skimmed a word at a time. AFL++ pads it to whole words. */
-bool suspects_path_is_new(void) {
-    size_t edges = __afl_map_size < MOST_EDGES ? __afl_map_size : MOST_EDGES;
-    bool is_new = false;
-    for (size_t at = 0; at < edges; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, __afl_area_ptr + at, sizeof word);
-        for (size_t edge = at; word && edge < at + sizeof word; edge++) {
-            is_new |= __afl_area_ptr[edge] && mark(&seen->edges[edge]);
-        }
-    }
-    return is_new;
+bool suspects_path_is_new(suspicion kind) {
+    path_check check = {(uint8_t)(1U << kind)};
+    edges_each(mark_edge, &check);
+    return check.is_new;
 }
 
-/* If it cannot be written, it becomes a crash, which AFL++ saves. */
-void suspects_add(const uint8_t *bytes, size_t length) {
-    char *path =
-        heap_format("%s/%ld-%" PRIu64, settings()->suspects, (long)getpid(), seen->written++);
-    if (!file_replace(path, bytes, length, &(failure){0})) {
-        abort();
+bool suspects_sample_is_due(suspicion kind) {
+    uint64_t number = ++seen->deaths[kind];
+    return (number & (number - 1)) == 0;
+}
+
+/* As file_replace does, but without the heap, which may be what is broken. */
+static bool write_suspect(const char *suffix, spar_text content) {
+    char path[PATH_MAX];
+    char draft[PATH_MAX + sizeof ".tmp"];
+    snprintf(path, sizeof path, "%s/%ld-%" PRIu64 "%s", settings()->suspects, (long)getpid(),
+             seen->written++, suffix);
+    snprintf(draft, sizeof draft, "%s.tmp", path);
+    int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0) {
+        return false;
     }
-    free(path);
+    bool is_written = write_fully(file, content.data, content.length);
+    return close(file) == 0 && is_written && rename(draft, path) == 0;
+}
+
+void suspects_add(suspicion kind) {
+    bool is_written =
+        kind == SUSPECT_CRASH
+            ? write_suspect(JOURNAL_SUFFIX, journal_whole())
+            : write_suspect(kind == SUSPECT_LEAK ? KEPT_MEMORY_SUFFIX : "", journal_last());
+    if (!is_written) {
+        settings()->counters->write_error = errno ? errno : EIO;
+    }
 }

@@ -5,14 +5,25 @@
 #include <stdbool.h>
 
 typedef struct watch_outcome {
-    bool was_undefined; /* under AFL++, only at a place that is new */
+    bool was_undefined; /* while fuzzing, only at a place that is new */
     bool kept_memory;   /* which need not be a leak */
 } watch_outcome;
 
 void watch_start(void);
 
+/* Has a call to exit come here before the handlers that there are so far. */
+void watch_exits(void);
+
 void watch_begin(void);
 watch_outcome watch_end(void);
+
+bool watch_is_executing(void);
+
+/* For an execution that is handed to a fork: the parent stops watching, and the child goes on. An
+ * exit there is no fault, and calls `at_exit` with the outcome. */
+void watch_adopt(void (*at_exit)(watch_outcome outcome));
+/* In the parent, afterwards. */
+void watch_resume(watch_outcome outcome);
 
 /* For a replay, whose supervisor reads the sanitizers' reports once the process is dead. */
 void watch_die_if_faulty(watch_outcome outcome);

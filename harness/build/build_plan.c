@@ -12,30 +12,40 @@
     "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 /* The sanitizers' checks make small helpers look too large to inline. */
 #define RUNTIME_FLAGS                                                                              \
-    "-std=gnu17 -D_GNU_SOURCE -mllvm -inline-threshold=2000 -mllvm -inlinehint-threshold=2000"
+    "-O2 -std=gnu17 -D_GNU_SOURCE -mllvm -inline-threshold=2000 -mllvm -inlinehint-threshold=2000"
 
-static const struct {
-    const char *name, *compiler;
-} engines[] = {[PROGRAM_FOR_FUZZING] = {"afl", "afl-clang-fast"},
-               [PROGRAM_FOR_COVERAGE] = {"coverage", "clang"}};
+/* Without AFL++, a target is still good for libFuzzer. */
+static const char *engine_for(program_kind kind) {
+    if (kind != PROGRAM_FOR_FUZZING) {
+        return kind == PROGRAM_FOR_COVERAGE ? "coverage" : "debug";
+    }
+    char *afl = locate_program("afl-clang-fast");
+    bool has_afl = afl != NULL;
+    free(afl);
+    return has_afl ? "afl" : "libfuzzer";
+}
 
 void plan_start_with_script(const build_plan *plan, const char *shell, const char *script,
                             build_step *step) {
+    static const char *const called[] = {"fuzz/target/engine.sh", "fuzz/target/blind.awk",
+                                         "fuzz/target/script_cc.sh",
+                                         "fuzz/target/lay_out_sources.sh"};
     string_list_add(&step->command, shell);
-    string_list_add(&step->command,
-                    "--"); /* so it is not taken for a wrapper that may read any variable */
+    /* So it is not taken for a wrapper that may read any variable. */
+    string_list_add(&step->command, "--");
     string_list_take(&step->command, heap_format("%s/fuzz/target/%s", plan->tools.runtime, script));
-    string_list_add(&step->command, engines[plan->kind].name);
-    inputs_add_candidate(&step->inputs, plan->tools.runtime, "fuzz/target/engine.sh");
-    inputs_add_candidate(&step->inputs, plan->tools.runtime, "fuzz/target/script_cc.sh");
-    inputs_add_named(&step->inputs,
-                     &(string_list){(char *[]){(char *)engines[plan->kind].compiler}, 1});
+    string_list_add(&step->command, engine_for(plan->kind));
+    string_list_take(&step->command, sanitizers_list(plan->sources->fuzzed_under));
+    for (size_t i = 0; i < COUNT_OF(called); i++) {
+        inputs_add_candidate(&step->inputs, plan->tools.runtime, called[i]);
+    }
+    inputs_add_named(&step->inputs, &(string_list){(char *[]){"clang", "afl-clang-fast"}, 2});
 }
 
 /* CC and CXX may hold flags too. */
 static build_step start_step(const build_plan *plan, bool is_cxx) {
     build_step step = {0};
-    if (plan->kind != PROGRAM_PLAIN) {
+    if (is_twin(plan->kind)) {
         plan_start_with_script(plan, "sh", "instrument.sh", &step);
         split_on_space(is_cxx ? "CXX c++ -DSPAR_FUZZ_TARGET" : "C cc -DSPAR_FUZZ_TARGET",
                        &step.command);
@@ -57,7 +67,7 @@ static build_step *add_compilation(build_plan *plan, const char *path, const cha
     step->name = heap_copy(path);
     step->output = heap_format("%s%s.o", folder, path_name(path));
     step->kind = TOOL_COMPILER;
-    split_on_space("-O2 -g -c", &step->command);
+    split_on_space(is_twin(plan->kind) ? "-c" : "-O2 -g -c", &step->command);
     string_list_take(&step->command, heap_format("%s%s", path[0] == '-' ? "./" : "", path));
     string_list_take(&step->command, heap_format("-I%s", plan->tools.include));
     return step;
@@ -72,6 +82,7 @@ static void add_sources(build_plan *plan) {
             step->is_relative = true;
             split_on_space(flags, &step->command);
             words_append(&step->command, &plan->sources->flags);
+            split_on_space(plan->kind == PROGRAM_UNOPTIMISED ? "-O0" : "", &step->command);
         }
     }
 }
@@ -94,12 +105,12 @@ static bool check_ready(const source_set *sources, program_kind kind, failure *e
             return FAIL(error, STATUS_USAGE, "%s is not a file", sources->files.items[i]);
         }
     }
-    char *compiler = kind != PROGRAM_PLAIN ? locate_program(engines[kind].compiler) : NULL;
-    bool is_missing = kind != PROGRAM_PLAIN && !compiler;
+    char *compiler = is_twin(kind) ? locate_program("clang") : NULL;
+    bool is_missing = is_twin(kind) && !compiler;
     free(compiler);
     return !is_missing || FAIL(error, STATUS_ENVIRONMENT,
-                               "fuzzing needs %s; on Debian, install afl++ and libclang-rt-dev",
-                               engines[kind].compiler);
+                               "fuzzing needs clang; on Debian, install clang, afl++ and "
+                               "libclang-rt-dev");
 }
 
 bool plan_open(build_plan *plan, const source_set *sources, program_kind kind, failure *error) {
@@ -149,7 +160,7 @@ char *plan_link(const build_plan *plan, const string_list *left_out, const char 
                 failure *error) {
     build_step link = start_step(plan, plan->has_cxx);
     link.name = heap_copy("the sources");
-    link.output = heap_copy(plan->kind == PROGRAM_PLAIN ? "program" : "program-fuzz");
+    link.output = heap_copy(is_twin(plan->kind) ? "program-fuzz" : "program");
     link.kind = TOOL_LINKER;
     link.is_relative = true;
     for (size_t i = 0; i < plan->count; i++) {
@@ -161,9 +172,9 @@ char *plan_link(const build_plan *plan, const string_list *left_out, const char 
     if (library) {
         string_list_add(&link.command, library);
     }
-    if (plan->kind == PROGRAM_PLAIN) {
+    if (!is_twin(plan->kind)) {
         words_append(&link.command, &plan->tools.link_flags);
-    } else if (library) { /* the runtime's weak reference would draw none from an archive */
+    } else if (plan->has_harness) { /* the runtime's own reference is weak */
         string_list_add(&link.command, "-Wl,--undefined=LLVMFuzzerTestOneInput");
     }
     char *program = build_steps_run(&link, 1, error) ? heap_copy(link.product) : NULL;

@@ -13,6 +13,7 @@ typedef struct build_plan {
     build_step *steps; /* one for each file that is compiled */
     size_t count;
     bool has_cxx;
+    bool has_harness; /* which the link must draw from an archive, if it lies in one */
 } build_plan;
 
 /* Finds the tools, and plans to compile the sources. Close the plan whatever the outcome. */
@@ -30,7 +31,7 @@ bool plan_compile(build_plan *plan, failure *error);
 char *plan_link(const build_plan *plan, const string_list *left_out, const char *library,
                 failure *error);
 
-/* For a step that runs one of the scripts in fuzz/target: starts its command with that script and
- * the engine's name. */
+/* For a step that runs one of the scripts in fuzz/target: starts its command with that script, the
+ * engine's name and the sanitizers. */
 void plan_start_with_script(const build_plan *plan, const char *shell, const char *script,
                             build_step *step);

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/hash/hash.h"
+#include "base/paths.h"
 #include "base/words.h"
 #include "build/build_plan.h"
+#include "build/script_neighbours.h"
 #include "build/source_kind.h"
 #include "build/tree_files.h"
 #include "process/process.h"
@@ -75,9 +77,17 @@ static bool holds_problems(const char *symbols) {
     return strstr(symbols, ": spar_problems ") || strstr(symbols, ": spar_kernel_register U");
 }
 
+/* What is to be linked, and how to tell a harness among it. */
+typedef struct link_set {
+    string_list objects, origins;
+    spar_text symbols;
+    const char *definition; /* as it stands in the symbols */
+} link_set;
+
 /* An archive's member is listed as "FILE[MEMBER]". */
-static bool defines_harness(const char *symbols, const char *object) {
-    for (const char *at = symbols; (at = strstr(at, ": " HARNESS_FUNCTION " T")); at++) {
+static bool defines_harness(const link_set *set, const char *object) {
+    const char *symbols = text_string(&set->symbols);
+    for (const char *at = symbols; (at = strstr(at, set->definition)); at++) {
         const char *line = at;
         while (line > symbols && line[-1] != '\n') {
             line--;
@@ -90,17 +100,17 @@ static bool defines_harness(const char *symbols, const char *object) {
 }
 
 /* Each harness is linked with all the objects but those of the other harnesses. */
-static bool link_harness(const build_plan *plan, const string_list *objects, const char *symbols,
-                         size_t own, const char *origin, harness_list *built, failure *error) {
+static bool link_harness(const build_plan *plan, const link_set *set, size_t own,
+                         harness_list *built, failure *error) {
     string_list others = {0};
-    for (size_t i = 0; i < objects->count; i++) {
-        if (i != own && defines_harness(symbols, objects->items[i])) {
-            string_list_add(&others, objects->items[i]);
+    for (size_t i = 0; i < set->objects.count; i++) {
+        if (i != own && defines_harness(set, set->objects.items[i])) {
+            string_list_add(&others, set->objects.items[i]);
         }
     }
     char *program = plan_link(plan, &others, plan->tools.harness_runtime, error);
     if (program) {
-        const char *file = path_name(origin);
+        const char *file = path_name(set->origins.items[own]);
         add_harness(built, file, (size_t)(strrchr(file, '.') - file), program);
     }
     string_list_free(&others);
@@ -109,21 +119,27 @@ static bool link_harness(const build_plan *plan, const string_list *objects, con
     return ok;
 }
 
-static bool link_harnesses(const build_plan *plan, harness_list *built, failure *error) {
-    string_list objects = {0};
-    string_list origins = {0};
-    spar_text listing = {0};
-    list_objects(plan, &objects, &origins);
-    bool ok = list_symbols(&objects, &listing, error);
-    const char *symbols = text_string(&listing);
-    size_t count = holds_problems(symbols) ? 0 : objects.count;
+/* A C++ harness that lacks extern "C" is a mistake, even beside a main. */
+static bool link_harnesses(build_plan *plan, harness_list *built, failure *error) {
+    link_set set = {0};
+    list_objects(plan, &set.objects, &set.origins);
+    bool ok = list_symbols(&set.objects, &set.symbols, error);
+    const char *symbols = text_string(&set.symbols);
+    built->are_mains = !strstr(symbols, HARNESS_FUNCTION);
+    plan->has_harness = !built->are_mains;
+    set.definition = built->are_mains ? ": main T" : ": " HARNESS_FUNCTION " T";
+    size_t count = holds_problems(symbols) ? 0 : set.objects.count;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = !defines_harness(symbols, objects.items[i]) ||
-             link_harness(plan, &objects, symbols, i, origins.items[i], built, error);
+        ok = !defines_harness(&set, set.objects.items[i]) ||
+             link_harness(plan, &set, i, built, error);
     }
-    text_free(&listing);
-    string_list_free(&origins);
-    string_list_free(&objects);
+    ok = ok && (built->names.count > 0 || holds_problems(symbols) ||
+                FAIL(error, STATUS_USAGE,
+                     "the sources hold nothing to fuzz: no main, no SPAR_KERNEL, no SPAR_MAIN, and "
+                     "no " HARNESS_FUNCTION ", which in C++ must be extern \"C\""));
+    text_free(&set.symbols);
+    string_list_free(&set.origins);
+    string_list_free(&set.objects);
     return ok;
 }
 
@@ -152,26 +168,40 @@ static char *save_file_list(const char *cache, const string_list *files, failure
     return path;
 }
 
+/* Each becomes an input of the step, and their list an argument. */
+static bool add_file_list(const build_plan *plan, const char *folder, const string_list *files,
+                          build_step *step, failure *error) {
+    for (size_t i = 0; i < files->count; i++) {
+        char *path = path_from(folder, files->items[i]);
+        inputs_add(&step->inputs, path);
+        free(path);
+    }
+    char *list = save_file_list(plan->cache, files, error);
+    if (list) {
+        string_list_take(&step->command, list);
+    }
+    return list != NULL;
+}
+
 static bool run_script(const build_plan *plan, const char *script, const char *out,
                        build_step *step, failure *error) {
     *step = (build_step){heap_copy(script), TOOL_SCRIPT, .output = heap_copy("out"),
                          .is_relative = true};
-    string_list files = {0};
-    char *list = tree_files(".", (const char *[]){out, plan->cache, NULL}, &files, error)
-                     ? save_file_list(plan->cache, &files, error)
-                     : NULL;
-    for (size_t i = 0; i < files.count; i++) {
-        inputs_add(&step->inputs, files.items[i]);
-    }
-    string_list_free(&files);
-    if (!list) {
-        return false;
-    }
     plan_start_with_script(plan, "bash", "run_script.sh", step);
     string_list_add(&step->command, plan->tools.harness_runtime);
     string_list_add(&step->command, script);
-    string_list_take(&step->command, list);
-    return build_steps_run(step, 1, error);
+    const char *const left_out[] = {out, plan->cache, NULL};
+    char *beside = heap_format("%.*s.", (int)(path_name(script) - script), script);
+    string_list files = {0};
+    string_list neighbours = {0};
+    bool ok = tree_files(".", left_out, &files, error) &&
+              script_neighbours(script, beside, left_out, &neighbours, error) &&
+              add_file_list(plan, ".", &files, step, error) &&
+              add_file_list(plan, beside, &neighbours, step, error);
+    string_list_free(&neighbours);
+    string_list_free(&files);
+    free(beside);
+    return ok && build_steps_run(step, 1, error);
 }
 
 static bool holds(const spar_text *file, const char *string) {
@@ -208,11 +238,11 @@ static bool find_harnesses(const char *folder, const char *script, harness_list 
 }
 
 bool harnesses_from_script(const char *script, const char *out, program_kind kind,
-                           harness_list *built, failure *error) {
+                           sanitizers fuzzed_under, harness_list *built, failure *error) {
     if (!is_file(script)) {
         return FAIL(error, STATUS_USAGE, "%s is not a file", script);
     }
-    source_set none = {0};
+    source_set none = {.fuzzed_under = fuzzed_under};
     build_plan plan;
     build_step step = {0};
     bool ok = plan_open(&plan, &none, kind, error) &&

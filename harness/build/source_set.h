@@ -2,16 +2,24 @@
 #pragma once
 
 #include "base/heap.h"
+#include "build/sanitizers.h"
 
 typedef struct source_set {
     string_list files, flags;
     bool sanitize;
-    string_list *inputs; /* gains the paths of all that a build depends on; optional */
+    string_list *inputs;     /* gains the paths of all that a build depends on; optional */
+    sanitizers fuzzed_under; /* for a twin */
 } source_set;
 
 typedef enum program_kind {
     PROGRAM_PLAIN,
+    PROGRAM_UNOPTIMISED,
     /* Its instrumented twins. */
     PROGRAM_FOR_FUZZING,
     PROGRAM_FOR_COVERAGE,
+    PROGRAM_FOR_DEBUGGING,
 } program_kind;
+
+static inline bool is_twin(program_kind kind) {
+    return kind >= PROGRAM_FOR_FUZZING;
+}

@@ -5,13 +5,13 @@
 char *sources_build(const source_set *sources, program_kind kind, failure *error) {
     build_plan plan;
     bool ok = plan_open(&plan, sources, kind, error);
-    if (ok && kind != PROGRAM_PLAIN) {
+    if (ok && is_twin(kind)) {
         plan_add_runtime(&plan);
     }
-    char *program = ok && plan_compile(&plan, error)
-                        ? plan_link(&plan, &(string_list){0},
-                                    kind == PROGRAM_PLAIN ? plan.tools.library : NULL, error)
-                        : NULL;
+    char *program =
+        ok && plan_compile(&plan, error)
+            ? plan_link(&plan, &(string_list){0}, is_twin(kind) ? NULL : plan.tools.library, error)
+            : NULL;
     plan_close(&plan);
     return program;
 }

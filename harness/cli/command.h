@@ -11,6 +11,7 @@
 typedef enum option_kind {
     OPTION_FLAG,
     OPTION_TEXT,
+    OPTION_WORDS, /* for another program, so they may start with dashes */
     OPTION_PATH,
     OPTION_FOLDERS,  /* one, and as many more as follow it */
     OPTION_NUMBER,   /* whole, from 0 */

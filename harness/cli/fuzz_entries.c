@@ -10,12 +10,60 @@
 #include "fuzz/driver/harness_entries.h"
 #include "process/parent.h"
 #include "runtime/problem/problem.h"
-#include "target/building.h"
 
 #include <string.h>
 
-program_kind twin_kind(const invocation *call) {
-    return option_given(call, "coverage") ? PROGRAM_FOR_COVERAGE : PROGRAM_FOR_FUZZING;
+static program_kind twin_kind(const invocation *call) {
+    return option_given(call, "coverage") ? PROGRAM_FOR_COVERAGE
+           : option_given(call, "debug")  ? PROGRAM_FOR_DEBUGGING
+                                          : PROGRAM_FOR_FUZZING;
+}
+
+twin_order twin_for(const invocation *call, const target *each, bool is_second) {
+    program_kind kind = twin_kind(call);
+    sanitizers set = kind == PROGRAM_FOR_COVERAGE ? USUAL_SANITIZERS : target_sanitizers(each);
+    return (twin_order){kind, is_second ? sanitizers_of_second_build(set)
+                                        : sanitizers_of_first_build(set)};
+}
+
+problem_result *add_fuzz_result(run_result *run, const fuzz_entry *entry) {
+    problem_result *result = result_add_problem(run, entry->name);
+    subject tested = entry_subject(entry);
+    result->generator_version = tested.version;
+    result->fuzzed = heap_zeroed(1, sizeof *result->fuzzed);
+    heap_replace(&result->error, entry->error);
+    for (int i = tested.reference_count; i < tested.solver_count; i++) {
+        if (tested.runnable & culprit_bit(i)) {
+            string_list_add(&result->solvers, culprit_name(&tested, i));
+        }
+    }
+    entry_note_blindness(entry, result);
+    return result;
+}
+
+/* The command line's sanitizers and arguments take the place of each target's own. */
+static bool apply_to_targets(const invocation *call, project *plan, failure *error) {
+    const char *arguments = option_text(call, "args", NULL);
+    sanitizers set = 0;
+    string_list words = {0};
+    bool ok =
+        (!option_given(call, "sanitizer") ||
+         sanitizers_add(&set, option_text(call, "sanitizer", ""), error)) &&
+        (!arguments || split_command(arguments, strlen(arguments), &words) != COMMAND_UNBALANCED ||
+         FAIL(error, STATUS_USAGE, "--args: a quote is never closed"));
+    string_list_free(&words);
+    for (target *each = plan->targets; each < plan->targets + plan->count; each++) {
+        each->fuzzed_under = set ? set : each->fuzzed_under;
+        if (arguments) {
+            heap_replace(&each->arguments, arguments);
+        }
+    }
+    bool is_prebuilt = is_own_program(plan) && !parent_of_process()->twin;
+    return ok &&
+           (!is_prebuilt || set == 0 || set == USUAL_SANITIZERS ||
+            FAIL(error, STATUS_USAGE,
+                 "--sanitizer applies only to sources and scripts; this program's fuzz target "
+                 "was built with address,undefined"));
 }
 
 /* ---- This program's own ---- */
@@ -63,10 +111,9 @@ static bool name_harnesses(const target *each, const entry_list *entries, harnes
             *name = longer;
         }
     }
-    return built->names.count > 0 ||
-           FAIL(error, STATUS_USAGE,
-                "its sources hold no LLVMFuzzerTestOneInput, or a SPAR_MAIN or SPAR_KERNEL beside "
-                "it. Those are fuzzed by naming the sources on the command line");
+    return built->names.count > 0 || FAIL(error, STATUS_USAGE,
+                                          "its sources hold a SPAR_MAIN or a SPAR_KERNEL. Those "
+                                          "are fuzzed by naming the sources on the command line");
 }
 
 /* It is the run's error only if the entry is chosen, which is not known until all are built. */
@@ -87,15 +134,43 @@ static void add_path(string_list *paths, const target *each, const placed_text *
     }
 }
 
+/* A script may leave out a harness under another sanitizer. */
+static bool build_twice(const invocation *call, project *plan, target *each, harness_list *built,
+                        string_list *second_programs, failure *error) {
+    twin_order again = twin_for(call, each, true);
+    harness_list second = {0};
+    bool ok = target_build_harnesses(plan, each, twin_for(call, each, false), option_out(call),
+                                     built, error) &&
+              (!again.fuzzed_under ||
+               target_build_harnesses(plan, each, again, option_out(call), &second, error));
+    for (size_t i = 0; i < built->names.count; i++) {
+        size_t at = 0;
+        while (at < second.names.count &&
+               strcmp(second.names.items[at], built->names.items[i]) != 0) {
+            at++;
+        }
+        string_list_add(second_programs, at < second.names.count ? second.programs.items[at] : "");
+    }
+    harness_list_free(&second);
+    return ok;
+}
+
+static void take_settings(fuzz_entry *entry, const target *each, const char *second_program) {
+    add_path(&entry->seeds, each, &each->seeds);
+    add_path(&entry->dictionaries, each, &each->dictionary);
+    heap_replace(&entry->arguments, each->arguments);
+    heap_replace(&entry->second_program, second_program[0] ? second_program : NULL);
+}
+
 static void add_harnesses(const invocation *call, project *plan, target *each, entry_list *entries,
                           run_result *run) {
     const char *typed = parent_of_process()->program;
     harness_list built = {0};
+    string_list second_programs = {0};
     failure cause;
     size_t first = entries->count;
-    bool is_built =
-        target_build_harnesses(plan, each, twin_kind(call), option_out(call), &built, &cause) &&
-        (!plan->file || name_harnesses(each, entries, &built, &cause));
+    bool is_built = build_twice(call, plan, each, &built, &second_programs, &cause) &&
+                    (!plan->file || name_harnesses(each, entries, &built, &cause));
     if (!is_built && !plan->file) {
         target_fail(each, run, &cause);
     } else if (!is_built) {
@@ -104,10 +179,10 @@ static void add_harnesses(const invocation *call, project *plan, target *each, e
                                       each->kind == TARGET_SCRIPT, &cause)) {
         break_entry(&entries->items[entries->count - 1], &cause);
     }
-    for (size_t i = first; i < entries->count; i++) {
-        add_path(&entries->items[i].seeds, each, &each->seeds);
-        add_path(&entries->items[i].dictionaries, each, &each->dictionary);
+    for (size_t i = 0; is_built && i < second_programs.count && first + i < entries->count; i++) {
+        take_settings(&entries->items[first + i], each, second_programs.items[i]);
     }
+    string_list_free(&second_programs);
     harness_list_free(&built);
 }
 
@@ -188,9 +263,16 @@ static bool complete(const invocation *call, fuzz_entry *entry, failure *error) 
     entry->time_limit = option_real(call, "time-limit", entry->time_limit);
     entry->memory = option_integer(call, "memory", entry->memory);
     entry->looks_for_leaks &= !option_given(call, "no-leaks");
-    entry->replay_options = options_repeated(call, (const char *[]){"time-limit", "memory", NULL});
-    return (!entry->tested || operand_subject(call, entry->name, error)) &&
-           entry_describe(entry, error);
+    entry->replay_options =
+        options_repeated(call, (const char *[]){"time-limit", "memory", "sanitizer", "args", NULL});
+    if (entry->second_program) {
+        entry_add_second(entry);
+    }
+    return (!entry->arguments || entry->is_program ||
+            FAIL(error, STATUS_USAGE,
+                 "only a program with a main takes arguments, and this has a harness")) &&
+           (!entry->tested || operand_subject(call, entry->name, error)) &&
+           entry_describe(entry, error) && (!entry->second || entry_describe(entry->second, error));
 }
 
 bool find_fuzz_entries(const invocation *call, chosen_targets *chosen, entry_list *entries,
@@ -199,7 +281,8 @@ bool find_fuzz_entries(const invocation *call, chosen_targets *chosen, entry_lis
     option_values(call, "seeds", &given.seeds);
     option_values(call, "dictionary", &given.dictionaries);
     string_list wanted = {0};
-    bool ok = check_given_files(&given.seeds, &given.dictionaries, error);
+    bool ok = check_given_files(&given.seeds, &given.dictionaries, error) &&
+              apply_to_targets(call, &chosen->plan, error);
     failure cause;
     if (ok && is_own_program(&chosen->plan)) {
         words_append(&wanted, &chosen->names);

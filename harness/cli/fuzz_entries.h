@@ -1,11 +1,15 @@
 /* From fuzz's targets to what the fuzzer runs. */
 #pragma once
 
-#include "build/sources.h"
 #include "cli/resolve.h"
 #include "fuzz/driver/fuzz_entry.h"
+#include "target/building.h"
 
-program_kind twin_kind(const invocation *call);
+/* The build that the command needs of a target: its first, or else its second, whose sanitizers are
+ * 0 if there is to be none. */
+twin_order twin_for(const invocation *call, const target *each, bool is_second);
+
+problem_result *add_fuzz_result(run_result *run, const fuzz_entry *entry);
 
 /* Builds the targets' harnesses, or finds the running program's problems. Sources that hold
  * problems or kernel tests give none, since their own program fuzzes those. An entry that cannot be

@@ -90,7 +90,8 @@ static bool parse_option(invocation *call, int count, char *const *arguments, in
         call->values[index] = "";
         return !value || FAIL(error, STATUS_USAGE, "--%s takes no value", known->name);
     }
-    if (!value && (*at + 1 == count || starts_with(arguments[*at + 1], "--"))) {
+    if (!value && (*at + 1 == count ||
+                   (starts_with(arguments[*at + 1], "--") && known->kind != OPTION_WORDS))) {
         return FAIL(error, STATUS_USAGE, "--%s needs a value: --%s %s", known->name, known->name,
                     known->placeholder);
     }

@@ -123,6 +123,11 @@ bool resolve(const invocation *call, chosen_targets *chosen, failure *error) {
                : resolve_program(call, chosen, error);
 }
 
+bool misses_project(const invocation *call, const chosen_targets *chosen) {
+    return &spar_is_stock && is_own_program(&chosen->plan) && call->operands.count == 0 &&
+           !parent_of_process()->is_there;
+}
+
 bool check_names(const string_list *names, const char *kind, const string_list *known,
                  failure *error) {
     for (size_t i = 0; i < names->count; i++) {
@@ -159,11 +164,8 @@ static exit_status run_in_place(const invocation *call, const char *program, cha
     return error->status;
 }
 
-exit_status hand_over(const invocation *call, chosen_targets *chosen, failure *error) {
-    target *sources = chosen->plan.targets;
-    if (!target_build(&chosen->plan, sources, PROGRAM_PLAIN, error)) {
-        return error->status;
-    }
+exit_status hand_over_to(const invocation *call, const target *sources, const string_list *names,
+                         failure *error) {
     string_list settings = target_settings(sources, &(request){0});
     for (size_t i = 0; i < settings.count; i++) {
         char *value = strchr(settings.items[i], '=');
@@ -171,17 +173,23 @@ exit_status hand_over(const invocation *call, chosen_targets *chosen, failure *e
         setenv(settings.items[i], value, 1);
     }
     unsetenv(PARENT_VARIABLE); /* it answers to the user */
-    string_list options = options_passed_on(call, (const char *[]){NULL}, sources->folder);
+    string_list options = options_passed_on(call, (const char *[]){NULL}, ".");
     string_list words = {0};
     string_list_add(&words, call->program);
     string_list_add(&words, call->command->name);
     words_append(&words, &options);
-    words_append(&words, &chosen->names);
+    words_append(&words, names);
     exit_status status = run_in_place(call, sources->program, words.items, error);
     string_list_free(&words);
     string_list_free(&options);
     string_list_free(&settings);
     return status;
+}
+
+exit_status hand_over(const invocation *call, chosen_targets *chosen, failure *error) {
+    return target_build(&chosen->plan, chosen->plan.targets, PROGRAM_PLAIN, error)
+               ? hand_over_to(call, chosen->plan.targets, &chosen->names, error)
+               : error->status;
 }
 
 void chosen_targets_free(chosen_targets *chosen) {

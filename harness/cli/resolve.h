@@ -24,6 +24,9 @@ static inline bool is_own_program(const project *plan) {
     return !plan->file && plan->targets->kind == TARGET_SELF;
 }
 
+/* Whether spar has come to its built-in problems only for want of a project file. */
+bool misses_project(const invocation *call, const chosen_targets *chosen);
+
 /* Fails if one of the names is none of `known`. `kind` says what they are, as in "suite". */
 bool check_names(const string_list *names, const char *kind, const string_list *known,
                  failure *error);
@@ -39,5 +42,8 @@ void delegate(const invocation *call, const target *asked, request wanted, const
 /* Where there is no result to take back, the sources' program takes this process's place. Under MPI
  * it runs beside it, and this gives its exit status. */
 exit_status hand_over(const invocation *call, chosen_targets *chosen, failure *error);
+/* The same for any target whose program has been built. */
+exit_status hand_over_to(const invocation *call, const target *sources, const string_list *names,
+                         failure *error);
 
 void chosen_targets_free(chosen_targets *chosen);

@@ -9,3 +9,6 @@ bool verify_own(const invocation *call, run_result *run, failure *error);
 
 bool verify_targets(const invocation *call, chosen_targets *chosen, run_result *run,
                     failure *error);
+
+/* Opens gdb in this process's place, unless that fails, or gdb is what started it. */
+exit_status verify_debug(const invocation *call, chosen_targets *chosen, failure *error);

@@ -16,7 +16,6 @@
 #include <string.h>
 
 static const double DEFAULT_SECONDS = 5;
-static const double DEFAULT_TIME_LIMIT = 10;
 /* With no option that says how much to check, each problem gets at least its first so many cases.
  * For wallbreak they take a second or two, and include one exact shape, such as 1 x 32, eight
  * times. */
@@ -174,7 +173,7 @@ static bool add_task(const invocation *call, const subject *problem, bool alone,
                              .saved = &task->saved,
                              .shipped = &task->shipped,
                              .threads = option_jobs(call),
-                             .time_limit = option_real(call, "time-limit", DEFAULT_TIME_LIMIT),
+                             .time_limit = option_real(call, "time-limit", USUAL_VERIFY_TIME_LIMIT),
                              .out = option_out(call),
                              .findings = open_store(call, task),
                              .is_replay = option_given(call, "input")};

@@ -5,6 +5,8 @@
 #include "result/shards.h"
 #include "verify/verify.h"
 
+static const double USUAL_VERIFY_TIME_LIMIT = 10;
+
 typedef struct verify_task {
     subject tested;
     verify_job job;

@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "result/sanitizer_report.h"
 #include "runtime/subject/probe_server.h"
+#include "runtime/subject/sequence.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -244,7 +245,8 @@ static bool is_wanted(probe *self, const test_case *input, const attempt *run) {
     const fault_site *site = &self->wanted.site;
     return fails_alike(self, &run->seen, &self->wanted) &&
            (!site->kind || site_is_reached(site, &run->seen.site) ||
-            (run->seen.site.stack && sites_are_one(site, explained_site(self, input, run))));
+            ((run->seen.site.stack || run->seen.site.cycle) &&
+             sites_are_one(site, explained_site(self, input, run))));
 }
 
 static size_t first_failing(void *data, const test_case *candidates, size_t count,
@@ -255,17 +257,25 @@ static size_t first_failing(void *data, const test_case *candidates, size_t coun
     run.limits = time_limits_all(self->candidate_limit);
     run.deadline = deadline;
     run.sought = &self->wanted;
+    size_t first = count;
     size_t at = 0;
-    for (; at < count; at++) {
-        bool ran = clock_seconds() < deadline && !interrupted() &&
-                   run_cases(self, &self->quick, candidates + at, count - at, &run, &(failure){0});
-        at = ran ? at + run.failing : count;
-        if (at < count && is_wanted(self, &candidates[at], &run)) {
+    while (at < count && clock_seconds() < deadline && !interrupted()) {
+        bool is_alone = is_sequence(&candidates[at].text); /* it brings all its own state */
+        size_t offered = is_alone ? 1 : count - at;
+        if (is_alone) {
+            child_stop(&self->quick);
+        }
+        if (!run_cases(self, &self->quick, candidates + at, offered, &run, &(failure){0})) {
             break;
         }
+        if (run.failing < offered && is_wanted(self, &candidates[at + run.failing], &run)) {
+            first = at + run.failing;
+            break;
+        }
+        at += run.failing < offered ? run.failing + 1 : offered;
     }
     finding_free(&run.seen);
-    return at < count ? at : count;
+    return first;
 }
 
 tester probe_tester(probe *self) {
@@ -278,7 +288,9 @@ bool probe_examine(probe *self, const test_case *input, probe_pace pace, fault_l
                    failure *error) {
     fault_list_free(faults);
     attempt run = plan(self, NULL, EXAMINE_THOROUGH, pace == PROBE_GLANCE);
-    bool ok = run_afresh(self, self->quick_settings, input, &run, error);
+    self->quick.spec = spec_for(self, self->quick_settings);
+    bool ok = pace == PROBE_WARM ? run_cases(self, &self->quick, input, 1, &run, error)
+                                 : run_afresh(self, self->quick_settings, input, &run, error);
     const child_outcome *death = &self->outcome;
     faults->is_slow = death->ending == VERDICT_TIMEOUT && death->running == CALLBACK_SOLVE &&
                       (death->at.solver < self->tested->reference_count || death->at.unreferenced);

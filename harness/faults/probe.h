@@ -36,9 +36,11 @@ typedef enum probe_pace {
     PROBE_GLANCE,    /* under a short time limit, which is enough to see where a case hangs */
     PROBE_FULL,      /* under the whole one */
     PROBE_EXPLAINED, /* and with the explaining settings */
+    PROBE_WARM,      /* under the whole limit, in a child that other cases have passed through */
 } probe_pace;
 
-/* Runs one case past everything in a fresh child. Fails if that cannot be started, or on Ctrl-C. */
+/* Runs one case past everything, in a fresh child at any pace but the last. Fails if that cannot be
+ * started, or on Ctrl-C. */
 bool probe_examine(probe *self, const test_case *input, probe_pace pace, fault_list *faults,
                    failure *error);
 

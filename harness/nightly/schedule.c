@@ -61,7 +61,9 @@ static bool prepare_program(night *tonight) {
     if (tonight->solvable.count == 0) {
         stage_summarize(&tonight->verify, "there are only parsers, and no solvers to verify");
     }
-    if (!tonight->fuzz.summary && !target_build(plan, plan->targets, PROGRAM_FOR_FUZZING, &cause)) {
+    twin_order twin = {PROGRAM_FOR_FUZZING,
+                       sanitizers_of_first_build(target_sanitizers(plan->targets))};
+    if (!tonight->fuzz.summary && !target_build_twin(plan, plan->targets, twin, &cause)) {
         tonight->no_twin = cause;
     }
     return tonight->result.error.status == STATUS_OK;

@@ -49,6 +49,8 @@ static shrink_outcome read_outcome(const json_t *object) {
 static bool read_finding(const json_t *object, searcher command, problem_result *result) {
     finding found = {.solver = member_copy(object, "solver"),
                      .site.kind = member_copy(object, "fault"),
+                     .site.caller = member_copy(object, "called_from"),
+                     .site.cycle = member_copy(object, "recursion"),
                      .expected = member_copy(object, "expected"),
                      .actual = member_copy(object, "actual"),
                      .detail = member_copy(object, "detail"),
@@ -116,6 +118,13 @@ static void read_fuzzed(const json_t *object, problem_result *result) {
         const json_t *target = json_array_get(targets, i);
         bool is_parser = member_is(target, "name", fuzz_kind_name(FUZZ_PARSER));
         result->fuzzed->targets[is_parser ? FUZZ_PARSER : FUZZ_SOLVER] = read_tally(target);
+    }
+    const json_t *engines = json_object_get(object, "engines");
+    for (size_t i = 0; i < json_array_size(engines); i++) {
+        const json_t *engine = json_array_get(engines, i);
+        bool is_afl = member_is(engine, "name", fuzz_engine_name(ENGINE_AFL));
+        result->fuzzed->engines[is_afl ? ENGINE_AFL : ENGINE_LIBFUZZER] = (engine_tally){
+            member_count(engine, "cases"), member_count(engine, "new_edges"), seconds_in(engine)};
     }
     if (json_object_get(object, "coverage")) {
         result->coverage = heap_zeroed(1, sizeof *result->coverage);

@@ -51,6 +51,8 @@ static json_t *finding_json(finding found, searcher command, bool is_exact) {
     set_text(object, "solver", finding_solver_name(&found));
     set_text(object, "cause", cause);
     set_text_if_any(object, "fault", found.site.kind);
+    set_text_if_any(object, "called_from", found.site.caller);
+    set_text_if_any(object, "recursion", found.site.cycle);
     free(cause);
     set_text(object, "kind", case_form_name(found.input.form));
     if (is_exact) {
@@ -104,6 +106,20 @@ static json_t *tally_json(const fuzz_tally *tally) {
                                          : json_null());
 }
 
+static json_t *engines_json(const fuzz_totals *totals) {
+    json_t *engines = json_array();
+    for (fuzz_engine engine = 0; engine < ENGINES; engine++) {
+        const engine_tally *own = &totals->engines[engine];
+        if (own->seconds > 0) {
+            json_array_append_new(engines,
+                                  json_pack("{ss sI sf sI}", "name", fuzz_engine_name(engine),
+                                            "cases", (json_int_t)own->executions, "seconds",
+                                            own->seconds, "new_edges", (json_int_t)own->new_edges));
+        }
+    }
+    return engines;
+}
+
 static void add_fuzzed(json_t *object, const fuzz_totals *totals) {
     json_t *targets = json_array();
     for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
@@ -117,6 +133,7 @@ static void add_fuzzed(json_t *object, const fuzz_totals *totals) {
     }
     json_object_update_new(object, tally_json(&totals->all));
     json_object_set_new(object, "targets", targets);
+    json_object_set_new(object, "engines", engines_json(totals));
 }
 
 static json_t *problem_json(const run_result *run, const problem_result *result, bool is_exact) {

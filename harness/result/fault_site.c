@@ -1,6 +1,7 @@
 #include "result/fault_site.h"
 
 #include "base/files.h"
+#include "result/blame.h"
 #include "result/sanitizer_report.h"
 
 #include <inttypes.h>
@@ -11,6 +12,8 @@ enum {
     /* Without symbols, the program's first frame may be the sanitizer's own memcpy or malloc. */
     BLIND_ANCHOR_FRAMES = 2,
     PAGE_OFFSET_MASK = 0xFFF,
+    LEAST_RECURRENCES = 3,
+    LARGEST_SOURCE = 16 << 20,
 };
 
 /* A fuzz target is linked at a fixed address, below this. A shared library moves with each run. */
@@ -96,7 +99,7 @@ static const frame *users_frame(const frame *frames, size_t count, bool is_alloc
 }
 
 static char *kind_of(const char *report, const char *function) {
-    const char *named = strstr(report, "AddressSanitizer: ");
+    const char *named = strstr(report, ": runtime error: ") ? NULL : strstr(report, "Sanitizer: ");
     const char *name = sanitizer_is_leak(report) ? "leak"
                        : named                   ? strchr(named, ' ') + 1
                                                  : "undefined-behavior";
@@ -110,6 +113,7 @@ static char *kind_of(const char *report, const char *function) {
 /* The block that holds the fuzzer's input has no line. */
 static char *block_of(const char *report) {
     const char *section = strstr(report, "\nallocated by thread");
+    section = section ? section : strstr(report, "\nfreed by thread");
     if (!section) {
         return NULL;
     }
@@ -121,23 +125,98 @@ static char *block_of(const char *report) {
     return block;
 }
 
-fault_site site_of_report(const char *report) {
-    /* The stack runs out in whichever function of the recursion happens to be next. */
-    if (strstr(report, "Sanitizer: stack-overflow")) {
-        return (fault_site){.kind = kind_of(report, NULL)};
+static fault_act act_of(const char *report) {
+    if (sanitizer_is_leak(report)) {
+        return ACT_ALLOCATION;
     }
+    bool aborts = strstr(report, "Sanitizer: ABRT") || strstr(report, "Sanitizer: ILL") ||
+                  strstr(report, "Sanitizer: TRAP");
+    return aborts ? ACT_ABORT : ACT_ACCESS;
+}
+
+static blame blame_frame(const frame *each, bool is_innermost, fault_act act) {
+    char *path = heap_copy(each->line);
+    char *number = path + strcspn(path, ":");
+    source_place place = {each->function, *number ? strtoul(number + 1, NULL, 10) : 0,
+                          is_innermost};
+    *number = '\0';
+    spar_text source = {0};
+    if (is_file(path)) {
+        file_read_up_to(path, LARGEST_SOURCE, &source, &(failure){0});
+    }
+    blame found = blame_in_source(text_string(&source), place, act);
+    text_free(&source);
+    free(path);
+    return found;
+}
+
+/* Climbs out of the helpers, and returns the frame that is to blame. */
+static const frame *blame_caller(const frame *own, const frame *end, fault_act act,
+                                 fault_site *site) {
+    const frame *blamed = own;
+    blame verdict = blame_frame(own, true, act);
+    for (const frame *each = own + 1; verdict.is_callers && each < end; each++) {
+        if (each->line) {
+            blamed = each;
+            verdict = blame_frame(each, false, act);
+        }
+    }
+    if (blamed != own) {
+        site->caller = heap_format("%s (%s)", blamed->function, blamed->line);
+    }
+    if (blamed != own && act == ACT_ACCESS) {
+        site->stretch = heap_format("%s %zu", blamed->function, verdict.branch_line);
+    }
+    return blamed;
+}
+
+/* Inlined calls share one address. */
+static bool same_function(const frame *first, const frame *second) {
+    return !first->function || !second->function || strcmp(first->function, second->function) == 0;
+}
+
+/* The stack runs out in whichever function of the recursion happens to be next. */
+static char *cycle_of(const frame *frames, size_t count) {
+    spar_text cycle = {0};
+    for (const frame *each = frames; each < frames + count; each++) {
+        size_t earlier = 0;
+        for (const frame *other = frames; other < each; other++) {
+            earlier += other->address == each->address && same_function(other, each);
+        }
+        if (earlier == LEAST_RECURRENCES) {
+            spar_printf(&cycle, "<%" PRIx64 ">", lasting_address(each));
+        }
+        if (earlier == LEAST_RECURRENCES && each->line) {
+            spar_printf(&cycle, "<%s>", each->function);
+        }
+    }
+    return cycle.data;
+}
+
+static fault_site site_of_stack(const char *report, const frame *frames, size_t count) {
+    const frame *own = users_frame(frames, count, sanitizer_is_leak(report));
+    fault_site site = {.kind = kind_of(report, own ? own->function : NULL),
+                       .stack = count > 0 ? addresses_of(frames, count) : NULL};
+    if (own) {
+        const frame *blamed = blame_caller(own, frames + count, act_of(report), &site);
+        site.anchor = addresses_of(own, (size_t)(blamed - own) + 1);
+        site.line = heap_copy(own->line);
+        site.block = block_of(report);
+    } else if (count > 0) {
+        site.anchor = addresses_of(frames, blind_anchor_length(frames, count));
+        site.line = heap_copy(site.anchor);
+    }
+    return site;
+}
+
+fault_site site_of_report(const char *report) {
     char *text = sanitizer_tidy(report);
     frame frames[DEEPEST_FRAME];
     size_t count = read_stack(text, frames);
-    const frame *own = users_frame(frames, count, sanitizer_is_leak(report));
-    fault_site site = {.kind = kind_of(report, own ? own->function : NULL)};
-    if (count > 0) {
-        site.stack = addresses_of(frames, count);
-        site.anchor =
-            own ? addresses_of(own, 1) : addresses_of(frames, blind_anchor_length(frames, count));
-        site.line = heap_copy(own ? own->line : site.anchor);
-        site.block = own ? block_of(report) : NULL;
-    }
+    fault_site site =
+        strstr(report, "Sanitizer: stack-overflow")
+            ? (fault_site){.kind = kind_of(report, NULL), .cycle = cycle_of(frames, count)}
+            : site_of_stack(report, frames, count);
     free(text);
     return site;
 }
@@ -151,11 +230,26 @@ static bool has_symbols(const fault_site *site) {
     return site->line && !are_equal(site->line, site->anchor);
 }
 
+/* A site that was read from a record names no caller. */
+static bool callers_agree(const fault_site *first, const fault_site *second) {
+    return !first->caller || !second->caller || are_equal(first->caller, second->caller) ||
+           are_equal(first->stretch, second->stretch);
+}
+
+static bool cycles_meet(const char *first, const char *second) {
+    bool meet = !first || !second;
+    for (const char *at = first, *end; !meet && (end = strchr(at, '>')); at = end + 1) {
+        meet = *at == '<' && memmem(second, strlen(second), at, (size_t)(end - at) + 1);
+    }
+    return meet;
+}
+
 bool site_is_reached(const fault_site *known, const fault_site *seen) {
     if (!known->anchor || !seen->stack) {
-        return !known->anchor && !seen->stack;
+        return !known->anchor && !seen->stack && cycles_meet(known->cycle, seen->cycle);
     }
-    return strstr(seen->stack, known->anchor) || are_equal(known->line, seen->line);
+    return strstr(seen->stack, known->anchor) ||
+           (are_equal(known->line, seen->line) && callers_agree(known, seen));
 }
 
 bool sites_are_one(const fault_site *known, const fault_site *seen) {
@@ -163,10 +257,11 @@ bool sites_are_one(const fault_site *known, const fault_site *seen) {
         return site_is_reached(known, seen);
     }
     if (!known->line && !seen->line) {
-        return are_equal(known->kind, seen->kind);
+        return are_equal(known->kind, seen->kind) && cycles_meet(known->cycle, seen->cycle);
     }
-    return are_equal(known->line, seen->line) ||
-           (are_equal(known->kind, seen->kind) && are_equal(known->block, seen->block));
+    return callers_agree(known, seen) &&
+           (are_equal(known->line, seen->line) ||
+            (are_equal(known->kind, seen->kind) && are_equal(known->block, seen->block)));
 }
 
 void site_assign(fault_site *copy, const fault_site *original) {
@@ -175,6 +270,9 @@ void site_assign(fault_site *copy, const fault_site *original) {
     heap_replace(&copy->anchor, original->anchor);
     heap_replace(&copy->kind, original->kind);
     heap_replace(&copy->block, original->block);
+    heap_replace(&copy->caller, original->caller);
+    heap_replace(&copy->stretch, original->stretch);
+    heap_replace(&copy->cycle, original->cycle);
 }
 
 void site_free(fault_site *owned) {

@@ -120,6 +120,11 @@ static void add_problem(spar_text *xml, const problem_result *result, bool is_st
             close_case(&suite);
         }
     }
+    if (result->fuzzed && result->cases > 0 && result->solvers.count == 0 &&
+        result->finding_count == 0) { /* a harness has no solver to stand for its pass */
+        open_case(&suite.cases, result->name, PARSER_NAME);
+        close_case(&suite);
+    }
     for (size_t i = 0; i < result->unchecked->count; i++) {
         if (belongs_to(&result->unchecked->items[i], result)) {
             add_unchecked(&suite, &result->unchecked->items[i], is_strict);

@@ -3,6 +3,7 @@
 
 #include "base/output/style.h"
 
+#include <math.h>
 #include <string.h>
 
 static void merge_strings(string_list *into, const string_list *other) {
@@ -40,6 +41,26 @@ static void merge_finding(problem_result *result, finding *found) {
     result_add_finding(result, found);
 }
 
+void fuzz_tally_add(fuzz_tally *sum, const fuzz_tally *more) {
+    sum->executions += more->executions;
+    sum->seconds += more->seconds;
+    sum->last_new = fmax(sum->last_new, more->last_new);
+    sum->edges = more->edges > sum->edges ? more->edges : sum->edges;
+    sum->total_edges = more->total_edges > sum->total_edges ? more->total_edges : sum->total_edges;
+}
+
+static void merge_fuzzed(fuzz_totals *sum, const fuzz_totals *more) {
+    fuzz_tally_add(&sum->all, &more->all);
+    for (fuzz_kind kind = 0; kind < FUZZ_KINDS; kind++) {
+        fuzz_tally_add(&sum->targets[kind], &more->targets[kind]);
+    }
+    for (fuzz_engine engine = 0; engine < ENGINES; engine++) {
+        sum->engines[engine].executions += more->engines[engine].executions;
+        sum->engines[engine].new_edges += more->engines[engine].new_edges;
+        sum->engines[engine].seconds += more->engines[engine].seconds;
+    }
+}
+
 static void merge_totals(problem_result *result, problem_result *part) {
     result->cases += part->cases;
     result->distinct += part->distinct;
@@ -48,6 +69,10 @@ static void merge_totals(problem_result *result, problem_result *part) {
         sketch_merge(&result->verified->inputs, &part->verified->inputs);
         result->verified->lacks_sketch |= part->verified->lacks_sketch;
         result_count_cases(result);
+    }
+    if (result->fuzzed && part->fuzzed) { /* two builds, which take turns */
+        merge_fuzzed(result->fuzzed, part->fuzzed);
+        result->seconds = fmax(result->seconds, result->fuzzed->all.seconds);
     }
 }
 

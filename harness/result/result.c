@@ -7,6 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *fuzz_engine_name(fuzz_engine engine) {
+    return engine == ENGINE_AFL ? "afl" : "libfuzzer";
+}
+
+const char *fuzz_engine_title(fuzz_engine engine) {
+    return engine == ENGINE_AFL ? "AFL++" : "libFuzzer";
+}
+
 const char *fuzz_kind_name(fuzz_kind kind) {
     return kind == FUZZ_PARSER ? "parser" : "solver";
 }

@@ -37,9 +37,36 @@ static inline double fuzz_rate(const fuzz_tally *tally) {
     return tally->seconds > 0 ? (double)tally->executions / tally->seconds : 0;
 }
 
+/* For two builds or two targets, whose edges may be the same ones. So the greater number counts. */
+void fuzz_tally_add(fuzz_tally *sum, const fuzz_tally *more);
+
+typedef enum fuzz_engine {
+    ENGINE_AFL,
+    ENGINE_LIBFUZZER,
+    ENGINES
+} fuzz_engine;
+
+typedef unsigned engine_set;
+enum {
+    BOTH_ENGINES = (1 << ENGINES) - 1
+};
+
+static inline engine_set engine_bit(fuzz_engine engine) {
+    return 1U << engine;
+}
+
+const char *fuzz_engine_name(fuzz_engine engine);  /* "afl" */
+const char *fuzz_engine_title(fuzz_engine engine); /* "AFL++" */
+
+typedef struct engine_tally {
+    uint64_t executions, new_edges;
+    double seconds;
+} engine_tally;
+
 /* What only fuzz knows of a problem. */
 typedef struct fuzz_totals {
     fuzz_tally all, targets[FUZZ_KINDS];
+    engine_tally engines[ENGINES];
 } fuzz_totals;
 
 /* One problem, kernel test or harness. It owns all that it points to, but for `unchecked`. */

@@ -60,6 +60,25 @@ void sanitizer_split(const char *output, string_list *reports) {
     }
 }
 
+char *sanitizer_error_name(const char *report) {
+    static const char *const aborts[][2] = {{"Assertion `", "failed assertion"},
+                                            {"terminate called", "uncaught exception"},
+                                            {"it called exit(", "exit"},
+                                            {"", "abort"}};
+    const char *summary = strstr(report, "SUMMARY: ");
+    const char *name = summary ? strstr(summary, "Sanitizer: ") : NULL;
+    if (!name || sanitizer_is_leak(report)) {
+        return sanitizer_is_leak(report) ? heap_copy("memory taken") : NULL;
+    }
+    name = strchr(name, ' ') + 1;
+    for (size_t i = 0; starts_with(name, "ABRT") && i < COUNT_OF(aborts); i++) {
+        if (strstr(report, aborts[i][0])) {
+            return heap_copy(aborts[i][1]);
+        }
+    }
+    return heap_format("%.*s", (int)strcspn(name, " \n"), name);
+}
+
 static bool has_in_line(const char *line, const char *words) {
     return memmem(line, strcspn(line, "\n"), words, strlen(words)) != NULL;
 }

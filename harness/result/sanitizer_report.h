@@ -17,5 +17,8 @@ void sanitizer_split(const char *output, string_list *reports);
 
 bool sanitizer_is_leak(const char *report);
 
+/* What went wrong, as in "double-free" or "failed assertion", for the caller to free; or NULL. */
+char *sanitizer_error_name(const char *report);
+
 /* The report without the engine's stack frames or the shadow bytes. The caller frees it. */
 char *sanitizer_tidy(const char *report);

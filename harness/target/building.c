@@ -111,6 +111,7 @@ static bool may_read_stale_files(const project *plan, const string_list *inputs)
 /* What is wanted of a target: harnesses if `built` is set, and otherwise a spar program. */
 typedef struct build_order {
     program_kind kind;
+    sanitizers fuzzed_under;
     const char *out;
     harness_list *built;
 } build_order;
@@ -118,12 +119,13 @@ typedef struct build_order {
 static bool build_as_ordered(target *each, const source_set *sources, build_order order,
                              failure *error) {
     if (each->kind == TARGET_SCRIPT) {
-        return harnesses_from_script(each->script.text, order.out, order.kind, order.built, error);
+        return harnesses_from_script(each->script.text, order.out, order.kind,
+                                     sources->fuzzed_under, order.built, error);
     }
     if (order.built) {
         return harnesses_from_sources(sources, order.kind, order.built, error);
     }
-    char **path = order.kind == PROGRAM_PLAIN ? &each->program : &each->twin;
+    char **path = is_twin(order.kind) ? &each->twin : &each->program;
     free(*path);
     *path = sources_build(sources, order.kind, error);
     return *path != NULL;
@@ -131,7 +133,7 @@ static bool build_as_ordered(target *each, const source_set *sources, build_orde
 
 static bool build_here(project *owner, target *each, build_order order, failure *error) {
     string_list inputs = {0};
-    source_set sources = {.flags = each->flags, each->sanitize, &inputs};
+    source_set sources = {.flags = each->flags, each->sanitize, &inputs, order.fuzzed_under};
     failure build_error;
     bool is_built = project_build(owner, &build_error);
     bool ok = !interrupted() && target_find_files(each, &sources.files, error) &&
@@ -158,14 +160,19 @@ static bool build_in_folder(project *owner, target *each, build_order order, fai
 }
 
 bool target_build(project *owner, target *each, program_kind kind, failure *error) {
-    bool is_ready = each->kind != TARGET_SOURCES || (kind == PROGRAM_PLAIN && each->program);
+    bool is_ready = each->kind != TARGET_SOURCES || each->program;
     return is_ready || build_in_folder(owner, each, (build_order){kind}, error);
 }
 
-bool target_build_harnesses(project *owner, target *each, program_kind kind, const char *out,
+bool target_build_twin(project *owner, target *each, twin_order twin, failure *error) {
+    return build_in_folder(owner, each, (build_order){twin.kind, twin.fuzzed_under}, error);
+}
+
+bool target_build_harnesses(project *owner, target *each, twin_order twin, const char *out,
                             harness_list *built, failure *error) {
     char *whole_out = path_from_here(out);
-    bool ok = build_in_folder(owner, each, (build_order){kind, whole_out, built}, error);
+    bool ok = build_in_folder(owner, each,
+                              (build_order){twin.kind, twin.fuzzed_under, whole_out, built}, error);
     free(whole_out);
     return ok;
 }

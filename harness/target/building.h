@@ -16,12 +16,20 @@ bool project_build(project *plan, failure *error);
 /* The same, but what it prints goes to `log`. */
 bool project_build_into(project *plan, spar_text *log, failure *error);
 
-/* Gives sources their `program`, or for another `kind` their `twin`. Where `build` has failed, a
+/* Gives sources their `program`, of a `kind` that is no twin. Where `build` has failed, a
  * target that reads only what is committed is built all the same. */
 bool target_build(project *owner, target *each, program_kind kind, failure *error);
 
+typedef struct twin_order {
+    program_kind kind;
+    sanitizers fuzzed_under; /* of one build */
+} twin_order;
+
+/* The same for their `twin`. */
+bool target_build_twin(project *owner, target *each, twin_order twin, failure *error);
+
 /* The same for the harnesses of sources or of a script, which leaves the folder `out` uncopied. */
-bool target_build_harnesses(project *owner, target *each, program_kind kind, const char *out,
+bool target_build_harnesses(project *owner, target *each, twin_order twin, const char *out,
                             harness_list *built, failure *error);
 
 /* Says so if `build` has failed, and no target has had that as its error. */

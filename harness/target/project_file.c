@@ -23,11 +23,14 @@ enum {
     KEY_SEEDS,
     KEY_DICTIONARY,
     KEY_SCRIPT,
+    KEY_SANITIZER,
+    KEY_ARGS,
     ENTRY_KEYS,
 };
 
 static const char *const KERNEL_KEYS[] = {"sources", "flags", NULL};
-static const char *const FUZZ_KEYS[] = {"sources", "flags", "seeds", "dictionary", "script", NULL};
+static const char *const FUZZ_KEYS[] = {"sources", "flags",     "seeds", "dictionary",
+                                        "script",  "sanitizer", "args",  NULL};
 
 /* A name is typed as an operand, begins its benchmarks' names, and names folders of results. */
 static bool check_name(const yaml_source *from, yaml_field entry) {
@@ -124,6 +127,27 @@ static bool read_flags(const yaml_source *from, yaml_field field, string_list *f
     return true;
 }
 
+static bool read_sanitizers(const yaml_source *from, yaml_field field, sanitizers *set) {
+    const yaml_node_t *item = NULL;
+    for (size_t i = 0; (item = field_item(from, field, i)); i++) {
+        const char *list = node_text(from, item, field.key);
+        failure unknown;
+        if (!list || !(sanitizers_add(set, list, &unknown) ||
+                       refuse_node(from, item, "%s", unknown.message))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_arguments(const yaml_source *from, yaml_field field, char **arguments) {
+    string_list words = {0};
+    bool ok = read_flags(from, field, &words);
+    *arguments = words.count > 0 ? shell_line((const char *const *)words.items) : NULL;
+    string_list_free(&words);
+    return ok;
+}
+
 static bool check_recipe(const yaml_source *from, yaml_field named, const target *entry,
                          bool may_have_script) {
     if (entry->script.text && (entry->source_count > 0 || entry->flags.count > 0)) {
@@ -145,7 +169,9 @@ static bool read_entry(const yaml_source *from, yaml_field named, target *entry)
               read_flags(from, fields[KEY_FLAGS], &entry->flags) &&
               read_placed(from, fields[KEY_SEEDS], &entry->seeds) &&
               read_placed(from, fields[KEY_DICTIONARY], &entry->dictionary) &&
-              read_placed(from, fields[KEY_SCRIPT], &entry->script);
+              read_placed(from, fields[KEY_SCRIPT], &entry->script) &&
+              read_sanitizers(from, fields[KEY_SANITIZER], &entry->fuzzed_under) &&
+              read_arguments(from, fields[KEY_ARGS], &entry->arguments);
     entry->kind = entry->script.text ? TARGET_SCRIPT : TARGET_SOURCES;
     return ok && check_recipe(from, named, entry, is_fuzzed);
 }

@@ -76,7 +76,7 @@ static void placed_free(placed_text *given) {
 
 void target_free(target *each) {
     char *strings[] = {each->name,   each->replay,         each->program, each->twin,
-                       each->filter, each->shared_program, each->prepare};
+                       each->filter, each->shared_program, each->prepare, each->arguments};
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         free(strings[i]);
     }

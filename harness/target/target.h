@@ -4,6 +4,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
+#include "build/sanitizers.h"
 
 typedef enum target_kind {
     TARGET_GOOGLE_BENCHMARK, /* an executable, perhaps with arguments */
@@ -50,6 +51,8 @@ typedef struct target {
     string_list flags;
     bool sanitize;
     placed_text script, seeds, dictionary;
+    sanitizers fuzzed_under; /* as they were chosen; see target_sanitizers */
+    char *arguments;         /* for a main that is fuzzed, quoted as for a shell */
 } target;
 
 /* The key in a spar.yaml that gives a suite of this kind. */
@@ -57,6 +60,10 @@ const char *target_kind_key(target_kind kind);
 
 static inline bool target_is_spar(const target *built) {
     return built->kind == TARGET_SOURCES || built->kind >= TARGET_PROGRAM;
+}
+
+static inline sanitizers target_sanitizers(const target *each) {
+    return sanitizers_with_flags(each->fuzzed_under, &each->flags);
 }
 
 /* What to call it in a message: its key, or else its first file. */

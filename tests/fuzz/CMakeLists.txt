@@ -5,6 +5,11 @@ spar_add_fuzz_target(fuzz-planted)
 spar_program_test(test_fuzz.py)
 spar_program_test(test_harnesses.py release-only)
 spar_program_test(test_fuzz_scripts.py release-only)
+spar_program_test(test_sanitizers.py release-only)
+spar_program_test(test_fuzzed_programs.py release-only)
+spar_program_test(test_debugging.py release-only)
+
+spar_unit_test(test_shares.c spar_fuzz)
 
 spar_unit_test(test_seeds.c spar_problems spar_process)
 target_sources(test_seeds PRIVATE ${PROJECT_SOURCE_DIR}/fuzz/target/execution.c)

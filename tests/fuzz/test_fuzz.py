@@ -1,4 +1,4 @@
-"""`spar fuzz` with real AFL++, on problems with planted faults and on the shipped ones."""
+"""`spar fuzz` with both real engines, on problems with planted faults and on the shipped ones."""
 import os
 import pathlib
 import shutil
@@ -44,6 +44,29 @@ class FuzzTest(FuzzCase):
 
     def test_a_magic_number_is_found_in_decimal(self):
         self.assertEqual(self.findings("digits", 1)["crash"]["input"], "1592594423")
+
+    def test_both_engines_take_part_however_short_the_budget(self):
+        for engine, expected in [("both", ["afl", "libfuzzer"]), ("afl", ["afl"]),
+                                 ("libfuzzer", ["libfuzzer"])]:
+            result, = self.fuzz("sound", "--engine", engine, "--out", engine, seconds=0.2)
+            if not any("took all the time" in note for note in result["notes"]):
+                self.assertEqual([each["name"] for each in result["engines"] if each["cases"]],
+                                 expected)
+            self.assertGreater(result["cases"], 0)
+
+    def test_other_tools_can_drive_the_target(self):
+        chosen = {"SPAR_FUZZ_TARGET": "sound/parser"}
+        twin = f"{PLANTED}-fuzz"
+        self.assertIn("Done 50 runs", self.spar("-runs=50", program=twin, env=chosen).stderr)
+        self.write("inputs/a", "word\n")
+        self.spar("-C", "-i", "inputs", "-o", "all", "--", twin, program="afl-showmap", env=chosen)
+        self.spar("-o", "one", "--", twin, program="afl-showmap", env=chosen, stdin="word\n")
+        for edges in ("all", "one"):
+            self.assertGreater(len((self.folder / edges).read_text().split()), 20)
+
+    def test_without_a_project_the_first_line_says_so(self):
+        printed = self.spar("fuzz", "--replay", "hexant/absent", program=BUILD / "spar", status=2)
+        self.assertIn("no spar.yaml", printed.stdout.splitlines()[0])
 
     def test_a_users_dictionary_is_used(self):
         self.write("my@1.dict", 'token="only"')
@@ -105,16 +128,15 @@ class FuzzTest(FuzzCase):
         self.interrupt(child)
         kept = [path.read_bytes() for path in self.saved("fuzz/sound/parser/corpus/*")]
         self.assertIn(b"\xff\xfea\0\n\0", kept)
-        self.assertLess(len(kept), 25)  # of 101, and whatever the fuzzer has added since
+        self.assertLess(len({f"{number:030}\n".encode() for number in range(100)} & set(kept)), 25)
 
     def test_a_short_budget_loses_none_of_a_slow_corpus(self):
         corpus = [self.write(f"spar-out/fuzz/bare/parser/corpus/{number}", f"hang{number}")
                   for number in range(40)]
-        self.fuzz("bare", "--time-limit", "1h", seconds=0.5)
-        suspects = self.saved("fuzz/bare/parser/suspects/*")
-        kept = {path.read_text() for path in corpus + suspects if path.exists()}
-        self.assertEqual(kept, {f"hang{number}" for number in range(40)})
-        self.assertLess(len(suspects), 20)
+        result, = self.fuzz("bare", "--time-limit", "1h", seconds=0.5)
+        self.assertEqual([path.read_text() for path in corpus],
+                         [f"hang{number}" for number in range(40)])
+        self.assertRegex(" ".join(result["notes"]), r"no time to run \d+ of the seeds")
 
     def test_jobs_cooperate_and_leave_nothing_running(self):
         for ending in (signal.SIGINT, signal.SIGKILL):
@@ -198,6 +220,10 @@ class FuzzTest(FuzzCase):
                                    ("sound --replay word --time 1s", "cannot be combined"),
                                    ("sound --seeds word", "not a folder"),
                                    ("sound --dictionary absent", "not a file"),
+                                   ("sound --engine alf", "afl"),
+                                   ("sound --sanitizer adress", "address"),
+                                   ("sound --sanitizer memory", "only to sources"),
+                                   ("sound --args -x", "only a program"),
                                    ("suond", "sound")]:
             self.assertIn(message, self.spar("fuzz", *arguments.split(), status=2).stderr)
 

@@ -1,11 +1,16 @@
 """`spar fuzz SOURCES...` on harnesses that know nothing of spar."""
+import itertools
+import os
+import pathlib
 import shutil
+import subprocess
 
 from fuzztest import FuzzCase
 from spartest import SOURCE
 
 HARNESSES = SOURCE / "tests/fuzz/harnesses"
 FAULTS = HARNESSES / "faults.c"
+ENGINES = ("afl", "libfuzzer")
 EXAMPLE = SOURCE / "examples/fuzz-json"
 
 
@@ -36,7 +41,7 @@ class Faults(FuzzCase):
     def test_memory_that_is_kept_or_lost_at_the_start_is_no_leak(self):
         self.write("seeds/a", "cache")
         result = self.fuzz(FAULTS, "--seeds", "seeds", seconds=2,
-                           env={"FAULTS": "cache slow-start"})
+                           env={"FAULTS": "cache late-start"})
         self.assertEqual((result[0]["name"], result[0]["findings"]), ("faults", []))
         self.assertGreater(result[0]["cases"], 0)
 
@@ -44,11 +49,12 @@ class Faults(FuzzCase):
         self.fuzz(FAULTS, "--no-leaks", seconds=0.5, env={"FAULTS": "always-leak"})
 
     def test_a_known_fault_does_not_starve_the_search(self):
-        for obstacle in ("always-leak", "always-wrap", "often-crash", "often-hang"):
-            with self.subTest(obstacle):
+        obstacles = ("always-leak", "always-wrap", "often-crash", "often-hang")
+        for obstacle, engine in itertools.product(obstacles, ENGINES):
+            with self.subTest(obstacle, engine=engine):
                 shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
                 found = self.search(2, FAULTS, "--time-limit", "300ms", "--seed", 1,
-                                    env={"FAULTS": f"{obstacle} deep"})
+                                    "--engine", engine, env={"FAULTS": f"{obstacle} deep"})
                 self.assertIn("d33P", [each["input"] for each in found])
 
     def test_rejected_inputs_stay_out_of_the_corpus(self):
@@ -66,9 +72,96 @@ class Faults(FuzzCase):
         self.assertIn("Assertion", result["findings"][0]["detail"])
         self.assertIn("nothing was fuzzed", " ".join(result["notes"]))
 
-    def test_a_crash_that_needs_earlier_inputs_is_told_of(self):
-        result = self.fuzz(FAULTS, seconds=2, env={"FAULTS": "stateful"})[0]
-        self.assertIn("not in a fresh process", " ".join(result["notes"]))
+    def test_a_crash_that_needs_earlier_inputs_is_saved_with_them(self):
+        for engine in ENGINES:
+            with self.subTest(engine):
+                shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
+                found, = self.search(1, FAULTS, "--engine", engine, "--no-leaks",
+                                     env={"FAULTS": "stateful"})
+                self.assertIn("double-free", found["detail"])
+                lines = found["input"].splitlines()[1:]
+                self.assertTrue(len(lines) >= 3 and not found["minimal"] or len(lines) == 3, lines)
+
+    def test_a_thread_from_the_start_stops_neither_engine(self):
+        for engine in ENGINES:
+            with self.subTest(engine):
+                shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
+                found, = self.search(1, FAULTS, "--engine", engine, env={"FAULTS": "thread deep"})
+                self.assertEqual(found["input"], "d33P")
+
+    def test_a_bad_build_costs_the_corpus_nothing(self):
+        self.write("seeds/a", "cache")
+        self.fuzz(FAULTS, "--seeds", "seeds", seconds=0.1, env={"FAULTS": "cache"})
+        corpus = set(self.saved("fuzz/faults/parser/corpus/*"))
+        self.assertIn(b"cache", [path.read_bytes() for path in corpus])
+        self.fuzz(FAULTS, seconds=0.1, env={"FAULTS": "picky"})
+        self.fuzz(FAULTS, seconds=0.1, env={"FAULTS": "always-crash"}, status=1)
+        self.assertLessEqual(corpus, set(self.saved("fuzz/faults/parser/corpus/*")))
+
+    def test_a_crash_that_has_been_mended_leaves_no_doubt(self):
+        old = self.write("spar-out/fuzz/faults/parser/afl/default/crashes/id:0", "abort1")
+        os.utime(old, (1, 1))
+        self.assertNotIn("fresh process", str(self.fuzz(FAULTS, seconds=0.1)))
+
+    def test_seeds_that_were_not_run_are_unchecked_and_come_first_next_time(self):
+        for number in range(30):
+            self.write(f"seeds/{number:02}", f"slow{number}")
+        options = [FAULTS, "--seeds", "seeds", "--time", "0.1s", "--strict"]
+        document = self.spar_json("fuzz", *options, env={"FAULTS": "slow"}, status=3)
+        self.assertIn("faults/seeds", [each["what"] for each in document["unchecked"]])
+        waiting = set(self.saved("fuzz/faults/parser/incoming/*"))
+        self.spar("fuzz", *options, env={"FAULTS": "slow"}, status=3)
+        self.assertFalse(all(path.exists() for path in waiting))
+
+    def test_a_slow_seed_is_fuzzed_by_both_engines(self):
+        self.write("seeds/a", "slow")
+        for engine in ENGINES:
+            child = self.start_long(FAULTS, "--seeds", "seeds", "--engine", engine, "--time-limit",
+                                    "1m", "--out", engine, env={"FAULTS": "slow"})
+            start = self.folder / engine / "fuzz/faults/parser/start"
+            self.wait_for(lambda: b"slow" in [path.read_bytes() for path in start.glob("*")], child)
+            self.assertEqual(self.interrupt(child)["findings"], [])
+
+    def test_an_input_is_shown_exactly(self):
+        for content, shown in [("exit\n", '5 bytes, as a C string\n    "exit\\n"\n'),
+                               ("exit\ufeffa", 'as a C string\n    "exit\\xef\\xbb\\xbf""a"\n'),
+                               ('exit "\\', '7 bytes\n    exit "\\\n')]:
+            text = self.spar("fuzz", FAULTS, "--replay", self.write("input", content),
+                             env={"FAULTS": "exit"}, status=1).stdout
+            self.assertRegex(text, r"^crash: exit in end_badly \(faults\.c:\d+\), on faults\n")
+            self.assertIn(shown, text)
+
+    def test_a_count_shrinks_with_what_it_counts(self):
+        self.write("spar-out/findings/faults/a.bytes", b"rec\x05abcde\x09")
+        found, = self.search(1, FAULTS, env={"FAULTS": "rec"})
+        self.assertEqual(found["input"][:4], "rec\0")
+        self.assertEqual(len(found["input"]), 5)
+
+    def test_a_dictionary_s_odd_lines_work_or_are_named(self):
+        self.write("a.dict", b'\xef\xbb\xbf# words\r\nkey@9="a\tb"\r\n"\\n"\r\nbare\r\n')
+        result, = self.fuzz(FAULTS, "--dictionary", "a.dict", seconds=0.1)
+        self.assertEqual([note.split()[0] for note in result["notes"] if "a.dict" in note],
+                         ["a.dict:3:", "a.dict:4:"])
+        self.assertIn('key="a\\x09b"', self.saved("fuzz/faults/parser/tokens.dict")[0].read_text())
+
+    def test_replay_takes_folders_and_files_and_writes_junit(self):
+        for name in ("a", "deeper/b", "over", "over-again", "leak1"):
+            self.write(f"inputs/{name}", name)
+        self.write("inputs/large", "x" * (2 << 20))
+        options = [FAULTS, "--replay", "inputs", "--replay", self.write("one", "abort1"),
+                   "--junit", "junit.xml"]
+        document = self.spar_json("fuzz", *options, env={"FAULTS": "over leak1 abort1"}, status=1)
+        result, = document["problems"]
+        self.assertEqual((result["cases"], len(result["findings"])), (6, 3))
+        self.assertIn("4 of 7 files fail", " ".join(result["notes"]))
+        self.assertIn("inputs/large", document["unchecked"][0]["why"])
+        self.assertEqual((self.folder / "junit.xml").read_text().count("<failure"), 3)
+        self.spar("fuzz", *options)
+        self.assertIn('<testcase classname="faults" name="parse">',
+                      (self.folder / "junit.xml").read_text())
+        self.assertFalse((self.folder / "spar-out").exists())
+        (self.folder / "empty").mkdir()
+        self.spar("fuzz", FAULTS, "--replay", "empty", status=2)
 
     def test_binary_input_is_shown_as_a_dump(self):
         self.write("input", b"exit" + b"\xff" * 1000)
@@ -102,6 +195,21 @@ class Ignoring(FuzzCase):
         self.spar("ignore", first, "--undo")
         self.run_on("\n\n" + source, "abort1", 1)
 
+    def test_two_bugs_in_one_helper_are_two_and_one_mark_hides_one(self):
+        inputs = ["b1xx", *(fault + way for fault in "abcws" for way in "12")]
+        for word in inputs:
+            self.write(f"spar-out/findings/helpers/{word}.bytes", word)
+        found = self.fuzz(HARNESSES / "helpers.c", seconds=0.1, status=1)[0]["findings"]
+        self.assertEqual(sorted(each["input"][0] for each in found), list("aabbccssw"))
+        for each in found:
+            if each["input"][1] == "1" or each["input"][0] == "w":
+                self.spar("ignore", each["file"], "--why", "known")
+        found = self.fuzz(HARNESSES / "helpers.c", seconds=0.1, status=1)[0]["findings"]
+        left = [each for each in found if "ignored" not in each and each["input"][0] != "s"]
+        self.assertEqual(sorted(each["input"][:2] for each in left), ["a2", "b2", "c2"])
+        for each in left:
+            self.assertRegex(each["called_from"], r"^read_body \(/.*helpers\.c:\d+\)$")
+
 
 class Kinds(FuzzCase):
     def test_a_harness_in_cxx_with_a_data_provider(self):
@@ -110,14 +218,39 @@ class Kinds(FuzzCase):
         self.assertIn("provider.cc", found["cause"])
 
     def test_a_custom_mutator_is_used_even_if_it_sometimes_crashes(self):
-        found = self.search(1, HARNESSES / "sealed.c", "--seed", 1, env={"FRAIL": "1"})[0]
-        self.assertIn("sealed.c", found["cause"])
+        for engine in ENGINES:
+            shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
+            found, = self.search(1, HARNESSES / "sealed.c", "--seed", 1, "--engine", engine,
+                                 env={"FRAIL": "1"})
+            self.assertIn("sealed.c", found["cause"])
 
-    def test_the_instrumentation_causes_no_crash_of_its_own(self):
-        self.write("after.c", '__attribute__((section("after_guards"))) int no_edge = -1e9;')
-        for text in ("a", "z"):
-            self.spar("fuzz", HARNESSES / "chooser.c", "after.c", "--replay",
-                      self.write("input", text))
+    def test_a_cross_over_needs_no_custom_mutator(self):
+        for engine in ENGINES:
+            shutil.rmtree(self.folder / "spar-out", ignore_errors=True)
+            self.search(1, HARNESSES / "crossed.c", "--engine", engine)
+
+    def test_without_any_instrumented_code_nothing_passes(self):
+        subprocess.run(["cc", "-c", HARNESSES / "chooser.c"], cwd=self.folder, check=True)
+        result, = self.fuzz("chooser.o", seconds=0.1, status=3)
+        self.assertRegex(" ".join(result["notes"]), "chooser.o is not.*nothing was fuzzed")
+
+    def test_libfuzzer_needs_no_afl(self):
+        tools = self.folder / "bin"
+        tools.mkdir()
+        for tool in pathlib.Path("/usr/bin").iterdir():
+            if not tool.name.startswith("afl-"):
+                (tools / tool.name).symlink_to(tool)
+        options = dict(seconds=0.1, env={"PATH": str(tools)})
+        self.fuzz(HARNESSES / "chooser.c", "--engine=libfuzzer", **options)
+        self.fuzz(HARNESSES / "chooser.c", status=3, **options)
+
+    def test_an_edit_compiles_only_that_source(self):
+        self.write("other.c", "int other;")
+        cache = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        for count in (2, 3):
+            self.spar("fuzz", HARNESSES / "chooser.c", "other.c", "--replay", "other.c", env=cache)
+            self.assertEqual(len(list(self.folder.glob("cache/**/*.o"))), count)
+            self.write("other.c", "int edited;")
 
     def test_a_build_that_fails_shows_why(self):
         self.write("broken.c", "int LLVMFuzzerTestOneInput(char *data, long size) { return x; }")

@@ -3,12 +3,14 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "base/suggest.h"
 #include "cli/fuzz_entries.h"
+#include "cli/fuzz_replays.h"
 #include "cli/publish.h"
 #include "fuzz/driver/afl.h"
 #include "fuzz/driver/campaign.h"
 #include "fuzz/driver/coverage.h"
-#include "fuzz/driver/workspace.h"
+#include "fuzz/driver/intake.h"
 #include "result/result_text.h"
 #include "runtime/problem/problem.h"
 #include "target/building.h"
@@ -22,68 +24,15 @@ static const double DEFAULT_SECONDS = 60;
 /* One use of the command. The run has a problem for each entry. */
 typedef struct fuzz_job {
     const invocation *call;
+    engine_set engines;
     entry_list entries;
     run_result run;
 } fuzz_job;
 
-static void add_result(run_result *run, const fuzz_entry *entry) {
-    problem_result *result = result_add_problem(run, entry->name);
-    subject tested = entry_subject(entry);
-    result->generator_version = tested.version;
-    result->fuzzed = heap_zeroed(1, sizeof *result->fuzzed);
-    heap_replace(&result->error, entry->error);
-    for (int i = tested.reference_count; i < tested.solver_count; i++) {
-        if (tested.runnable & culprit_bit(i)) {
-            string_list_add(&result->solvers, culprit_name(&tested, i));
-        }
+static void add_results(run_result *run, const entry_list *entries) {
+    for (size_t i = 0; i < entries->count; i++) {
+        add_fuzz_result(run, &entries->items[i]);
     }
-}
-
-static void add_results(fuzz_job *job) {
-    for (size_t i = 0; i < job->entries.count; i++) {
-        add_result(&job->run, &job->entries.items[i]);
-    }
-}
-
-/* ---- Replaying ---- */
-
-/* The only entry, or else the one whose folder the file is in. */
-static fuzz_entry *entry_of_file(const entry_list *entries, const char *path) {
-    fuzz_entry *innermost = entries->count == 1 ? entries->items : NULL;
-    for (const char *part = path, *slash; (slash = strchr(part, '/')); part = slash + 1) {
-        char *folder = heap_format("%.*s", (int)(slash - part), part);
-        size_t position = entry_position(entries, folder);
-        innermost = position < entries->count ? &entries->items[position] : innermost;
-        free(folder);
-    }
-    return innermost;
-}
-
-static bool replay_file(fuzz_job *job, failure *error) {
-    const char *path = option_text(job->call, "replay", NULL);
-    fuzz_entry *entry = entry_of_file(&job->entries, path);
-    if (!entry) {
-        return FAIL(error, STATUS_USAGE,
-                    "name the problem that %s is for: %s fuzz PROBLEM --replay FILE", path,
-                    job->call->program);
-    }
-    if (entry->error) {
-        return true;
-    }
-    add_result(&job->run, entry);
-    problem_result *result = job->run.problems;
-    fuzz_target replayed = {entry, entry->tested ? fuzz_kind_of_file(path) : FUZZ_PARSER};
-    triage sorter = {option_out(job->call), .result = result};
-    double started = clock_seconds();
-    if (!triage_replay(&sorter, &replayed, path, error)) {
-        return false;
-    }
-    result->seconds = clock_seconds() - started;
-    if (result->finding_count == 0) {
-        result_note(result, "%s: no fault in %s's %s target", path, entry->name,
-                    fuzz_kind_name(replayed.kind));
-    }
-    return true;
 }
 
 /* ---- Other runs' folders ---- */
@@ -130,7 +79,7 @@ static bool export(fuzz_job *job, failure *error) {
         char *folder =
             job->entries.count > 1 ? heap_format("%s/%s", root, entry->name) : heap_copy(root);
         size_t count = 0;
-        ok = workspace_export(entry, option_out(job->call), folder, &count, error);
+        ok = intake_export(entry, option_out(job->call), folder, &count, error);
         result_note(&job->run.problems[i], "%zu inputs were exported to %s", count, folder);
         total += count;
         free(folder);
@@ -143,10 +92,11 @@ static bool export(fuzz_job *job, failure *error) {
 /* ---- Fuzzing ---- */
 
 static bool check_tools(const fuzz_job *job, failure *error) {
-    bool ok = afl_check_installed(error);
-    for (size_t i = 0; ok && i < job->entries.count; i++) {
+    bool needs_afl = job->engines & engine_bit(ENGINE_AFL);
+    bool ok = !needs_afl || afl_check_installed(error);
+    for (size_t i = 0; ok && needs_afl && i < job->entries.count; i++) {
         const fuzz_entry *entry = &job->entries.items[i];
-        bool is_checked = entry->tested && i > 0; /* problems share one program */
+        bool is_checked = entry->error || (entry->tested && i > 0); /* problems share one program */
         ok = is_checked || afl_check_version(entry, error);
     }
     return ok;
@@ -163,11 +113,29 @@ static bool checked_anything(const fuzz_job *job, failure *error) {
            FAIL(error, STATUS_USAGE, "--time was over before any input had been run");
 }
 
-static bool run_campaign(fuzz_job *job, failure *error) {
+/* The builds under MemorySanitizer have a campaign of their own afterwards, on the same corpora. */
+static bool run_campaigns(fuzz_job *job, failure *error) {
     const invocation *call = job->call;
-    campaign plan = {option_out(call), option_real(call, "time", DEFAULT_SECONDS), job->run.seed,
-                     option_jobs(call)};
+    entry_list seconds = {heap_zeroed(job->entries.count, sizeof(fuzz_entry))};
+    for (const fuzz_entry *each = job->entries.items;
+         each < job->entries.items + job->entries.count; each++) {
+        if (each->second && !each->error) {
+            seconds.items[seconds.count++] = *each->second;
+        }
+    }
+    double share =
+        option_real(call, "time", DEFAULT_SECONDS) / (double)(job->entries.count + seconds.count);
+    campaign plan = {option_out(call), share * (double)job->entries.count, job->run.seed,
+                     option_jobs(call), job->engines};
     bool ok = campaign_run(&plan, &job->entries, &job->run, error);
+    if (ok && seconds.count > 0 && !interrupted()) {
+        run_result part = {BY_FUZZ};
+        add_results(&part, &seconds);
+        plan.seconds = share * (double)seconds.count;
+        ok = campaign_run(&plan, &seconds, &part, error);
+        result_merge(&job->run, &part);
+    }
+    free(seconds.items);
     job->run.interrupted = interrupted();
     return ok && checked_anything(job, error);
 }
@@ -177,51 +145,83 @@ static bool fuzzes(const invocation *call) {
 }
 
 static bool search(fuzz_job *job, failure *error) {
-    if (!check_tools(job, error) || !pool(job, error)) {
+    if ((fuzzes(job->call) && !check_tools(job, error)) || !pool(job, error)) {
         return false;
     }
-    add_results(job);
-    return (!fuzzes(job->call) || run_campaign(job, error)) &&
+    add_results(&job->run, &job->entries);
+    return (!fuzzes(job->call) || run_campaigns(job, error)) &&
            (!option_given(job->call, "export") || interrupted() || export(job, error));
 }
 
 static bool measure_coverage(fuzz_job *job, failure *error) {
-    add_results(job);
+    add_results(&job->run, &job->entries);
     return pool(job, error) && coverage_measure(&job->entries, job->call->subjects,
                                                 option_out(job->call), &job->run, error);
 }
 
-static void fuzz_entries(fuzz_job *job) {
+static bool do_task(fuzz_job *job, failure *error) {
     const invocation *call = job->call;
+    if (option_given(call, "replay")) {
+        return replay_given(call, &job->entries, &job->run, error);
+    }
+    if (option_given(call, "debug")) {
+        return debug_given(call, &job->entries, error);
+    }
+    return option_given(call, "coverage") ? measure_coverage(job, error) : search(job, error);
+}
+
+static void fuzz_entries(fuzz_job *job) {
     double started = clock_seconds();
     failure cause;
-    if (!(option_given(call, "replay")     ? replay_file
-          : option_given(call, "coverage") ? measure_coverage
-                                           : search)(job, &cause)) {
+    if (!do_task(job, &cause)) {
         result_fail(&job->run, "the fuzzing", &cause);
     }
     job->run.seconds = clock_seconds() - started;
 }
 
-/* Their own program fuzzes them, by its instrumented twin. */
-static void fuzz_problems(fuzz_job *job, chosen_targets *chosen) {
+/* Their own program fuzzes them, by its instrumented twin, for this share of the time. */
+static void fuzz_problems_by(fuzz_job *job, chosen_targets *chosen, twin_order twin, double share) {
+    const invocation *call = job->call;
     target *sources = chosen->plan.targets;
     failure cause;
-    if (target_build(&chosen->plan, sources, PROGRAM_PLAIN, &cause) &&
-        target_build(&chosen->plan, sources, twin_kind(job->call), &cause)) {
-        char *seed = heap_format("%" PRIu64, job->run.seed);
-        delegate(job->call, sources, (request){BY_FUZZ, &chosen->names, .seed = seed},
-                 (const char *[]){"strict", NULL}, &job->run);
-        free(seed);
-    } else {
+    if (!target_build(&chosen->plan, sources, PROGRAM_PLAIN, &cause) ||
+        !target_build_twin(&chosen->plan, sources, twin, &cause)) {
         target_fail(sources, &job->run, &cause);
+    } else if (option_given(call, "debug")) {
+        hand_over_to(call, sources, &chosen->names, &cause);
+        target_fail(sources, &job->run, &cause);
+    } else {
+        char *seed = heap_format("%" PRIu64, job->run.seed);
+        bool is_timed =
+            fuzzes(call) && !option_given(call, "replay") && !option_given(call, "coverage");
+        request wanted = {BY_FUZZ, &chosen->names, .seed = seed,
+                          .seconds =
+                              is_timed ? share * option_real(call, "time", DEFAULT_SECONDS) : 0};
+        delegate(call, sources, wanted, (const char *[]){"strict", "junit", "time", NULL},
+                 &job->run);
+        free(seed);
+    }
+}
+
+static void fuzz_problems(fuzz_job *job, chosen_targets *chosen) {
+    twin_order second = twin_for(job->call, chosen->plan.targets, true);
+    double share = second.fuzzed_under ? 0.5 : 1;
+    fuzz_problems_by(job, chosen, twin_for(job->call, chosen->plan.targets, false), share);
+    if (second.fuzzed_under && job->run.error.status == STATUS_OK && !interrupted()) {
+        double so_far = job->run.seconds;
+        job->run.seconds = 0;
+        fuzz_problems_by(job, chosen, second, share);
+        job->run.seconds += so_far;
     }
 }
 
 static void print_replay(const run_result *run) {
     findings_print(run);
-    for (size_t i = 0; run->problem_count > 0 && i < run->problems->notes.count; i++) {
-        puts(run->problems->notes.items[i]);
+    for (const problem_result *each = run->problems; each < run->problems + run->problem_count;
+         each++) {
+        for (size_t i = 0; i < each->notes.count; i++) {
+            puts(each->notes.items[i]);
+        }
     }
 }
 
@@ -247,17 +247,48 @@ static exit_status do_job(fuzz_job *job, chosen_targets *chosen, failure *error)
     return publish(job->call, &job->run, NULL, error);
 }
 
+static bool read_engines(const invocation *call, engine_set *engines, failure *error) {
+    const char *name = option_text(call, "engine", "both");
+    *engines = strcmp(name, "both") == 0 ? BOTH_ENGINES : 0;
+    for (fuzz_engine engine = 0; engine < ENGINES; engine++) {
+        *engines |= strcmp(name, fuzz_engine_name(engine)) == 0 ? engine_bit(engine) : 0;
+    }
+    if (*engines == 0) {
+        failure_set_unknown(error, "engine", name,
+                            &(string_list){(char *[]){"afl", "libfuzzer", "both"}, 3});
+    }
+    return *engines != 0;
+}
+
+static bool check_options(const invocation *call, failure *error) {
+    return options_exclusive(call, (const char *[]){"replay", "debug", "time", NULL}, error) &&
+           options_exclusive(call, (const char *[]){"replay", "debug", "coverage", "export", NULL},
+                             error) &&
+           options_exclusive(call, (const char *[]){"replay", "debug", "pool", NULL}, error) &&
+           options_exclusive(call, (const char *[]){"debug", "json", NULL}, error) &&
+           options_exclusive(call, (const char *[]){"script", "project", NULL}, error);
+}
+
+/* A step of a CI job that runs in the wrong folder must not pass for the project's. */
+static void announce_built_ins(const invocation *call, const chosen_targets *chosen) {
+    if (misses_project(call, chosen)) {
+        FILE *stream = option_given(call, "json") ? stderr : stdout;
+        fputs("There is no " PROJECT_FILE_NAME " here, so spar fuzzes its own built-in problems.\n",
+              stream);
+        fflush(stream);
+    }
+}
+
 static exit_status run_fuzz(const invocation *call, failure *error) {
     fuzz_job job = {call, .run = {BY_FUZZ, option_seed(call)}};
     chosen_targets chosen = {0};
     interrupt_catch();
-    bool ok =
-        options_exclusive(call, (const char *[]){"replay", "time", NULL}, error) &&
-        options_exclusive(call, (const char *[]){"replay", "coverage", "export", NULL}, error) &&
-        options_exclusive(call, (const char *[]){"replay", "pool", NULL}, error) &&
-        options_exclusive(call, (const char *[]){"script", "project", NULL}, error) &&
-        resolve(call, &chosen, error) &&
-        find_fuzz_entries(call, &chosen, &job.entries, &job.run, error);
+    bool ok = check_options(call, error) && read_engines(call, &job.engines, error) &&
+              resolve(call, &chosen, error);
+    if (ok) {
+        announce_built_ins(call, &chosen);
+        ok = find_fuzz_entries(call, &chosen, &job.entries, &job.run, error);
+    }
     exit_status status = ok ? do_job(&job, &chosen, error) : error->status;
     result_free(&job.run);
     entry_list_free(&job.entries);
@@ -267,7 +298,7 @@ static exit_status run_fuzz(const invocation *call, failure *error) {
 
 const command fuzz_command = {
     .name = "fuzz",
-    .summary = "fuzz harnesses, parsers and solvers with AFL++ and the sanitizers",
+    .summary = "fuzz harnesses, programs and solvers with AFL++ and libFuzzer",
     .operands = PROBLEMS_OR_SOURCES,
     .max_operands = SIZE_MAX,
     .example = "fuzz --time 10m",
@@ -276,20 +307,30 @@ const command fuzz_command = {
             {"time", OPTION_DURATION, "T", "the budget, not counting the build (default: 60s)"},
             JOBS_OPTION,
             {"script", OPTION_PATH, "FILE", "fuzz what this OSS-Fuzz build script makes"},
-            {"replay", OPTION_PATH, "FILE", "run one saved input instead"},
+            {"engine", OPTION_TEXT, "NAME", "afl, libfuzzer or both (default: both)"},
+            {"sanitizer", OPTION_TEXT, "LIST",
+             "of address, undefined and memory (default: address,undefined)"},
+            {"args", OPTION_WORDS, "WORDS",
+             "for a program with a main; @@ is a file with the input"},
+            {"replay", OPTION_PATH, "PATH",
+             "run a file, or all in a folder, instead; may be repeated"},
+            {"debug", OPTION_PATH, "FILE",
+             "open gdb on one input, unoptimised and stopped at the fault"},
             {"coverage", OPTION_FLAG, NULL, "say what the corpus so far reaches instead"},
-            {"time-limit", OPTION_DURATION, "T", "an input that takes longer hangs (default: 2s)"},
+            {"time-limit", OPTION_DURATION, "T",
+             "an input that takes longer hangs (default: 2s; 25s for a script)"},
             {"memory", OPTION_SIZE, "SIZE", "the most that an input may take (default: 1G)"},
             {"no-leaks", OPTION_FLAG, NULL, "do not look for memory leaks"},
             {"seeds", OPTION_PATH, "DIR", "more files to start from, in a folder or a zip file"},
             {"dictionary", OPTION_PATH, "FILE", "more tokens, in AFL++'s format"},
             {"pool", OPTION_FOLDERS, "OUT...", "first take in other runs' corpora and findings"},
             {"export", OPTION_PATH, "DIR", "copy the corpus there; with --time, after fuzzing"},
-            {"seed", OPTION_NUMBER, "N", "for AFL++'s random choices (default: drawn)"},
+            {"seed", OPTION_NUMBER, "N", "for the engines' random choices (default: drawn)"},
             SOURCE_OPTIONS,
             PROJECT_OPTION,
             OUT_OPTION,
             JSON_OPTION,
+            JUNIT_OPTION,
             STRICT_OPTION,
             {0}},
     .run = run_fuzz,

@@ -44,6 +44,8 @@ static exit_status run_verify(const invocation *call, failure *error) {
     exit_status status = STATUS_OK;
     if (!resolve(call, &chosen, error)) {
         status = error->status;
+    } else if (option_given(call, "debug")) {
+        status = verify_debug(call, &chosen, error);
     } else if (call->ranks && !chosen.plan.file && !is_own_program(&chosen.plan)) {
         status = hand_over(call, &chosen, error);
     } else {
@@ -71,6 +73,8 @@ const command verify_command = {
             {"corpus", OPTION_PATH, "DIR",
              "or the NAME.in files here, held to NAME.ans or NAME.out"},
             {"input", OPTION_PATH, "FILE", "or one saved input"},
+            {"debug", OPTION_PATH, "FILE",
+             "or open gdb on one, unoptimised and stopped at the fault"},
             {"list", OPTION_FLAG, NULL,
              "print the names of what would be checked, and check nothing"},
             SEED_OPTION,

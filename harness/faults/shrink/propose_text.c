@@ -143,3 +143,40 @@ static proposed propose_span_cut(proposal *state, uint64_t *move) {
 }
 
 const proposer by_spans = {propose_span_cut};
+
+enum {
+    LONGEST_FOR_COUNTS = 256,
+    COUNTED_STARTS = 4, /* a wide count, or a type, may stand between a count and what it counts */
+    WIDTH_RANKS = 16,
+};
+
+/* Cuts `width` bytes from `start` on, and takes `less` off the count before them. */
+static proposed cut_counted(proposal *state, size_t count_at, size_t start, size_t width,
+                            size_t less) {
+    const spar_text *text = &state->best->text;
+    uint8_t count = (uint8_t)text->data[count_at];
+    if (width == 0 || less > count || start + width > text->length) {
+        return PROPOSED_NOTHING;
+    }
+    spar_write(&state->made.text, text->data, start);
+    spar_write(&state->made.text, text->data + start + width, text->length - start - width);
+    state->made.text.data[count_at] = (char)(count - less);
+    return PROPOSED;
+}
+
+/* Any byte may count what follows it, and then neither can shrink alone. It may count bytes, of
+ * which all, half and so on are cut; or records, of which one of each width is. */
+static proposed propose_count_cut(proposal *state, uint64_t *move) {
+    const spar_text *text = &state->best->text;
+    size_t rank = *move % WIDTH_RANKS;
+    size_t counts_records = *move / WIDTH_RANKS % 2;
+    size_t gap = *move / WIDTH_RANKS / 2 % COUNTED_STARTS;
+    size_t at = *move / WIDTH_RANKS / 2 / COUNTED_STARTS;
+    if (text->length > LONGEST_FOR_COUNTS || at >= text->length) {
+        return PROPOSALS_ENDED;
+    }
+    size_t width = counts_records ? WIDTH_RANKS - rank : (size_t)(uint8_t)text->data[at] >> rank;
+    return cut_counted(state, at, at + 1 + gap, width, counts_records ? 1 : width);
+}
+
+const proposer by_counts = {propose_count_cut};

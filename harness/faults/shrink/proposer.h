@@ -4,6 +4,7 @@
 
 #include "faults/shrink/job.h"
 #include "faults/shrink/token_moves.h"
+#include "runtime/subject/sequence.h"
 
 /* What a proposer works from, and where it leaves its guess. */
 typedef struct proposal {
@@ -19,6 +20,7 @@ typedef struct proposal {
 
     /* Worked out on first use. */
     draw_tape best_draws;
+    sequence inputs;
     token_sheet sheet;
     edit_list edits;
     uint64_t edits_place;
@@ -38,4 +40,4 @@ typedef struct proposer {
 } proposer;
 
 extern const proposer by_own_moves, by_enumeration, by_fresh_inputs, by_stored_findings;
-extern const proposer by_draws, by_tokens, by_bytes, by_spans;
+extern const proposer by_draws, by_tokens, by_bytes, by_spans, by_counts, by_sequence;

@@ -9,7 +9,7 @@
 enum {
     FIRST_BATCH = 16, /* after a success, as the next is often near; then batches double */
     MOST_COUNTED = 300000,
-    PROPOSERS = 8,
+    PROPOSERS = 10,
     FRESH_MOVES_PER_OFFER = 32,
 };
 /* Shares of the time that is left. An enumeration is hopeless if it needs so many times that. */
@@ -135,6 +135,10 @@ static bool run_pass(shrinker *state, const proposer *source) {
 static bool suits(const shrinker *state, const proposer *source) {
     const shrink_job *job = state->job;
     case_form form = state->best->form;
+    if (source == &by_sequence || is_sequence(&state->best->text)) {
+        return source == &by_sequence && is_sequence(&state->best->text) &&
+               !is_dropped(state, source);
+    }
     bool has_own_moves =
         form == CASE_TEXT && job->tested->shrink && !is_dropped(state, &by_own_moves);
     if (is_dropped(state, source) || has_own_moves || source == &by_own_moves) {
@@ -150,8 +154,8 @@ static bool suits(const shrinker *state, const proposer *source) {
 
 /* Runs passes until none gains anything. True if it had a way to shrink, and time to finish. */
 static bool descend(shrinker *state) {
-    static const proposer *const local[] = {&by_own_moves, &by_draws, &by_tokens, &by_bytes,
-                                            &by_spans};
+    static const proposer *const local[] = {&by_own_moves, &by_draws,  &by_tokens,  &by_bytes,
+                                            &by_spans,     &by_counts, &by_sequence};
     bool has_way = false;
     for (bool gained = true; gained;) {
         gained = has_way = false;

@@ -40,6 +40,11 @@ static spar_solver *solvers_for(const kernel_test *test) {
     return solvers;
 }
 
+spar_function kernel_function(const subject *tested, int position) {
+    const kernel_test *test = tested->data;
+    return test->versions[position].function;
+}
+
 void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_function),
                           const spar_variant *versions, size_t count, const char *place) {
     registered_kernel *kernel = heap_zeroed(1, sizeof *kernel);

@@ -15,3 +15,6 @@ typedef struct length_bounds {
 
 length_bounds kernel_find_bounds(const subject *tested);
 void kernel_set_bounds(subject *tested, length_bounds bounds);
+
+/* The reference or the variant at this position among a kernel test's solvers. */
+void (*kernel_function(const subject *tested, int position))(void);

@@ -1,5 +1,6 @@
 #include "runtime/subject/mismatch.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void put_string(spar_text *packet, const char *string) {
@@ -29,4 +30,10 @@ mismatch mismatch_take(packet_reader *packet) {
     received.actual = take_string(packet);
     received.note = take_string(packet);
     return received;
+}
+
+void mismatch_print(const subject *tested, const mismatch *found) {
+    fprintf(stderr, "%s on %s: %s\nexpected: %s\nactual: %s\n",
+            culprit_name(tested, found->culprit), tested->name, found->note, found->expected,
+            found->actual);
 }

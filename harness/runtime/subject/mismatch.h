@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/packet.h"
-#include "runtime/status.h"
+#include "runtime/subject/subject.h"
 
 #define ROUND_TRIP_FAULT "the input does not survive being printed and parsed"
 
@@ -23,3 +23,6 @@ typedef struct mismatch {
 void mismatch_put(spar_text *packet, const mismatch *sent);
 /* Its strings point into the packet. */
 mismatch mismatch_take(packet_reader *packet);
+
+/* On standard error, for a process that has no supervisor to tell. */
+void mismatch_print(const subject *tested, const mismatch *found);

@@ -1,4 +1,4 @@
-/* A sound harness whose last function ends in a conditional move; see compile_spare_function. */
+/* A sound harness that has next to nothing to explore. */
 #include <stddef.h>
 #include <stdint.h>
 

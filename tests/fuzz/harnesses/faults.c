@@ -1,6 +1,8 @@
 /* A harness with a fault of each kind, each behind a word. */
 #include <assert.h>
 #include <limits.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,8 +16,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const char *enabled;
 static volatile int sink;
 static void *volatile cache;
+static sem_t asked, answered;
 
 /* NOLINTBEGIN(clang-analyzer-*): the faults are what it is for */
+
+static void *answer(void *unused) {
+    for (;;) {
+        if (sem_wait(&asked) == 0) {
+            sem_post(&answered);
+        }
+    }
+    return unused;
+}
 
 /* What is lost before any input is no input's fault. */
 int LLVMFuzzerInitialize(const int *argc, char **const *argv) {
@@ -24,7 +36,12 @@ int LLVMFuzzerInitialize(const int *argc, char **const *argv) {
     }
     enabled = strdup(getenv("FAULTS") ? getenv("FAULTS") : "");
     sink = malloc(100) != NULL;
-    usleep(strstr(enabled, "slow-start") ? 300000 : 0);
+    usleep(strstr(enabled, "late-start") ? 300000 : 0);
+    if (strstr(enabled, "thread")) {
+        sem_init(&asked, 0, 0);
+        sem_init(&answered, 0, 0);
+        pthread_create(&(pthread_t){0}, NULL, answer, NULL);
+    }
     return 0;
 }
 
@@ -72,7 +89,6 @@ static void misuse_memory(const uint8_t *data, size_t size) {
 }
 
 static void end_badly(const uint8_t *data, size_t size) {
-    static int calls;
     if (has(data, size, "abort1")) {
         abort();
     }
@@ -88,8 +104,29 @@ static void end_badly(const uint8_t *data, size_t size) {
     while (has(data, size, "spin")) {
         sink = 0;
     }
-    if (strstr(enabled, "stateful") && ++calls > 100 && size > 0) {
-        abort();
+}
+
+static void keep_state(const uint8_t *data, size_t size) {
+    if (strstr(enabled, "stateful") && size > 0 && data[0] == 'M') {
+        cache = malloc(1);
+    } else if (strstr(enabled, "stateful") && size > 0 && data[0] == 'F') {
+        free(cache);
+    }
+    if (strstr(enabled, "thread")) {
+        sem_post(&asked);
+        sem_wait(&answered);
+    }
+    if (has(data, size, "slow")) {
+        usleep(300000);
+    }
+}
+
+/* Only a record that follows another can run past the end. */
+static void read_records(const uint8_t *data, size_t size) {
+    size_t first = strlen("rec");
+    size_t second = has(data, size, "rec") && size > first ? first + 1 + data[first] : size;
+    if (second < size && data[second] > 0) {
+        sink = data[second + 1];
     }
 }
 
@@ -114,6 +151,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     stand_in_the_way(data, size);
     misuse_memory(data, size);
     end_badly(data, size);
+    keep_state(data, size);
+    read_records(data, size);
     if (strstr(enabled, "deep") && size >= 4 && memcmp(data, "d33P", 4) == 0) {
         __builtin_trap();
     }
