@@ -48,7 +48,8 @@ static bool is_too_slow(const timing_job *job, size_t done, size_t wanted, doubl
 
 case_recipe workload_recipe(const workload *work, size_t index) {
     uint64_t seed = hash_string(work->family->name, (uint64_t)work->size);
-    return (case_recipe){work->family, work->size, .exact = true, .seed = seed_for(seed, index)};
+    return (case_recipe){work->family, work->size, .exact = true, .seed = seed_for(seed, index),
+                         .combination = work->combination};
 }
 
 static void write_text(const timing_job *job, size_t index, spar_context *scratch,

@@ -11,8 +11,10 @@ const char *workload_family_name(const workload *work) {
 
 static void add_row(workload *work, const char *filter, const char *who, row_kind kind,
                     const spar_solver *solver) {
-    char *name =
-        heap_format("%s/%s/%s/%d", work->tested->name, who, workload_family_name(work), work->size);
+    char *name = heap_format(
+        "%s/%s/%s/%d%s%s", work->tested->name, who, workload_family_name(work), work->size,
+        work->combination ? "/" : "",
+        work->combination ? work->tested->combinations.items[work->combination - 1] : "");
     bool wanted = pattern_matches(filter, name);
     for (size_t i = 0; i < work->row_count; i++) { /* a solver may itself be called "best" */
         wanted = wanted && strcmp(work->rows[i].name, name) != 0;
@@ -68,7 +70,10 @@ static bool add_subject(sweep_plan *plan, const char *filter, const subject *tes
                             "the `bench_sizes` of %s/%s have %d, but its `sizes` allow %d to %d",
                             tested->name, family->name, *size, bounds.min, bounds.limit);
             }
-            add_workload(plan, filter, (workload){tested, family, *size});
+            for (size_t at = tested->combinations.count > 0; at <= tested->combinations.count;
+                 at++) {
+                add_workload(plan, filter, (workload){tested, family, *size, at});
+            }
         }
     }
     int samples = 0;

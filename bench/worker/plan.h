@@ -14,7 +14,7 @@ typedef enum row_kind {
 } row_kind;
 
 typedef struct plan_row {
-    char *name;        /* PROBLEM/SOLVER/FAMILY/SIZE */
+    char *name;        /* as bench/stats/benchmark_name.h describes */
     const char *label; /* its SOLVER */
     row_kind kind;
     const spar_solver *solver; /* for the first two kinds */
@@ -26,6 +26,7 @@ typedef struct workload {
     const subject *tested;
     const spar_family *family; /* NULL for the problem's samples, and then `size` counts them */
     int size;
+    size_t combination; /* as in a case_recipe */
     plan_row *rows;
     size_t row_count;
 } workload;

@@ -35,6 +35,9 @@ class plain_reporter : public benchmark::JSONReporter {
 void repetition(benchmark::State &state, const shim_benchmark &timed) {
     uint64_t passes = (static_cast<uint64_t>(state.max_iterations) + timed.cases - 1) / timed.cases;
     auto cases = static_cast<int64_t>(passes * timed.cases);
+    if (timed.resume != nullptr) {
+        timed.resume(timed.data);
+    }
     while (state.KeepRunningBatch(cases)) {
         timed.run(timed.data, passes);
     }

@@ -14,7 +14,8 @@ typedef struct shim_benchmark {
     void *data;
     uint64_t cases, bytes; /* of one pass */
     int repetitions;
-    double seconds; /* the least that a repetition lasts */
+    double seconds;             /* the least that a repetition lasts */
+    void (*resume)(void *data); /* optional; it is called before each, and not timed */
 } shim_benchmark;
 
 typedef void shim_writer(spar_text *text, const void *bytes, size_t length);

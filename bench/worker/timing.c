@@ -1,20 +1,8 @@
 #include "bench/worker/timing.h"
 
-#include "base/hash/hash.h"
-#include "base/json/json.h"
-#include "base/machine.h"
+#include "bench/worker/repetitions.h"
 #include "bench/worker/row.h"
 #include "bench/worker/timing_calls.h"
-
-#include <string.h>
-
-enum {
-    USUAL_REPETITIONS = 12
-};
-
-/* Google Benchmark aims 40% past the time that it is asked for, and spends some finding the count.
- */
-static const double OVERSHOOT = 1.5;
 
 static bool prepare_row(timed_row *row, const plan_row *planned) {
     switch (planned->kind) {
@@ -25,87 +13,6 @@ static bool prepare_row(timed_row *row, const plan_row *planned) {
     default:
         return row_prepare_solver(row, planned->solver);
     }
-}
-
-/* A slow row may take twice its time, and beyond that gives up repetitions and never inputs. */
-static int repetitions_for(const timing_settings *settings, double pass_seconds) {
-    if (settings->repetitions) {
-        return settings->repetitions;
-    }
-    int fewest = pass_seconds < 0.5 ? 3 : pass_seconds < 1 ? 2 : 1;
-    double affordable = 2 * settings->each / pass_seconds;
-    return affordable >= USUAL_REPETITIONS ? USUAL_REPETITIONS
-           : affordable > fewest           ? (int)affordable
-                                           : fewest;
-}
-
-static shim_benchmark describe_row(const timing_job *job, const prepared_row *row, const char *name,
-                                   label *digest) {
-    *digest = format_hash(row->digest);
-    int repetitions = repetitions_for(&job->settings, row->pass_seconds);
-    return (shim_benchmark){.name = name,
-                            .label = digest->text,
-                            .run = row->run,
-                            .data = row->data,
-                            .cases = row->cases,
-                            .bytes = row->bytes,
-                            .repetitions = repetitions,
-                            .seconds = job->settings.each / repetitions / OVERSHOOT};
-}
-
-static void annotate(json_t *entry, const prepared_row *row) {
-    json_object_set_new(entry, "spar_inputs", json_integer((json_int_t)row->cases));
-    if (row->solver) {
-        json_object_set_new(entry, "spar_solver", json_text(row->solver));
-    }
-}
-
-/* Google Benchmark reports in the order in which benchmarks happen to finish. */
-static void write_in_order(const prepared_row *rows, size_t count, const spar_text *report,
-                           spar_text *json) {
-    json_t *document = json_loadb(text_string(report), report->length, 0, NULL);
-    json_t *ordered = json_array();
-    for (size_t i = 0, family = 0; i < count; family += rows[i++].run != NULL) {
-        size_t index = 0;
-        json_t *entry = NULL;
-        json_array_foreach(json_object_get(document, "benchmarks"), index, entry) {
-            if (rows[i].run &&
-                json_integer_value(json_object_get(entry, "family_index")) == (json_int_t)family) {
-                annotate(entry, &rows[i]);
-                json_array_append(ordered, entry);
-            }
-        }
-    }
-    char *dumped = heap_checked(json_dumps(ordered, 0));
-    text_add(json, dumped);
-    free(dumped);
-    json_decref(ordered);
-    json_decref(document);
-}
-
-static void time_rows(const timing_job *job, const prepared_row *rows) {
-    const workload *work = job->work;
-    shim_benchmark *benchmarks = heap_zeroed(work->row_count, sizeof *benchmarks);
-    label *digests = heap_zeroed(work->row_count, sizeof *digests);
-    size_t count = 0;
-    double needed = 0;
-    for (size_t i = 0; i < work->row_count; i++) {
-        if (rows[i].run) {
-            benchmarks[count] = describe_row(job, &rows[i], work->rows[i].name, &digests[i]);
-            needed += rows[i].pass_seconds * benchmarks[count++].repetitions;
-        }
-    }
-    bool in_time = clock_seconds() + needed < job->settings.deadline;
-    spar_text report = {0};
-    if (in_time && count > 0) {
-        job->timer->run(benchmarks, count, spar_write, &report);
-    }
-    status_enter(CALLBACK_NONE);
-    timing_begin_reply(job, in_time ? TIMING_DONE : TIMING_TOO_SLOW);
-    write_in_order(rows, work->row_count, &report, job->reply);
-    text_free(&report);
-    free(digests);
-    free(benchmarks);
 }
 
 static bool needs_answers(const workload *work) {

@@ -12,6 +12,7 @@ typedef struct timing_settings {
     double time_limit; /* on one case */
     uint64_t memory;   /* for one solver */
     double deadline;   /* on clock_seconds, or INFINITY */
+    bool stops_early;  /* a kernel's row is timed only until its median is known well enough */
 } timing_settings;
 
 typedef enum timing_end {
@@ -34,10 +35,12 @@ typedef struct timing_job {
 typedef struct prepared_row {
     void (*run)(void *data, uint64_t passes); /* NULL if it is not to be timed */
     void *data;
-    uint64_t cases, bytes; /* of one pass */
-    uint64_t digest;       /* of its inputs */
-    double pass_seconds;   /* a first guess */
-    const char *solver;    /* the one that it runs, if there is just one */
+    uint64_t cases, bytes;               /* of one pass */
+    uint64_t digest;                     /* of its inputs */
+    double pass_seconds;                 /* a first guess */
+    const char *solver;                  /* the one that it runs, if there is just one */
+    void (*resume)(void *data);          /* as in a timed_call */
+    const struct prepared_row *original; /* optional: the row whose times it copies */
 } prepared_row;
 
 void timing_begin_reply(const timing_job *job, timing_end end);

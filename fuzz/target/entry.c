@@ -56,7 +56,7 @@ static bool choose_subject(const char *name, failure *error) {
         return false;
     }
     if (!chosen->problem) {
-        kernel_set_bounds(chosen, kernel_find_bounds(chosen));
+        kernel_outline_here(chosen);
         form = CASE_DRAWS;
     }
     tested = *chosen;

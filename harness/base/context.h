@@ -18,6 +18,7 @@ struct spar_context {
     arena memory;
     draw_source draws;
     bool exact_size;           /* spar_draw_size does not draw */
+    size_t combination;        /* as in a case_recipe */
     const spar_solver *solver; /* the one running, whose memory spar_state gives */
     solver_state *states;
     int threads; /* 0 means one; ALL_CPUS, as many as there are when a solver asks */

@@ -64,7 +64,11 @@ static const feature features[] = {
     {"vaes", X86_AVX, 7, 0, ECX, 9},
     {"vpclmulqdq", X86_AVX, 7, 0, ECX, 10},
     {"avxvnni", X86_AVX, 7, 1, EAX, 4},
-    {"avx512f", X86_AVX512, 7, 0, EBX, 16},
+    {"avxifma", X86_AVX, 7, 1, EAX, 23},
+{"avxvnniint8", X86_AVX, 7, 1, EDX, 4},
+{"xop", X86_AVX, 0x80000001, 0, ECX, 11},
+{"fma4", X86_AVX, 0x80000001, 0, ECX, 16},
+{"avx512f", X86_AVX512, 7, 0, EBX, 16},
     {"avx512dq", X86_AVX512, 7, 0, EBX, 17},
     {"avx512ifma", X86_AVX512, 7, 0, EBX, 21},
     {"avx512cd", X86_AVX512, 7, 0, EBX, 28},
@@ -79,8 +83,23 @@ static const feature features[] = {
     {"avx512fp16", X86_AVX512, 7, 0, EDX, 23},
     {"avx512bf16", X86_AVX512, 7, 1, EAX, 5},
     {"neon", ARM_NEON, 1, .bit = 1},
-    {"sve", ARM_SVE, 1, .bit = 22},
+    {"aes", ARM_NEON, 1, .bit = 3},
+{"pmull", ARM_NEON, 1, .bit = 4},
+{"crypto", ARM_NEON, 1, .bit = 4},
+{"sha2", ARM_NEON, 1, .bit = 6},
+{"crc", ARM_NEON, 1, .bit = 7},
+{"lse", ARM_NEON, 1, .bit = 8},
+{"fp16", ARM_NEON, 1, .bit = 10},
+{"rdm", ARM_NEON, 1, .bit = 12},
+{"sha3", ARM_NEON, 1, .bit = 17},
+{"dotprod", ARM_NEON, 1, .bit = 20},
+{"i8mm", ARM_NEON, 2, .bit = 13},
+{"bf16", ARM_NEON, 2, .bit = 14},
+{"sve", ARM_SVE, 1, .bit = 22},
     {"sve2", ARM_SVE, 2, .bit = 1},
+{"sve2-bitperm", ARM_SVE, 2, .bit = 4},
+{"sme", ARM_SVE, 2, .bit = 23},
+{"sme2", ARM_SVE, 2, .bit = 37},
 };
 
 #if defined(__x86_64__)
@@ -103,20 +122,20 @@ static bool system_saves(register_file registers) {
     return registers == X86_SSE || (low & needed) == needed;
 }
 
-static bool cpu_has(const feature *wanted) {
+static bool has_feature(const feature *wanted) {
     return wanted->registers < ARM_NEON && cpuid_says(wanted) && system_saves(wanted->registers);
 }
 
 #elif defined(__aarch64__)
 
-static bool cpu_has(const feature *wanted) {
+static bool has_feature(const feature *wanted) {
     return wanted->registers >= ARM_NEON &&
            getauxval(wanted->leaf == 1 ? AT_HWCAP : AT_HWCAP2) >> wanted->bit & 1;
 }
 
 #else
 
-static bool cpu_has(const feature *wanted) {
+static bool has_feature(const feature *wanted) {
     (void)wanted;
     return false;
 }
@@ -140,13 +159,15 @@ static size_t next_name(const char **list, const char **name) {
     return length;
 }
 
+/* Both architectures have an `aes`, and the one that this CPU has goes first. */
 static const feature *find_feature(const char *name, size_t length) {
+    const feature *found = NULL;
     for (const feature *each = features; each < features + COUNT_OF(features); each++) {
-        if (strncmp(each->name, name, length) == 0 && each->name[length] == '\0') {
-            return each;
+        if (strncmp(each->name, name, length) == 0 && each->name[length] == '\0' && (!found || has_feature(each))) {
+            found = each;
         }
     }
-    return NULL;
+    return found;
 }
 
 static bool refuse_name(const char *name, size_t length, const char *owner, failure *error) {
@@ -172,13 +193,44 @@ bool cpu_features_check(const char *list, const char *owner, failure *error) {
     return true;
 }
 
-const char *cpu_lacks(const char *list) {
+static const char *first_lacking(const char *list, bool heeds_cap) {
     const char *name = NULL;
     for (size_t length; (length = next_name(&list, &name)) > 0;) {
         const feature *wanted = find_feature(name, length);
-        if (!wanted || !is_allowed(wanted) || !cpu_has(wanted)) {
+        if (!wanted || (heeds_cap && !is_allowed(wanted)) || !has_feature(wanted)) {
             return wanted ? wanted->name : "an unknown feature";
         }
     }
     return NULL;
+}
+
+const char *cpu_lacks(const char *list) {
+    return first_lacking(list, true);
+}
+
+bool cpu_has(const char *list) {
+    return !first_lacking(list, false);
+}
+
+/* Each has the features of those before it too. */
+static const struct {
+    const char *model, *adds;
+} OLDER_CPUS[] = {{"Opteron_G1", ",mmx,sse,sse2,"}, {"Opteron_G2", ",sse3,"}, {"Conroe", ",ssse3,"}, {"Penryn", ",sse4.1,"},
+                  {"Nehalem", ",sse4,sse4.2,crc32,popcnt,"}, {"Westmere", ",aes,pclmul,"}, {"SandyBridge", ",avx,"},
+                  {"IvyBridge", ",f16c,"}, {"Haswell", ",avx2,fma,bmi,bmi2,lzcnt,movbe,"}, {"Broadwell", ",adx,"}};
+
+const char *oldest_cpu_with(const char *list) {
+    const char *name = NULL;
+    size_t needed = 0;
+    bool has_any = false;
+    for (size_t length; (length = next_name(&list, &name)) > 0; has_any = true) {
+        char *word = heap_format(",%.*s,", (int)length, name);
+        size_t first = 0;
+        while (first < COUNT_OF(OLDER_CPUS) && !strstr(OLDER_CPUS[first].adds, word)) {
+            first++;
+        }
+        needed = first > needed ? first : needed;
+        free(word);
+    }
+    return has_any && needed < COUNT_OF(OLDER_CPUS) ? OLDER_CPUS[needed].model : NULL;
 }

@@ -7,12 +7,15 @@
 #include "process/locate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SANITIZER_FLAGS                                                                            \
     "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 /* The sanitizers' checks make small helpers look too large to inline. */
 #define RUNTIME_FLAGS                                                                              \
     "-O2 -std=gnu17 -D_GNU_SOURCE -mllvm -inline-threshold=2000 -mllvm -inlinehint-threshold=2000"
+
+#define GUEST_FLAGS "-std=gnu17 -D_GNU_SOURCE -DSPAR_GUEST -g0"
 
 /* Without AFL++, a target is still good for libFuzzer. */
 static const char *engine_for(program_kind kind) {
@@ -42,7 +45,21 @@ void plan_start_with_script(const build_plan *plan, const char *shell, const cha
     inputs_add_named(&step->inputs, &(string_list){(char *[]){"clang", "afl-clang-fast"}, 2});
 }
 
-/* CC and CXX may hold flags too. */
+/* The variables may hold flags too. */
+static const char *compiler_for(const source_set *sources, bool is_cxx) {
+    static const struct {
+        const char *variable, *usual;
+    } compilers[2][2] = {
+        {{"CC", "cc"}, {"CXX", "c++"}},
+        {{"AARCH64_CC", "aarch64-linux-gnu-gcc"}, {"AARCH64_CXX", "aarch64-linux-gnu-g++"}}};
+    const char *chosen = getenv(compilers[sources->is_guest][is_cxx].variable);
+    return chosen && chosen[strspn(chosen, " \t")] ? chosen
+                                                   : compilers[sources->is_guest][is_cxx].usual;
+}
+
+static const char *flags_for(const source_set *sources, const char *path) {
+    return instruction_set_flags(path, IS_ON_ARM || sources->is_guest);
+}
 static build_step start_step(const build_plan *plan, bool is_cxx) {
     build_step step = {0};
     if (is_twin(plan->kind)) {
@@ -51,21 +68,34 @@ static build_step start_step(const build_plan *plan, bool is_cxx) {
                        &step.command);
         return step;
     }
-    const char *chosen = getenv(is_cxx ? "CXX" : "CC");
-    split_on_space(chosen ? chosen : "", &step.command);
-    split_on_space(step.command.count ? "" : is_cxx ? "c++" : "cc", &step.command);
+    split_on_space(compiler_for(plan->sources, is_cxx), &step.command);
     split_on_space(plan->sources->sanitize ? SANITIZER_FLAGS : "", &step.command);
     return step;
+}
+
+static build_step *add_step(build_plan *plan, build_step started, const char *path,
+                            const char *folder) {
+    started.name = heap_copy(path);
+    started.output = heap_format("%s%s.o", folder, path_name(path));
+    plan->steps = heap_grow(plan->steps, plan->count, sizeof *plan->steps);
+    plan->steps[plan->count] = started;
+    return &plan->steps[plan->count++];
+}
+
+/* Unlike a C compiler, nasm does not look for includes beside the source unless it is told to. */
+static void add_assembly(build_plan *plan, const char *path) {
+    build_step *step =
+        add_step(plan, (build_step){.kind = TOOL_NASM, .is_relative = true}, path, "");
+    split_on_space("nasm -f elf64", &step->command);
+    words_append(&step->command, &plan->sources->nasm_flags);
+    string_list_take(&step->command, heap_format("-I%.*s./", (int)(path_name(path) - path), path));
+    string_list_take(&step->command, heap_format("%s%s", path[0] == '-' ? "./" : "", path));
 }
 
 static build_step *add_compilation(build_plan *plan, const char *path, const char *folder) {
     bool is_cxx = file_kind_of(path) == FILE_CXX;
     plan->has_cxx |= is_cxx;
-    plan->steps = heap_grow(plan->steps, plan->count, sizeof *plan->steps);
-    build_step *step = &plan->steps[plan->count++];
-    *step = start_step(plan, is_cxx);
-    step->name = heap_copy(path);
-    step->output = heap_format("%s%s.o", folder, path_name(path));
+    build_step *step = add_step(plan, start_step(plan, is_cxx), path, folder);
     step->kind = TOOL_COMPILER;
     split_on_space(is_twin(plan->kind) ? "-c" : "-O2 -g -c", &step->command);
     string_list_take(&step->command, heap_format("%s%s", path[0] == '-' ? "./" : "", path));
@@ -76,8 +106,10 @@ static build_step *add_compilation(build_plan *plan, const char *path, const cha
 static void add_sources(build_plan *plan) {
     const string_list *files = &plan->sources->files;
     for (size_t i = 0; i < files->count; i++) {
-        const char *flags = instruction_set_flags(files->items[i]);
-        if (flags && file_kind_of(files->items[i]) != FILE_PREBUILT) {
+        const char *flags = flags_for(plan->sources, files->items[i]);
+        if (flags && file_kind_of(files->items[i]) == FILE_NASM) {
+            add_assembly(plan, files->items[i]);
+        } else if (flags && file_kind_of(files->items[i]) != FILE_PREBUILT) {
             build_step *step = add_compilation(plan, files->items[i], "");
             step->is_relative = true;
             split_on_space(flags, &step->command);
@@ -91,12 +123,36 @@ static void add_sources(build_plan *plan) {
 void plan_add_runtime(build_plan *plan) {
     const toolchain *tools = &plan->tools;
     for (size_t i = 0; i < tools->runtime_files.count; i++) {
-        build_step *step =
-            add_compilation(plan, tools->runtime_files.items[i], "spar_fuzz_runtime.dir/");
-        split_on_space(RUNTIME_FLAGS, &step->command);
+        const char *path = tools->runtime_files.items[i];
+        if (plan->sources->is_guest && !starts_with(path + strlen(tools->runtime), "/harness/")) {
+            continue;
+        }
+        build_step *step = add_compilation(plan, path, "spar_fuzz_runtime.dir/");
+        split_on_space(plan->sources->is_guest ? GUEST_FLAGS : RUNTIME_FLAGS, &step->command);
         string_list_take(&step->command, heap_format("-I%s", tools->runtime));
         string_list_take(&step->command, heap_format("-I%s/harness", tools->runtime));
     }
+}
+
+static bool require_tool(const char *purpose, const char *command, const char *packages,
+                         failure *error) {
+    string_list words = {0};
+    split_on_space(command, &words);
+    char *path = locate_program(words.items[0]);
+    bool ok = path || FAIL(error, STATUS_ENVIRONMENT, "%s needs %s; on Debian, install %s", purpose,
+                           words.items[0], packages);
+    free(path);
+    string_list_free(&words);
+    return ok;
+}
+
+static bool has_tool_for(const source_set *sources, const char *path, failure *error) {
+    file_kind kind = flags_for(sources, path) ? file_kind_of(path) : FILE_PREBUILT;
+    return kind == FILE_NASM
+               ? require_tool(path, "nasm", "nasm", error)
+               : !sources->is_guest ||
+                     require_tool("--arch aarch64", compiler_for(sources, kind == FILE_CXX),
+                                  "g++-aarch64-linux-gnu", error);
 }
 
 static bool check_ready(const source_set *sources, program_kind kind, failure *error) {
@@ -104,13 +160,12 @@ static bool check_ready(const source_set *sources, program_kind kind, failure *e
         if (!is_file(sources->files.items[i])) {
             return FAIL(error, STATUS_USAGE, "%s is not a file", sources->files.items[i]);
         }
+        if (!has_tool_for(sources, sources->files.items[i], error)) {
+            return false;
+        }
     }
-    char *compiler = is_twin(kind) ? locate_program("clang") : NULL;
-    bool is_missing = is_twin(kind) && !compiler;
-    free(compiler);
-    return !is_missing || FAIL(error, STATUS_ENVIRONMENT,
-                               "fuzzing needs clang; on Debian, install clang, afl++ and "
-                               "libclang-rt-dev");
+    return !is_twin(kind) ||
+           require_tool("fuzzing", "clang", "clang, afl++ and libclang-rt-dev", error);
 }
 
 bool plan_open(build_plan *plan, const source_set *sources, program_kind kind, failure *error) {
@@ -148,7 +203,7 @@ bool plan_compile(build_plan *plan, failure *error) {
 static void add_prebuilt(const source_set *sources, build_step *link) {
     for (size_t i = 0; i < sources->files.count; i++) {
         const char *path = sources->files.items[i];
-        if (file_kind_of(path) == FILE_PREBUILT && instruction_set_flags(path)) {
+        if (file_kind_of(path) == FILE_PREBUILT && flags_for(sources, path)) {
             /* In full, so that a shared library is found again. */
             string_list_take(&link->command, heap_checked(realpath(path, NULL)));
         }
@@ -172,7 +227,9 @@ char *plan_link(const build_plan *plan, const string_list *left_out, const char 
     if (library) {
         string_list_add(&link.command, library);
     }
-    if (!is_twin(plan->kind)) {
+    if (plan->sources->is_guest) { /* so that the emulator needs no libraries for Arm */
+        split_on_space("-static -lm", &link.command);
+    } else if (!is_twin(plan->kind)) {
         words_append(&link.command, &plan->tools.link_flags);
     } else if (plan->has_harness) { /* the runtime's own reference is weak */
         string_list_add(&link.command, "-Wl,--undefined=LLVMFuzzerTestOneInput");

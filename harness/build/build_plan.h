@@ -20,7 +20,7 @@ typedef struct build_plan {
 bool plan_open(build_plan *plan, const source_set *sources, program_kind kind, failure *error);
 void plan_close(build_plan *plan);
 
-/* Also plans to compile the engine that runs inside a fuzz target, instrumented as the sources are.
+/* Also plans to compile the engine that runs inside a fuzz target or a guest, as the sources are.
  */
 void plan_add_runtime(build_plan *plan);
 

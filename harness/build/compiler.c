@@ -235,6 +235,30 @@ static void note_sources(const tool_call *call, const driver_report *report, bui
     string_list_free(&files);
 }
 
+/* Some versions of nasm leave the includes out of what -MD writes, so it is asked apart. */
+static void note_nasm_sources(const tool_call *call, build_inputs *read) {
+    string_list files = {0};
+    read->is_partial |= !ask_for_all_rules(call, &files) || files.count == 0;
+    string_list folders = {0};
+    for (char *const *word = call->command->items; *word; word++) {
+        const char *folder = starts_with(*word, "-I") || starts_with(*word, "-i")
+                                 ? (*word)[2] ? *word + 2 : word[1]
+                                 : NULL;
+        if (folder) {
+            string_list_add(&folders, folder);
+        }
+    }
+    lookups asked = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        add_names_of(&asked, &folders, files.items[i]);
+    }
+    string_list_add(&folders, ".");
+    asked.folders = folders;
+    add_all(call, &files, read);
+    add_candidates(&asked, read);
+    string_list_free(&files);
+}
+
 /* ---- What the linker has read ---- */
 
 /* -lNAME takes the first folder that has libNAME.so or libNAME.a. */
@@ -311,6 +335,9 @@ static string_list reporting_flags(const tool_call *call) {
  * by itself, and a product even if it was only those flags that it refused. */
 bool tool_run(const tool_call *call, build_inputs *read, failure *error) {
     inputs_add_named(read, call->command);
+    if (call->kind == TOOL_NASM) {
+        note_nasm_sources(call, read);
+    }
     if (!(call->kind & (TOOL_COMPILER | TOOL_LINKER))) {
         return run_plainly(call, error);
     }

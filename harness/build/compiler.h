@@ -8,6 +8,7 @@ typedef enum tool_kind {
     TOOL_LINKER = 2,   /* the same on objects; with both bits, it does both */
     TOOL_OTHER = 4,    /* another language's compiler, which is not asked what it reads */
     TOOL_SCRIPT = 8,   /* nor is this */
+    TOOL_NASM = 16,
 } tool_kind;
 
 typedef struct tool_call {

@@ -5,16 +5,8 @@
 
 #include <string.h>
 
-#if defined(__x86_64__)
-#define ON_X86(flags) flags
-#else
-#define ON_X86(flags) NULL
-#endif
-#if defined(__aarch64__)
-#define ON_ARM(flags) flags
-#else
-#define ON_ARM(flags) NULL
-#endif
+/* Fused multiplies change results, so the compiler may not bring in any that the source lacks. */
+#define WITH_FMA " -mfma -ffp-contract=off -mbmi -mbmi2 -mpopcnt"
 
 file_kind file_kind_of(const char *path) {
     static const struct {
@@ -22,7 +14,8 @@ file_kind file_kind_of(const char *path) {
         file_kind kind;
     } kinds[] = {{".c", FILE_C},        {".S", FILE_C},        {".s", FILE_C},
                  {".cc", FILE_CXX},     {".cpp", FILE_CXX},    {".cxx", FILE_CXX},
-                 {".o", FILE_PREBUILT}, {".a", FILE_PREBUILT}, {".so", FILE_PREBUILT}};
+                 {".o", FILE_PREBUILT}, {".a", FILE_PREBUILT}, {".so", FILE_PREBUILT},
+                 {".asm", FILE_NASM}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (ends_with(path, kinds[i].suffix)) {
             return kinds[i].kind;
@@ -31,27 +24,32 @@ file_kind file_kind_of(const char *path) {
     return FILE_OTHER;
 }
 
-const char *instruction_set_flags(const char *path) {
+const char *instruction_set_flags(const char *path, bool is_for_arm) {
     static const struct {
         const char *ending, *flags;
+        bool is_arms;
     } sets[] = {
-        {"_sse2", ON_X86("-msse2")},
-        {"_ssse3", ON_X86("-mssse3")},
-        {"_sse41", ON_X86("-msse4.1")},
-        {"_sse42", ON_X86("-msse4.2")},
-        {"_avx", ON_X86("-mavx")},
-        {"_avx2", ON_X86("-mavx2 -mfma -mbmi -mbmi2 -mpopcnt")},
-        {"_avx512",
-         ON_X86(
-             "-mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mbmi2 -mpopcnt")},
-        {"_neon", ON_ARM("")},
-        {"_sve", ON_ARM("-march=armv8.2-a+sve")},
+        {"_sse2", "-msse2"},
+        {"_ssse3", "-mssse3"},
+        {"_sse41", "-msse4.1"},
+        {"_sse42", "-msse4.2"},
+        {"_avx", "-mavx"},
+        {"_avx2", "-mavx2" WITH_FMA},
+        {"_avx512", "-mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl" WITH_FMA},
+        {"_neon", "", true},
+        {"_neon_dotprod", "-march=armv8.2-a+dotprod", true},
+        {"_neon_i8mm", "-march=armv8.2-a+dotprod+i8mm", true},
+        {"_sve", "-march=armv8.2-a+sve", true},
+        {"_sve2", "-march=armv8.5-a+sve2", true},
     };
+    if (file_kind_of(path) == FILE_NASM) {
+        return is_for_arm ? NULL : "";
+    }
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < COUNT_OF(sets); i++) {
         size_t length = strlen(sets[i].ending);
         if ((size_t)(dot - path) >= length && strncmp(dot - length, sets[i].ending, length) == 0) {
-            return sets[i].flags;
+            return sets[i].is_arms == is_for_arm ? sets[i].flags : NULL;
         }
     }
     return "";

@@ -9,6 +9,8 @@ typedef struct source_set {
     bool sanitize;
     string_list *inputs;     /* gains the paths of all that a build depends on; optional */
     sanitizers fuzzed_under; /* for a twin */
+    string_list nasm_flags;
+    bool is_guest; /* it is built for Arm on another architecture; see runtime/kernel/guest.h */
 } source_set;
 
 typedef enum program_kind {

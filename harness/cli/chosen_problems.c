@@ -1,30 +1,29 @@
 /* From a command's operands to the problems that it works on. */
 #include "cli/command.h"
 
+#include "faults/debug_info.h"
 #include "faults/remote.h"
 #include "runtime/kernel/registry.h"
 #include "runtime/problem/problem.h"
 
 #include <stdlib.h>
 
-/* A body reaches its first length at once, so this only has to stop one that never does. */
-static const double BOUNDS_SECONDS = 10;
+/* For one run of a body, so this only has to stop one that never ends. */
+static const double OUTLINE_SECONDS = 10;
 
-static void find_bounds(void *tested, packet_reader *request, spar_text *reply) {
+static void draw_outline(void *data, packet_reader *request, spar_text *reply) {
     (void)request;
-    length_bounds bounds = kernel_find_bounds(tested);
-    PACKET_PUT(reply, bounds);
+    const subject *tested = data;
+    tested->outline(tested->data, reply);
 }
 
-static bool learn_sizes(subject *tested, failure *error) {
+static bool learn_outline(subject *tested, failure *error) {
+    signatures_learn_own();
     child_outcome outcome = {0};
-    child_request request = {.limits = time_limits_all(BOUNDS_SECONDS)};
-    bool ok = child_ask_once((child_spec){find_bounds, tested}, &request, &outcome, error);
+    child_request request = {.limits = time_limits_all(OUTLINE_SECONDS)};
+    bool ok = child_ask_once((child_spec){draw_outline, tested}, &request, &outcome, error);
     if (ok && child_replied(&outcome)) {
-        packet_reader reply = packet_open(&outcome.reply);
-        length_bounds bounds;
-        PACKET_TAKE(&reply, bounds);
-        kernel_set_bounds(tested, bounds);
+        kernel_take_outline(tested, &outcome.reply);
     } else if (ok) {
         failure_set_death(error, tested, &outcome, NULL);
         ok = false;
@@ -35,7 +34,8 @@ static bool learn_sizes(subject *tested, failure *error) {
 
 subject *operand_subject(const invocation *call, const char *name, failure *error) {
     subject *tested = subject_find(call->subjects, name, error);
-    return tested && (tested->problem || learn_sizes(tested, error)) ? tested : NULL;
+    return tested && (!kernel_lacks_outline(tested) || learn_outline(tested, error)) ? tested
+                                                                                     : NULL;
 }
 
 static bool is_listed(subject *const *list, subject *tested) {

@@ -38,6 +38,7 @@ typedef struct option {
 #define PROJECT_OPTION {"project", OPTION_PATH, "FILE", "work on this project (default: spar.yaml, if it is here)"}
 #define SOURCE_OPTIONS \
     {"compile-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for the compiler and the linker"}, \
+    {"nasm-flags", OPTION_TEXT, "FLAGS", "for sources: more flags for nasm, which takes the .asm files"}, \
     {"sanitize", OPTION_FLAG, NULL, "for sources: build with ASan and UBSan"}
 /* clang-format on */
 

@@ -38,6 +38,17 @@ static bool has_operand(const invocation *call, bool (*is_such)(const invocation
     return any;
 }
 
+static bool take_flags(const invocation *call, const char *name, string_list *words,
+                       spar_text *replay, failure *error) {
+    const char *flags = option_text(call, name, "");
+    if (flags[0]) {
+        spar_printf(replay, " --%s=", name);
+        text_add_shell_word(replay, flags);
+    }
+    return split_command(flags, strlen(flags), words) != COMMAND_UNBALANCED ||
+           FAIL(error, STATUS_USAGE, "--%s: a quote is never closed", name);
+}
+
 /* A replay must build the sources again, as they will be by then. */
 static bool take_sources(const invocation *call, target *made, failure *error) {
     spar_text replay = {0};
@@ -48,18 +59,13 @@ static bool take_sources(const invocation *call, target *made, failure *error) {
             text_add_shell_word(&replay, *operand);
         }
     }
-    const char *flags = option_text(call, "compile-flags", "");
-    if (flags[0]) {
-        text_add(&replay, " --compile-flags=");
-        text_add_shell_word(&replay, flags);
-    }
+    bool ok = take_flags(call, "compile-flags", &made->flags, &replay, error) &&
+              take_flags(call, "nasm-flags", &made->nasm_flags, &replay, error);
     made->sanitize = option_given(call, "sanitize");
     text_add(&replay, made->sanitize ? " --sanitize" : "");
     made->replay = text_release(&replay);
-    return (split_command(flags, strlen(flags), &made->flags) != COMMAND_UNBALANCED ||
-            FAIL(error, STATUS_USAGE, "--compile-flags: a quote is never closed")) &&
-           (!has_option(call, "script") ||
-            FAIL(error, STATUS_USAGE, "--script and sources cannot be combined"));
+    return ok && (!has_option(call, "script") ||
+                  FAIL(error, STATUS_USAGE, "--script and sources cannot be combined"));
 }
 
 /* A script's replay names --out too, or that folder would be copied, and the script run again. */
@@ -75,8 +81,10 @@ static bool take_names(const invocation *call, chosen_targets *chosen, failure *
         }
     }
     return has_operand(call, is_source) ||
-           !(has_option(call, "compile-flags") || has_option(call, "sanitize")) ||
-           FAIL(error, STATUS_USAGE, "--compile-flags and --sanitize apply only to sources");
+           !(has_option(call, "compile-flags") || has_option(call, "nasm-flags") ||
+             has_option(call, "sanitize")) ||
+           FAIL(error, STATUS_USAGE,
+                "--nasm-flags, --compile-flags and --sanitize apply only to sources");
 }
 
 bool resolve_program(const invocation *call, chosen_targets *chosen, failure *error) {

@@ -6,7 +6,10 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/publish.h"
+#include "faults/stand_in.h"
 #include "process/parent.h"
+#include "runtime/kernel/examine.h"
+#include "runtime/kernel/guest.h"
 #include "runtime/kernel/registry.h"
 #include "runtime/problem/problem.h"
 
@@ -31,7 +34,12 @@ static const command *find_command(const char *name, failure *error) {
     return NULL;
 }
 
-static bool check_setup(const invocation *call, failure *error) {
+static bool check_setup(invocation *call, failure *error) {
+    const char *guest = parent_of_process()->guest;
+    call->subjects = guest ? stand_ins_for_arm(guest, error) : call->subjects;
+    if (!call->subjects) {
+        return false;
+    }
     for (subject *const *each = call->subjects; *each; each++) {
         if (!subject_check(*each, error)) {
             return false;
@@ -66,6 +74,10 @@ static exit_status dispatch(invocation *call, int count, char **arguments, failu
     bool ok = call->command &&
               (call->wants_help || invocation_parse(call, count - 1, arguments + 1, error));
     if (ok && !call->wants_help) {
+        if (option_exists(call, "strict") && option_given(call, "strict")) {
+            setenv(STRICT_VARIABLE, "1",
+                   1); /* for every program that is asked, which gets no --strict */
+        }
         return check_setup(call, error) ? call->command->run(call, error) : error->status;
     }
     if (call->ranks && call->ranks->rank != 0) {
@@ -100,6 +112,7 @@ int run_command_line(int argc, char **argv, const spar_problem *const *problems,
     invocation call = {.program = argc > 0 ? argv[0] : "spar",
                        .subjects = program_subjects(problems),
                        .ranks = ranks};
+    guest_serve_if_asked(call.subjects);
     failure error = {0};
     exit_status status = dispatch(&call, argc > 0 ? argc - 1 : 0, argv + 1, &error);
     string_list_free(&call.operands);

@@ -7,6 +7,8 @@
 #include "faults/remote.h"
 #include "faults/replay.h"
 #include "process/locate.h"
+#include "process/parent.h"
+#include "runtime/kernel/examine.h"
 #include "runtime/problem/problem.h"
 #include "runtime/problem/problem_subject.h"
 #include "verify/limit_plan.h"
@@ -20,6 +22,7 @@ static const double DEFAULT_SECONDS = 5;
  * For wallbreak they take a second or two, and include one exact shape, such as 1 x 32, eight
  * times. */
 static const uint64_t LEAST_CASES = 150000;
+static const uint64_t EMULATOR_SLOWDOWN = 20;
 static const uint64_t ENDLESS = UINT64_MAX / 2; /* leaves counters room to overshoot */
 /* Without --time, --limits leaves a problem once each thread has worked on it for so long. That is
  * a few times what the built-in problems need on one thread. */
@@ -78,7 +81,8 @@ static bool use_generated(const invocation *call, verify_request *wanted, verify
     uint64_t cases = option_integer(call, "cases", ENDLESS);
     source->length = cases < case_mix_length(&source->mix) ? cases : case_mix_length(&source->mix);
     if (!option_given(call, "cases") && !option_given(call, "time")) {
-        uint64_t parts = source->shards ? source->shards : 1;
+        uint64_t parts = (source->shards ? source->shards : 1) *
+                         (parent_of_process()->guest ? EMULATOR_SLOWDOWN : 1);
         task->job.least_cases = (LEAST_CASES + parts - 1) / parts;
     }
     return find_saved(task, error);
@@ -153,7 +157,10 @@ static store open_store(const invocation *call, verify_task *task) {
     const char *name = task->tested.name;
     task->folder = findings_folder(option_out(call), name);
     task->replay_command = replay_command_for(call->program, "verify", name, "--input");
-    task->replay_options = options_repeated(call, carried);
+    char *options = options_repeated(call, carried);
+    task->replay_options = heap_format(
+        "%s%s", options, getenv(STRICT_VARIABLE) && !task->tested.problem ? " --strict" : "");
+    free(options);
     return (store){task->folder, task->replay_command, task->replay_options};
 }
 

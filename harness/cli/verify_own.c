@@ -5,6 +5,7 @@
 #include "cli/verify_options.h"
 #include "result/result_json.h"
 #include "runtime/problem/problem.h"
+#include "verify/older_cpus.h"
 
 typedef struct task_link {
     const cluster *ranks;
@@ -70,6 +71,9 @@ static bool run_task(const invocation *call, verify_request *wanted, size_t task
     problem_result *result = result_add_problem(run, name);
     bool ok = verify_subject(&job, result, error);
     progress_clear(&link.line);
+    if (ok && is_first_rank(call->ranks)) {
+        verify_on_older_cpus(&job, result);
+    }
     note_single_pass(&job, result);
     return ok;
 }

@@ -90,6 +90,8 @@ case_recipe case_mix_recipe(const case_mix *mix, uint64_t index) {
     } else {
         choose_size(mix, index, &draws, &recipe);
     }
+    size_t combinations = mix->tested->combinations.count;
+    recipe.combination = combinations ? index % combinations + 1 : 0;
     recipe.family = mix->family ? mix->family : recipe.family;
     return recipe;
 }

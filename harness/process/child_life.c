@@ -42,7 +42,11 @@ static _Noreturn void become_program(const child_spec *spec, int socket, int mem
         putenv(*setting);
     }
     putenv(heap_format(SERVE_VARIABLE "=%d %d", dup(socket), dup(memory)));
-    execl(spec->program, spec->program, NULL);
+    if (spec->command) {
+        execvp(spec->command[0], spec->command);
+    } else {
+        execl(spec->program, spec->program, NULL);
+    }
     fprintf(stderr, "%s\n", strerror(errno));
     _exit(STATUS_ENVIRONMENT);
 }

@@ -12,6 +12,7 @@ typedef struct child_spec {
     const char *program;      /* ...or else this is started, */
     char *const *environment; /* with these NAME=VALUE settings, ended by NULL */
     int threads;              /* the slots that a fork needs; 0 means one */
+    char *const *command;     /* optional: what starts the program, such as an emulator */
 } child_spec;
 
 /* Start from {.spec = ...}. One thread uses it at a time. */

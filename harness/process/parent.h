@@ -11,6 +11,7 @@
 #define REPLAY_PROGRAM_VARIABLE "SPAR_REPLAY_PROGRAM"
 #define REPLAY_OPERANDS_VARIABLE "SPAR_REPLAY_SOURCES"
 #define TWIN_VARIABLE "SPAR_FUZZ_PROGRAM"
+#define GUEST_VARIABLE "SPAR_GUEST"
 #define BUILD_ERROR_VARIABLE "SPAR_BUILD_ERROR"
 
 /* Any of the strings may be NULL. */
@@ -20,6 +21,7 @@ typedef struct parent_info {
     const char *operands;    /* that say what to build for a replay, quoted for a shell */
     const char *twin;        /* this program's instrumented twin */
     const char *build_error; /* the project's `build` has run; this is empty if it succeeded */
+    const char *guest;       /* a program for Arm, whose kernel tests take the place of our own */
 } parent_info;
 
 /* The first call takes the variables out of the environment, where a build or a benchmark that runs

@@ -18,11 +18,13 @@ typedef struct summary {
     double seconds; /* the median for one case */
     double spread;  /* the robust deviation over the median; NAN for one repetition */
     double bytes;   /* of one case */
+    double cycles;  /* the same; NAN if they were not counted */
 } summary;
 
 typedef struct summaries {
     summary *items;
     size_t count;
+    bool has_cycles;
 } summaries;
 
 /* A benchmark's repetitions stand together, starting at `first`. */
@@ -39,6 +41,8 @@ static summary summarise(const json_t *rows, size_t first) {
     result.size = strtod(result.parts.size, NULL);
     result.spread = count > 1 ? robust_deviation(times, count) / result.seconds : NAN;
     result.bytes = member_number(row, "bytes_per_second") / member_number(row, "items_per_second");
+    result.cycles =
+        result.seconds * 1e9 * member_number(row, "spar_cycles") / member_number(row, "real_time");
     free(times);
     return result;
 }
@@ -46,6 +50,7 @@ static summary summarise(const json_t *rows, size_t first) {
 static bool is_in_series(const summary *other, const summary *row, const char *solver) {
     return strcmp(other->parts.problem, row->parts.problem) == 0 &&
            strcmp(other->parts.family, row->parts.family) == 0 &&
+           strcmp(other->parts.parameters, row->parts.parameters) == 0 &&
            strcmp(other->parts.solver, solver) == 0;
 }
 
@@ -105,6 +110,10 @@ static void add_row(table *rows, const summaries *all, const summary *row) {
               row->bytes > 0 ? format_rate(row->bytes / row->seconds).text : "");
     add_speed_up(rows, all, row);
     add_growth(rows, all, row);
+    if (all->has_cycles) {
+        table_add(rows, STYLE_PLAIN, "%s",
+                  row->cycles > 0 ? format_count((uint64_t)llround(row->cycles)).text : "");
+    }
 }
 
 static void print_context(const json_t *context) {
@@ -126,7 +135,8 @@ static summaries summarise_all(const json_t *rows) {
         if (all.count == 0 ||
             !member_is(json_array_get(rows, at), "run_name", all.items[all.count - 1].name)) {
             all.items = heap_grow(all.items, all.count, sizeof *all.items);
-            all.items[all.count++] = summarise(rows, at);
+            all.items[all.count] = summarise(rows, at);
+            all.has_cycles |= all.items[all.count++].cycles > 0;
         }
     }
     return all;
@@ -135,9 +145,9 @@ static summaries summarise_all(const json_t *rows) {
 static void print_with_speed_ups(const run_result *run) {
     summaries all = summarise_all(run->rows);
     print_context(run->context);
-    table rows = {.alignment = "lrrrrrrr"};
+    table rows = {.alignment = all.has_cycles ? "lrrrrrrrr" : "lrrrrrrr"};
     table_add_headings(&rows, (const char *[]){"benchmark", "a case", "", "cases", "bytes",
-                                               "speed-up", "", "growth"});
+                                               "speed-up", "", "growth", "cycles"});
     for (size_t i = 0; i < all.count; i++) {
         add_row(&rows, &all, &all.items[i]);
     }

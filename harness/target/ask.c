@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/words.h"
+#include "process/locate.h"
 #include "process/parent.h"
 #include "process/process.h"
 #include "result/result_json.h"
@@ -77,6 +78,7 @@ string_list target_settings(const target *asked, const request *wanted) {
         add_setting(&settings, REPLAY_OPERANDS_VARIABLE,
                     asked->replay ? asked->replay : parent_of_process()->operands);
     }
+    add_setting(&settings, GUEST_VARIABLE, asked->is_guest ? asked->program : NULL);
     add_setting(&settings, TWIN_VARIABLE, asked->twin);
     add_setting(&settings, BUILD_ERROR_VARIABLE,
                 owner && owner->has_run_build ? owner->build_error.message : NULL);
@@ -160,16 +162,18 @@ bool target_ask(const target *asked, const request *wanted, run_result *answer) 
     string_list settings = target_settings(asked, wanted);
     spar_text output = {0};
     spar_text errors = {0};
+    char *host = asked->is_guest ? locate_self() : NULL;
     process_spec spec = {words.items,
                          settings.items,
                          asked->folder,
                          &output,
                          wanted->is_quiet ? &errors : NULL,
-                         .program = asked->program};
+                         .program = host ? host : asked->program};
     bool is_in_time = run_child(asked, wanted, &spec, answer);
     for (size_t i = 0; asked->name[0] && i < answer->problem_count; i++) {
         heap_replace(&answer->problems[i].entry, asked->name);
     }
+    free(host);
     text_free(&output);
     text_free(&errors);
     string_list_free(&settings);

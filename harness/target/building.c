@@ -133,7 +133,12 @@ static bool build_as_ordered(target *each, const source_set *sources, build_orde
 
 static bool build_here(project *owner, target *each, build_order order, failure *error) {
     string_list inputs = {0};
-    source_set sources = {.flags = each->flags, each->sanitize, &inputs, order.fuzzed_under};
+    source_set sources = {.flags = each->flags,
+                          each->sanitize,
+                          &inputs,
+                          order.fuzzed_under,
+                          each->nasm_flags,
+                          each->is_guest};
     failure build_error;
     bool is_built = project_build(owner, &build_error);
     bool ok = !interrupted() && target_find_files(each, &sources.files, error) &&

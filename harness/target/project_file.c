@@ -20,6 +20,7 @@ enum {
 enum {
     KEY_SOURCES,
     KEY_FLAGS,
+    KEY_NASM_FLAGS,
     KEY_SEEDS,
     KEY_DICTIONARY,
     KEY_SCRIPT,
@@ -28,9 +29,9 @@ enum {
     ENTRY_KEYS,
 };
 
-static const char *const KERNEL_KEYS[] = {"sources", "flags", NULL};
-static const char *const FUZZ_KEYS[] = {"sources", "flags",     "seeds", "dictionary",
-                                        "script",  "sanitizer", "args",  NULL};
+static const char *const KERNEL_KEYS[] = {"sources", "flags", "nasm-flags", NULL};
+static const char *const FUZZ_KEYS[] = {"sources", "flags",     "nasm-flags", "seeds", "dictionary",
+                                        "script",  "sanitizer", "args",       NULL};
 
 /* A name is typed as an operand, begins its benchmarks' names, and names folders of results. */
 static bool check_name(const yaml_source *from, yaml_field entry) {
@@ -167,6 +168,7 @@ static bool read_entry(const yaml_source *from, yaml_field named, target *entry)
                        is_fuzzed ? FUZZ_KEYS : KERNEL_KEYS, fields) &&
               read_sources(from, fields[KEY_SOURCES], entry) &&
               read_flags(from, fields[KEY_FLAGS], &entry->flags) &&
+              read_flags(from, fields[KEY_NASM_FLAGS], &entry->nasm_flags) &&
               read_placed(from, fields[KEY_SEEDS], &entry->seeds) &&
               read_placed(from, fields[KEY_DICTIONARY], &entry->dictionary) &&
               read_placed(from, fields[KEY_SCRIPT], &entry->script) &&

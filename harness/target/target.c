@@ -85,6 +85,7 @@ void target_free(target *each) {
     }
     free(each->sources);
     string_list_free(&each->flags);
+    string_list_free(&each->nasm_flags);
     placed_free(&each->command);
     placed_free(&each->script);
     placed_free(&each->seeds);

@@ -48,8 +48,9 @@ typedef struct target {
 
     placed_text *sources; /* in a file, they may have wildcards */
     size_t source_count;
-    string_list flags;
+    string_list flags, nasm_flags;
     bool sanitize;
+    bool is_guest; /* as in a source_set */
     placed_text script, seeds, dictionary;
     sanitizers fuzzed_under; /* as they were chosen; see target_sanitizers */
     char *arguments;         /* for a main that is fuzzed, quoted as for a shell */

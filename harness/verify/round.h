@@ -23,7 +23,8 @@ typedef struct round_results { /* NOLINT(clang-analyzer-optin.performance.Paddin
     atomic_uint_fast64_t next; /* the first case that no thread has taken */
     atomic_uint_fast64_t done; /* for the progress line */
     _Alignas(64) case_tally checked; /* this and the next are good only if the child replied */
-    culprit_set ran;
+    remark_sets remarks;
+    atomic_bool is_locked;
     uint64_t refused; /* saved files that are no input */
     failure error;
     sketch inputs;

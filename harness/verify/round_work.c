@@ -5,9 +5,11 @@
 #include "base/answer.h"
 #include "base/files.h"
 #include "base/hash/hash.h"
+#include "process/workers.h"
 #include "runtime/read/answer_file.h"
 
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,24 +48,34 @@ static uint64_t share_at(const round_plan *plan, uint64_t next) {
     return share < most ? share : most;
 }
 
+/* The lock lies in shared memory, since the workers may be processes. */
+static void lock(round_results *results) {
+    while (atomic_exchange_explicit(&results->is_locked, true, memory_order_acquire)) {
+        sched_yield();
+    }
+}
+
+static void unlock(round_results *results) {
+    atomic_store_explicit(&results->is_locked, false, memory_order_release);
+}
+
 static void record_mismatch(void *data, const mismatch *found) {
     const round_thread *self = data;
     shortest_mismatch *known = &self->results->mismatches[found->culprit];
-#pragma omp critical(mismatches)
-    {
-        if (known->count == 0 || found->length < known->length ||
-            (found->length == known->length && found->number < known->number)) {
-            known->number = found->number;
-            known->length = found->length;
-            known->is_crash = found->is_crash;
-            known->trusted = found->trusted;
-            known->with_answer_file = found->with_answer_file;
-            snprintf(known->expected, sizeof known->expected, "%s", found->expected);
-            snprintf(known->actual, sizeof known->actual, "%s", found->actual);
-            snprintf(known->note, sizeof known->note, "%s", found->note);
-        }
-        known->count++;
+    lock(self->results);
+    if (known->count == 0 || found->length < known->length ||
+        (found->length == known->length && found->number < known->number)) {
+        known->number = found->number;
+        known->length = found->length;
+        known->is_crash = found->is_crash;
+        known->trusted = found->trusted;
+        known->with_answer_file = found->with_answer_file;
+        snprintf(known->expected, sizeof known->expected, "%s", found->expected);
+        snprintf(known->actual, sizeof known->actual, "%s", found->actual);
+        snprintf(known->note, sizeof known->note, "%s", found->note);
     }
+    known->count++;
+    unlock(self->results);
 }
 
 /* Seeds keep their digests from one release to the next, so this must not change. */
@@ -145,37 +157,45 @@ static void take_shares(round_thread *self) {
         uint64_t end = share < plan->end - first ? first + share : plan->end;
         if (!examine_share(self, first, end, &error)) {
             atomic_store(&status_shared->stop, true);
-#pragma omp critical(totals)
+            lock(results);
             results->error = error;
+            unlock(results);
         }
     }
 }
 
+static void work_in_slot(void *model, int slot) {
+    status_take_slot(slot);
+    round_thread self = *(const round_thread *)model;
+    round_results *results = self.results;
+    bool is_to_limits = self.plan->source->kind == SOURCE_LIMITS;
+    examiner_start(&self.judge, self.plan->tested, &self.plan->asked,
+                   (examiner_listener){record_mismatch, count_case, &self,
+                                       is_to_limits ? note_evidence : NULL});
+    take_shares(&self);
+    status_enter(CALLBACK_NONE);
+    for (int kind = 0; kind < CHECK_KINDS; kind++) {
+        self.checked.checks[kind] = self.judge.checks[kind];
+    }
+    lock(results);
+    tally_add(&results->checked, &self.checked);
+    evidence_merge(&results->sizes, &self.sizes);
+    remarks_add(&results->remarks, &self.judge.remarks);
+    results->refused += self.refused;
+    unlock(results);
+    examiner_free(&self.judge);
+    case_free(&self.fetched);
+}
+
 void round_work(const round_plan *plan, round_results *results) {
-    bool is_to_limits = plan->source->kind == SOURCE_LIMITS;
+    round_thread model = {plan, results};
+    if (plan->tested->needs_processes && plan->threads > 1) {
+        workers_run(plan->threads, work_in_slot, &model);
+        return;
+    }
     if (plan->asked.is_deep) { /* or a solver's own region would get one thread, inside ours */
         omp_set_max_active_levels(2);
     }
 #pragma omp parallel num_threads(plan->threads)
-    {
-        status_take_slot(omp_get_thread_num());
-        round_thread self = {plan, results};
-        examiner_start(&self.judge, plan->tested, &plan->asked,
-                       (examiner_listener){record_mismatch, count_case, &self,
-                                           is_to_limits ? note_evidence : NULL});
-        take_shares(&self);
-        status_enter(CALLBACK_NONE);
-        for (int kind = 0; kind < CHECK_KINDS; kind++) {
-            self.checked.checks[kind] = self.judge.checks[kind];
-        }
-#pragma omp critical(totals)
-        {
-            tally_add(&results->checked, &self.checked);
-            evidence_merge(&results->sizes, &self.sizes);
-            results->ran |= self.judge.ran;
-            results->refused += self.refused;
-        }
-        examiner_free(&self.judge);
-        case_free(&self.fetched);
-    }
+    work_in_slot(&model, omp_get_thread_num());
 }

@@ -20,7 +20,7 @@ typedef struct search {
     round_plan plan; /* the model for each round */
     probe retest;
     pipeline line;
-    culprit_set ran;
+    remark_sets remarks;
     first_failure wrong[CULPRITS], dead[CULPRITS];
     evidence sizes;
     uint64_t first_too_large; /* under --limits, the search ends at this case */
@@ -44,3 +44,7 @@ bool follow_first_failures(search *state, failure *error);
 /* isolate.c: finds which callback and case killed a round, and notes that. */
 bool isolate_death(search *state, const round_plan *plan, const round_outcome *death,
                    failure *error);
+
+/* solver_notes.c: lists the solvers that ran in the result, and says what was left undone of each.
+ */
+void list_solvers(const search *state);

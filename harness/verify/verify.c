@@ -2,7 +2,6 @@
  * is run again, so the digest is still that of every case. */
 #include "verify/verify.h"
 
-#include "base/cpu.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/units.h"
@@ -104,7 +103,7 @@ static bool run_round(search *state, const case_source *source, uint64_t *next, 
     }
     state->worked_in_round = 0;
     if (completed) {
-        state->ran |= outcome.results->ran;
+        remarks_add(&state->remarks, &outcome.results->remarks);
         state->refused += outcome.results->refused;
         *next = outcome.reached;
     } else if (ok) {
@@ -181,28 +180,6 @@ static bool run_search(search *state, failure *error) {
     return job->dealer.deal
                ? run_dealt(state, error)
                : run_range(state, &job->source, 0, source_length(&job->source), true, error);
-}
-
-static void list_solvers(const search *state) {
-    for (int culprit = 0; culprit < CULPRITS; culprit++) {
-        bool retired = state->plan.asked.retired & culprit_bit(culprit);
-        if (culprit != CULPRIT_PARSER && (retired || state->ran & culprit_bit(culprit))) {
-            string_list_add(&state->result->solvers, culprit_name(state->job->tested, culprit));
-        }
-        const char *lack = culprit < state->job->tested->solver_count
-                               ? cpu_lacks(subject_solver(state->job->tested, culprit)->features)
-                               : NULL;
-        if (lack) {
-            string_list_add(&state->result->not_run, culprit_name(state->job->tested, culprit));
-            result_leave(state->result, UNCHECKED_MACHINE,
-                         culprit_name(state->job->tested, culprit), "%s was not run: it needs %s",
-                         culprit_name(state->job->tested, culprit), lack);
-        }
-        if (retired) {
-            result_note(state->result, "%s was left out once it had failed",
-                        culprit_name(state->job->tested, culprit));
-        }
-    }
 }
 
 static void describe_limits(const search *state) {

@@ -37,6 +37,7 @@ static bool read_settings(const invocation *call, timing_settings *settings, fai
                                                : USUAL_ROW_SECONDS;
     *settings = (timing_settings){
         .each = option_real(call, "each", each),
+        .stops_early = !option_given(call, "each") && !option_given(call, "repetitions"),
         .repetitions = (int)repetitions,
         .inputs = inputs,
         .time_limit = option_real(call, "time-limit", CASE_TIME_LIMIT),

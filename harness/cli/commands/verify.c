@@ -2,11 +2,14 @@
 
 #include "base/interrupt.h"
 #include "base/machine.h"
+#include "build/source_kind.h"
 #include "cli/mix_options.h"
 #include "cli/publish.h"
 #include "cli/verify_options.h"
 #include "process/parent.h"
 #include "result/result_text.h"
+
+#include <string.h>
 
 static exit_status conclude(const invocation *call, run_result *run, failure *error) {
     if (option_given(call, "list")) {
@@ -38,11 +41,35 @@ static exit_status verify_chosen(const invocation *call, chosen_targets *chosen,
     return status;
 }
 
+static bool choose_architecture(const invocation *call, chosen_targets *chosen, failure *error) {
+    const char *own = IS_ON_ARM ? "aarch64" : "x86_64";
+    const char *name = option_text(call, "arch", own);
+    if (strcmp(name, own) == 0) {
+        return true;
+    }
+    if (strcmp(name, "aarch64") != 0) {
+        return FAIL(error, STATUS_USAGE, "--arch: expected aarch64, found '%s'", name);
+    }
+    if (is_own_program(&chosen->plan) || call->ranks) {
+        return FAIL(error, STATUS_USAGE,
+                    "--arch applies only to sources and to a project's kernels, and not under MPI");
+    }
+    for (target *each = chosen->plan.targets; each < chosen->plan.targets + chosen->plan.count;
+         each++) {
+        char *replay = heap_format("%s --arch=%s", each->replay, name);
+        free(each->replay);
+        each->replay = replay;
+        each->is_guest = true;
+    }
+    return options_exclusive(call, (const char *[]){"arch", "sanitize", NULL}, error) &&
+           options_exclusive(call, (const char *[]){"arch", "debug", NULL}, error);
+}
+
 static exit_status run_verify(const invocation *call, failure *error) {
     chosen_targets chosen = {0};
     interrupt_catch();
     exit_status status = STATUS_OK;
-    if (!resolve(call, &chosen, error)) {
+    if (!resolve(call, &chosen, error) || !choose_architecture(call, &chosen, error)) {
         status = error->status;
     } else if (option_given(call, "debug")) {
         status = verify_debug(call, &chosen, error);
@@ -86,6 +113,8 @@ const command verify_command = {
             {"time-limit", OPTION_DURATION, "T", "for one solver on one case (default: 10s)"},
             PROJECT_OPTION,
             SOURCE_OPTIONS,
+            {"arch", OPTION_TEXT, "NAME",
+             "for kernel tests: build for aarch64, and run under qemu-user"},
             OUT_OPTION,
             JSON_OPTION,
             JUNIT_OPTION,

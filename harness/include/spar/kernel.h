@@ -6,8 +6,8 @@
  *         SPAR_RESULT(test, checksum(data, n));
  *     }
  *
- * The body runs once for the reference and once for each variant, with the same arguments, and on
- * many threads at once. Inside it, the kernel's name is the version under test. A run may end at
+ * The body runs once for the reference and once for each variant, with the same arguments, and in
+ * several processes at once. Inside it, the kernel's name is the version under test. A run may end at
  * any spar_ call, so the body must hold nothing that needs freeing. docs/kernels.md is the
  * tutorial.
  *
@@ -31,13 +31,14 @@ typedef struct spar_test spar_test;
     static void spar_enter_##name(spar_test *spar_own, spar_function spar_version) {               \
         spar_body_##name(spar_own, (SPAR_POINTER_TO(reference))spar_version);                      \
     }                                                                                              \
-    __attribute__((constructor)) static void spar_register_##name(void) {                          \
+    static void spar_register_##name(void) {                                                       \
         typedef SPAR_POINTER_TO(reference) spar_signature;                                         \
         const spar_variant spar_versions[] = {                                                     \
             {#reference, (spar_function)(spar_signature)(reference), ""}, __VA_ARGS__};            \
         spar_kernel_register(#name, spar_enter_##name, spar_versions,                              \
                              sizeof spar_versions / sizeof spar_versions[0], SPAR_HERE);           \
     }                                                                                              \
+    SPAR_BEFORE_MAIN(name)                                                                         \
     static void spar_body_##name(spar_test *test __attribute__((unused)),                          \
                                  SPAR_POINTER_TO(reference) name __attribute__((unused)))
 
@@ -49,7 +50,39 @@ typedef struct spar_test spar_test;
             features                                                                               \
     }
 
-/* ---- Arguments. Both bounds are included. ---- */
+/* For a library that fills a table of pointers from the CPU's features. Each level is a string of
+ * features, from the lowest up. The body asks for its level, and marks the pointer that it calls:
+ *
+ *     dsp_init(&table, spar_level(test));
+ *     SPAR_CALL(test, SPAR_FUNCTION(test, table.put)(dst, src, w)); */
+#define SPAR_DISPATCHED(name, ...)                                                                 \
+    static void spar_body_##name(spar_test *test);                                                 \
+    static void spar_enter_##name(spar_test *spar_own, spar_function spar_version) {               \
+        (void)spar_version;                                                                        \
+        spar_body_##name(spar_own);                                                                \
+    }                                                                                              \
+    static void spar_register_##name(void) {                                                       \
+        const char *const spar_levels[] = {__VA_ARGS__};                                           \
+        spar_levels_register(#name, spar_enter_##name, spar_levels,                                \
+                             sizeof spar_levels / sizeof spar_levels[0], SPAR_HERE);               \
+    }                                                                                              \
+    SPAR_BEFORE_MAIN(name)                                                                         \
+    static void spar_body_##name(spar_test *test __attribute__((unused)))
+
+/* 0 for the reference, and then 1, 2 and so on. */
+int spar_level(spar_test *test);
+
+/* The pointer, with the checks of the registers around it. If it is NULL, or the same as at a lower
+ * level, the run ends here. */
+#define SPAR_FUNCTION(test, pointer)                                                               \
+    __extension__({                                                                                \
+        SPAR_POINTER_TO(pointer) spar_pointer = (pointer);                                         \
+        ((const spar_test_start *)(test))->is_being_timed                                          \
+            ? spar_pointer                                                                         \
+            : (SPAR_POINTER_TO(pointer))spar_guard_function(test, (spar_function)spar_pointer);    \
+    })
+
+/* ---- Arguments. Both bounds are included. A body that returns without a call skips its case. ---- */
 
 /* A number of elements. The first one of a test is the LENGTH of its benchmarks. */
 size_t spar_length(spar_test *test, size_t low, size_t high);
@@ -63,6 +96,17 @@ bool spar_sometimes(spar_test *test);
         const int64_t spar_choices[] = {__VA_ARGS__};                                              \
         spar_choose(test, spar_choices, sizeof spar_choices / sizeof spar_choices[0]);             \
     })
+
+/* The same with a name. Every combination of a test's parameters is checked, and is a benchmark. */
+#define spar_param(test, name, ...)                                                                \
+    __extension__({                                                                                \
+        const int64_t spar_choices[] = {__VA_ARGS__};                                              \
+        spar_choose_named(test, name, spar_choices, sizeof spar_choices / sizeof spar_choices[0]); \
+    })
+
+/* The contents of the benchmarks' inputs: "random", which is the default, "zeros", "ones", "extreme",
+ * "one-odd", "runs", "periodic" or "magnitudes". */
+void spar_timed_contents(spar_test *test, const char *contents);
 
 /* ---- Buffers of `count` elements. Any of the options below may follow `count`. ---- */
 
@@ -78,7 +122,11 @@ bool spar_sometimes(spar_test *test);
 #define SPAR_ALIGNED(bytes) {SPAR_OPTION_ALIGNED, NULL, (long double)(bytes), 0}
 /* So many elements after the end may be read; after an output's, they may be overwritten too. */
 #define SPAR_PADDED(elements) {SPAR_OPTION_PADDED, NULL, (long double)(elements), 0}
-/* There are `rows` rows of `count` elements, which start `stride` elements apart. */
+/* The same for so many elements before the start, and after each row. */
+#define SPAR_PADDED_BEFORE(elements) {SPAR_OPTION_PADDED_BEFORE, NULL, (long double)(elements), 0}
+#define SPAR_PADDED_ROWS(elements) {SPAR_OPTION_PADDED_ROWS, NULL, (long double)(elements), 0}
+/* There are `rows` rows of `count` elements, which start `stride` elements apart. With a negative
+ * stride, the first row, to which the pointer leads, is the last in memory. */
 #define SPAR_ROWS(rows, stride) {SPAR_OPTION_ROWS, NULL, (long double)(rows), (long double)(stride)}
 /* The values' bounds. By default an integer is any of its type, and a float lies from -1 to 1. */
 #define SPAR_RANGE(low, high) {SPAR_OPTION_RANGE, NULL, (long double)(low), (long double)(high)}
@@ -113,7 +161,8 @@ bool spar_sometimes(spar_test *test);
 void spar_used(spar_test *test, const void *output, size_t count);
 
 /* Before the call: floats agree if they are within any of the tolerances that are set. Without one
- * they must be equal, though any NaN equals any other. */
+ * they must be equal, though any NaN equals any other. In a test that compares no floats, the second
+ * applies to the integers of its outputs, or of its results if it has none. */
 void spar_ulps(spar_test *test, uint64_t units_in_the_last_place);
 void spar_tolerance(spar_test *test, double absolute, double relative);
 
@@ -140,6 +189,7 @@ typedef enum spar_class {
     SPAR_CLASS_FLOAT,
     SPAR_CLASS_BOOL,
     SPAR_CLASS_POINTER,
+    SPAR_CLASS_COMPLEX, /* of floats or doubles */
 } spar_class;
 
 typedef struct spar_option {
@@ -157,6 +207,8 @@ enum {
     SPAR_OPTION_ALPHABET,
     SPAR_OPTION_SPECIAL_FLOATS,
     SPAR_OPTION_IN_PLACE,
+    SPAR_OPTION_PADDED_BEFORE,
+    SPAR_OPTION_PADDED_ROWS,
 };
 
 typedef struct spar_buffer_order {
@@ -168,6 +220,22 @@ typedef struct spar_buffer_order {
     const char *place;
 } spar_buffer_order;
 
+/* How a spar_test begins. */
+typedef struct spar_test_start {
+    bool is_being_timed;
+} spar_test_start;
+
+/* The tests are registered once all constructors have run, since those may fill in the pointers. */
+#define SPAR_BEFORE_MAIN(name)                                                                     \
+    __attribute__((constructor)) static void spar_announce_##name(void) {                          \
+        spar_kernel_announce(spar_register_##name);                                                \
+    }
+
+void spar_kernel_announce(spar_function do_register);
+void spar_levels_register(const char *name, void (*enter)(spar_test *, spar_function),
+                          const char *const *levels, size_t count, const char *place);
+spar_function spar_guard_function(spar_test *test, spar_function pointer);
+int64_t spar_choose_named(spar_test *test, const char *name, const int64_t *choices, size_t count);
 void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_function),
                           const spar_variant *versions, size_t count, const char *place);
 int64_t spar_choose(spar_test *test, const int64_t *choices, size_t count);
@@ -205,8 +273,13 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
     })
 
 /* Compilers work these out even without optimisation, and then never refer to the function. */
+#define SPAR_STARTS(features, start) (__builtin_strncmp(features, start, sizeof(start) - 1) == 0)
 #define SPAR_NAMES_ARM(features)                                                                   \
-    (__builtin_strncmp(features, "n", 1) == 0 || __builtin_strncmp(features, "sv", 2) == 0)
+    (SPAR_STARTS(features, "n") || SPAR_STARTS(features, "sv") || SPAR_STARTS(features, "sm") ||   \
+     SPAR_STARTS(features, "d") || SPAR_STARTS(features, "i") || SPAR_STARTS(features, "r") ||     \
+     SPAR_STARTS(features, "pm") || SPAR_STARTS(features, "ls") || SPAR_STARTS(features, "fp") ||  \
+     SPAR_STARTS(features, "bf") || SPAR_STARTS(features, "sha2") || SPAR_STARTS(features, "sha3") || \
+     (SPAR_STARTS(features, "cr") && !SPAR_STARTS(features, "crc32")))
 #if defined(__aarch64__)
 #define SPAR_IS_FOREIGN(features) (sizeof(features) > 1 && !SPAR_NAMES_ARM(features))
 #elif defined(__x86_64__)
@@ -220,8 +293,19 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
 
 #include <type_traits>
 
-template <typename T> constexpr spar_class spar_class_of(const T *) {
-    return std::is_same<T, bool>::value                           ? SPAR_CLASS_BOOL
+/* std::complex, which is known by its shape so that its header need not be read. */
+template <typename T>
+constexpr auto spar_is_complex(const T *value) -> decltype(value->real() * value->imag(), true) {
+    return std::is_floating_point<decltype(value->real())>::value &&
+           sizeof(T) == 2 * sizeof(value->real()) && sizeof(T) <= 2 * sizeof(double);
+}
+constexpr bool spar_is_complex(const void *) {
+    return false;
+}
+
+template <typename T> constexpr spar_class spar_class_of(const T *value) {
+    return spar_is_complex(value) || std::is_same<T, __complex__ float>::value || std::is_same<T, __complex__ double>::value ? SPAR_CLASS_COMPLEX
+           : std::is_same<T, bool>::value                           ? SPAR_CLASS_BOOL
            : std::is_floating_point<T>::value                     ? SPAR_CLASS_FLOAT
            : std::is_signed<T>::value                             ? SPAR_CLASS_SIGNED
            : std::is_pointer<T>::value                            ? SPAR_CLASS_POINTER
@@ -238,6 +322,7 @@ template <typename T> constexpr spar_class spar_class_of(const T *) {
 #define SPAR_CLASS_OF(pointer) _Generic(*(pointer),                                                \
     bool: SPAR_CLASS_BOOL, float: SPAR_CLASS_FLOAT, double: SPAR_CLASS_FLOAT,                      \
     long double: SPAR_CLASS_FLOAT,                                                                 \
+    float _Complex: SPAR_CLASS_COMPLEX, double _Complex: SPAR_CLASS_COMPLEX,                       \
     char: (char)-1 < 0 ? SPAR_CLASS_SIGNED : SPAR_CLASS_UNSIGNED, signed char: SPAR_CLASS_SIGNED,  \
     short: SPAR_CLASS_SIGNED, int: SPAR_CLASS_SIGNED, long: SPAR_CLASS_SIGNED,                     \
     long long: SPAR_CLASS_SIGNED,                                                                  \

@@ -1,8 +1,10 @@
 /* The numbers that a body asks for. */
 #include "runtime/kernel/test.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 
 /* How lengths are shared out, in parts of SHARES. Long ones are rare, since each costs as much as a
  * thousand short ones; yet 100,000 cases have each length next to a power of two several times. */
@@ -112,10 +114,10 @@ size_t spar_length(spar_test *test, size_t low, size_t high) {
         test_refuse(test, NULL, "spar_length needs low <= high <= %d, and was given %zu and %zu",
                     INT_MAX, low, high);
     }
-    if (order->bounds) {
-        order->bounds[0] = low;
-        order->bounds[1] = high;
-        siglongjmp(test->escape, 1);
+    if (order->outline && order->outline->ends_at_length) {
+        order->outline->low = low;
+        order->outline->high = high;
+        test_end(test, RUN_CUT);
     }
     if (order->stored) {
         return from_stored(test, ARGUMENT_LENGTH, &(domain){LENGTH_TYPE, true, low, high});
@@ -169,27 +171,97 @@ double spar_real(spar_test *test, double low, double high) {
     return value;
 }
 
-/* The value is what is kept, so a saved input stays good when the list grows. */
-int64_t spar_choose(spar_test *test, const int64_t *choices, size_t count) {
-    const run_order *order = &test->order;
+static size_t stored_choice(spar_test *test, argument_kind kind, const char *name,
+                            const int64_t *choices, size_t count) {
     const argument *stored = NULL;
-    int64_t wanted = order->stored ? (int64_t)adapted(test, ARGUMENT_INT, &stored)
-                                   : choices[draws_next(&order->context->draws, count - 1)];
+    int64_t wanted = (int64_t)adapted(test, kind, &stored);
     size_t position = count - 1;
     while (position > 0 && choices[position] != wanted) {
         position--;
     }
-    if (order->made && choices[position] != wanted) {
+    if (test->order.made &&
+        (choices[position] != wanted || (name && stored && strcmp(name, stored->name) != 0))) {
         test_note_altered(test, stored);
     }
+    return position;
+}
+
+/* The value is what is kept, so a saved input stays good when the list grows. */
+static int64_t keep_choice(spar_test *test, const char *name, const int64_t *choices, size_t count,
+                           size_t position) {
+    const run_order *order = &test->order;
     if (order->made) {
-        keep(test, ARGUMENT_INT, INT_TYPE, (uint64_t)choices[position], (uint64_t)choices[0]);
+        keep(test, name ? ARGUMENT_PARAM : ARGUMENT_INT, INT_TYPE, (uint64_t)choices[position],
+             (uint64_t)choices[0]);
+        argument *kept = &order->made->arguments[order->made->count - 1];
+        size_t bytes = count * sizeof *choices;
+        kept->choices = memcpy(spar_alloc(order->context, bytes), choices, bytes);
+        kept->count = count;
+        kept->name =
+            name ? memcpy(spar_alloc(order->context, strlen(name) + 1), name, strlen(name) + 1)
+                 : NULL;
     }
     return choices[position];
 }
 
+int64_t spar_choose(spar_test *test, const int64_t *choices, size_t count) {
+    const run_order *order = &test->order;
+    return keep_choice(test, NULL, choices, count,
+                       order->stored ? stored_choice(test, ARGUMENT_INT, NULL, choices, count)
+                                     : draws_next(&order->context->draws, count - 1));
+}
+
+static void outline_param(const spar_test *test, const char *name, int64_t value, size_t count,
+                          size_t position) {
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    test_outline *outline = test->order.outline;
+    combination *made = &outline->made;
+    size_t used = strlen(made->label);
+    size_t room = sizeof made->label - used;
+    bool fits = made->count < MOST_PARAMS && count <= MOST_CHOICES &&
+                (size_t)snprintf(made->label + used, room, "%s%s:%" PRId64, used ? "/" : "", name,
+                                 value) < room;
+    if (!fits || !name[0] || name[strspn(name, letters)]) {
+        test_refuse(test, NULL,
+                    "a test may have %d of spar_param, each with a short word for a name and up to "
+                    "%d values",
+                    MOST_PARAMS, MOST_CHOICES);
+    }
+    outline->choice_counts[made->count] = count;
+    made->choices[made->count++] = (uint8_t)position;
+}
+
+int64_t spar_choose_named(spar_test *test, const char *name, const int64_t *choices, size_t count) {
+    const run_order *order = &test->order;
+    if (test->calls > 0) {
+        test_refuse(test, NULL, "spar_param must come before the first marked call");
+    }
+    size_t turn = test->next_param++;
+    size_t position = order->stored ? stored_choice(test, ARGUMENT_PARAM, name, choices, count)
+                      : order->chosen && turn < order->chosen->count
+                          ? order->chosen->choices[turn] % count
+                      : order->outline ? 0
+                                       : draws_next(&order->context->draws, count - 1);
+    if (order->outline) {
+        outline_param(test, name, choices[position], count, position);
+    }
+    return keep_choice(test, name, choices, count, position);
+}
+
+void spar_timed_contents(spar_test *test, const char *contents) {
+    contents_kind kind = 0;
+    while (test->order.outline && strcmp(test->order.kernel->families[kind].name, contents) != 0) {
+        if (++kind == CONTENTS_KINDS) {
+            test_refuse(test, NULL, "spar_timed_contents knows no '%s'; `list` shows the families",
+                        contents);
+        }
+    }
+    if (test->order.outline) {
+        test->order.outline->timed_contents = kind;
+    }
+}
+
 bool spar_sometimes(spar_test *test) {
-    bool may_be_timed = test->order.exact_length >= 0 && test->order.contents == CONTENTS_RANDOM &&
-                        !test->order.stored;
-    return spar_choose(test, (const int64_t[]){0, 1}, may_be_timed ? 1 : 2);
+    return spar_choose(test, (const int64_t[]){0, 1}, test_may_be_timed(test) ? 1 : 2);
 }

@@ -1,96 +1,37 @@
-/* What a call may not touch: guards, canaries, the gaps between rows, and its inputs. */
+/* What a call may not touch: canaries, the gaps between rows, and its inputs. */
 #include "runtime/kernel/test.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <ucontext.h>
-
-static const int caught_signals[] = {SIGSEGV, SIGBUS};
-static struct sigaction earlier_actions[2];
+/* AddressSanitizer's, if the program has that. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t length);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t length);
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* `offset` is in bytes from the buffer's start, and lies outside it. */
-static _Noreturn void fail_outside(spar_test *test, fault_kind kind, const char *verb,
-                                   const placed_buffer *buffer, ptrdiff_t offset) {
+/* The buffer with its padding, and the canaries on either side. */
+typedef struct padded_span {
+    const char *first, *end;
+    size_t before, after;
+} padded_span;
+
+static padded_span span_of(const placed_buffer *buffer, const buffer_slot *slot) {
+    const char *first = buffer->start - buffer->padding_before;
+    const char *end = buffer->start + buffer->extent + buffer->padding;
+    return (padded_span){first, end, slot_room_before(slot, first), slot_room_after(slot, end)};
+}
+
+void bounds_fail_outside(spar_test *test, fault_kind kind, const char *verb, const placed_buffer *buffer, ptrdiff_t offset, const char *where) {
     size_t end = buffer->extent + buffer->padding;
-    size_t distance = offset < 0 ? (size_t)-offset : (size_t)offset - end + 1;
-    test_fail(test, kind, "%s %zu byte%s %s of %s, at offset %td; it has %zu byte%s%s", verb,
+    size_t distance = offset < 0 ? (size_t)-offset - buffer->padding_before : (size_t)offset - end + 1;
+    size_t whole = buffer->padding_before + end;
+    test_fail(test, kind, "%s %zu byte%s %s of %s, at offset %td; it has %zu byte%s%s%s", verb,
               distance, plural(distance), offset < 0 ? "before the start" : "past the end",
-              buffer_name(test, buffer), offset, end, plural(end),
-              buffer->padding ? " with its padding" : "");
+              buffer_name(test, buffer), offset - (buffer_row(buffer, 0) - buffer->start), whole, plural(whole),
+              whole > buffer->extent ? " with its padding" : "", where);
 }
-
-/* ---- Guards ---- */
-
-static const char *access_verb(const ucontext_t *machine) {
-#if defined(__x86_64__)
-    const greg_t write_bit = 2; /* of a page fault's error code */
-    return machine->uc_mcontext.gregs[REG_ERR] & write_bit ? "wrote" : "read";
-#else
-    (void)machine;
-    return "read or wrote";
-#endif
-}
-
-/* Not every processor says which address was misaligned. */
-static void fail_if_misaligned(spar_test *test) {
-    const placed_buffer *suspect = NULL;
-    size_t suspects = 0;
-    for (size_t i = test->buffer_count; i-- > 0;) {
-        if (!test->buffers[i].is_borrowed &&
-            (uintptr_t)test->buffers[i].start % VECTOR_ALIGNMENT != 0) {
-            suspect = &test->buffers[i];
-            suspects++;
-        }
-    }
-    if (suspect) {
-        size_t offset = (uintptr_t)suspect->start % VECTOR_ALIGNMENT;
-        test_fail(test, suspects == 1 ? FAULT_MISALIGNED_ONE : FAULT_MISALIGNED,
-                  "needs an alignment that was not promised: it faulted with %s at offset %zu from "
-                  "a %d-byte boundary%s",
-                  buffer_name(test, suspect), offset, VECTOR_ALIGNMENT,
-                  suspects == 1 ? "" : ", and other buffers unaligned too");
-    }
-}
-
-/* The signal comes from the faulting instruction itself, in a kernel, so no lock is held here. Any
- * other fault goes to whoever had the signal before, when that instruction runs again. */
-static void on_signal(int number, siginfo_t *details, void *machine) {
-    spar_test *test = running_test;
-    bool is_misaligned =
-        number == SIGSEGV ? details->si_code == SI_KERNEL : details->si_code == BUS_ADRALN;
-    if (test && test->is_in_call && is_misaligned) {
-        fail_if_misaligned(test);
-    }
-    for (size_t i = 0; test && !is_misaligned && i < test->buffer_count; i++) {
-        const placed_buffer *buffer = &test->buffers[i];
-        if (!buffer->is_borrowed && slot_is_guarded_at(&test->slots[i], details->si_addr)) {
-            fail_outside(test, FAULT_GUARD, access_verb(machine), buffer,
-                         (char *)details->si_addr - buffer->start);
-        }
-    }
-    sigaction(number, &earlier_actions[number == SIGBUS], NULL);
-    if (details->si_code <= 0) { /* it was sent, so no instruction will raise it again */
-        raise(number);
-    }
-}
-
-static void install_handler(void) {
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_NODEFER};
-    for (size_t i = 0; i < 2; i++) {
-        sigaction(caught_signals[i], &action, &earlier_actions[i]);
-    }
-}
-
-void bounds_catch_signals(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handler);
-}
-
-/* ---- Canaries, gaps and inputs ---- */
 
 static bool is_all(const char *bytes, size_t length, uint8_t poison) {
     return length == 0 ||
@@ -107,43 +48,64 @@ static ptrdiff_t first_other(const char *bytes, uint8_t poison) {
 
 /* The byte that is furthest out says how far the write went. */
 static void check_canaries(spar_test *test, const placed_buffer *buffer, const buffer_slot *slot) {
-    const char *end = buffer->start + buffer->extent + buffer->padding;
-    size_t before = slot_room_before(slot, buffer->start);
-    size_t after = slot_room_after(slot, end);
-    if (!is_all(buffer->start - before, before, test->poison)) {
-        fail_outside(test, FAULT_CANARY, "wrote", buffer,
-                     first_other(buffer->start - before, test->poison) - (ptrdiff_t)before);
+    padded_span span = span_of(buffer, slot);
+    const char *canary = span.first - span.before;
+    if (!is_all(canary, span.before, test->poison)) {
+        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer, canary + first_other(canary, test->poison) - buffer->start, "");
     }
-    if (!is_all(end, after, test->poison)) {
-        while ((uint8_t)end[after - 1] == test->poison) {
-            after--;
+    if (!is_all(span.end, span.after, test->poison)) {
+        while ((uint8_t)span.end[span.after - 1] == test->poison) {
+            span.after--;
         }
-        fail_outside(test, FAULT_CANARY, "wrote", buffer, end + after - 1 - buffer->start);
+        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer, span.end + span.after - 1 - buffer->start, "");
     }
 }
 
 static void check_gaps(spar_test *test, const placed_buffer *buffer) {
-    for (size_t row = 0; row + 1 < buffer->rows; row++) {
-        const char *gap = buffer->start + row * buffer->stride_bytes + buffer->row_bytes;
-        if (!is_all(gap, buffer->stride_bytes - buffer->row_bytes, test->poison)) {
-            test_fail(test, FAULT_GUARD, "wrote into the gap after row %zu of %s, at offset %td",
-                      row, buffer_name(test, buffer),
-                      gap + first_other(gap, test->poison) - buffer->start);
+    size_t used = buffer->row_bytes + buffer->row_padding;
+    for (size_t row = 0; used < buffer->stride_bytes && row + 1 < buffer->rows; row++) {
+        const char *gap = buffer->start + row * buffer->stride_bytes + used;
+        if (!is_all(gap, buffer->stride_bytes - used, test->poison)) {
+            test_fail(test, FAULT_GUARD, "wrote into the gap after row %zu of %s, at offset %td%s",
+                      buffer->is_upward ? buffer->rows - 1 - row : row, buffer_name(test, buffer),
+                      gap + first_other(gap, test->poison) - buffer_row(buffer, 0),
+                      buffer->padding > buffer->row_padding ? "; SPAR_PADDED allows that only after the last row, and SPAR_PADDED_ROWS after each" : "");
         }
     }
 }
 
-static void check_unchanged(spar_test *test, const placed_buffer *buffer, const char *before) {
-    if (memcmp(buffer->start, before, buffer->extent + buffer->padding) == 0) {
+static void check_unchanged(spar_test *test, const placed_buffer *buffer, const buffer_slot *slot) {
+    padded_span span = span_of(buffer, slot);
+    if (memcmp(span.first, slot->copy, (size_t)(span.end - span.first)) == 0) {
         return;
     }
-    size_t offset = 0;
-    while (buffer->start[offset] == before[offset]) {
-        offset++;
+    size_t at = 0;
+    while (span.first[at] == slot->copy[at]) {
+        at++;
     }
-    test_fail(test, FAULT_WRONG, "changed %s at offset %zu, from 0x%02x to 0x%02x",
-              buffer_name(test, buffer), offset, (uint8_t)before[offset],
-              (uint8_t)buffer->start[offset]);
+    test_fail(test, FAULT_WRONG, "changed %s at offset %td, from 0x%02x to 0x%02x",
+              buffer_name(test, buffer), span.first + at - buffer_row(buffer, 0), (uint8_t)slot->copy[at], (uint8_t)span.first[at]);
+}
+
+/* A sanitizer also sees what no canary can: a read that stays within a page, and a write of the bytes
+ * that were there. An input's gaps belong to the same plane, and do no harm if they are read. */
+static void poison_around(const placed_buffer *buffer, const buffer_slot *slot) {
+    padded_span span = span_of(buffer, slot);
+    __asan_poison_memory_region(span.first - span.before, span.before);
+    __asan_poison_memory_region(span.end, span.after);
+    size_t used = buffer->row_bytes + buffer->row_padding;
+    for (size_t row = 0; buffer->kind != ARGUMENT_INPUT && used < buffer->stride_bytes && row + 1 < buffer->rows; row++) {
+        __asan_poison_memory_region(buffer->start + row * buffer->stride_bytes + used, buffer->stride_bytes - used);
+    }
+}
+
+void bounds_lift_poison(spar_test *test) {
+    for (size_t i = 0; __asan_unpoison_memory_region && i < test->buffer_count; i++) {
+        if (!test->buffers[i].is_borrowed) {
+            padded_span span = span_of(&test->buffers[i], &test->slots[i]);
+            __asan_unpoison_memory_region(span.first - span.before, span.before + (size_t)(span.end - span.first) + span.after);
+        }
+    }
 }
 
 /* A saved input also shows what the body made of a buffer, where that differs. */
@@ -159,7 +121,7 @@ void bounds_before_call(spar_test *test) {
     for (size_t i = 0; i < test->buffer_count; i++) {
         const placed_buffer *buffer = &test->buffers[i];
         if (buffer->kind == ARGUMENT_INPUT) {
-            memcpy(test->slots[i].copy, buffer->start, buffer->extent + buffer->padding);
+            memcpy(test->slots[i].copy, buffer->start - buffer->padding_before, buffer->padding_before + buffer->extent + buffer->padding);
         }
         /* The body's own overruns must not be put on the kernel. */
         if (test->order.made && !buffer->is_borrowed) {
@@ -167,11 +129,15 @@ void bounds_before_call(spar_test *test) {
         }
         if (test->order.made && test->calls == 0 && buffer->kind != ARGUMENT_OUTPUT) {
             record_as_passed(test, buffer);
-        }
+}
+if (__asan_poison_memory_region && !buffer->is_borrowed) {
+poison_around(buffer, &test->slots[i]);
+}
     }
 }
 
 void bounds_after_call(spar_test *test) {
+bounds_lift_poison(test);
     for (size_t i = 0; i < test->buffer_count; i++) {
         const placed_buffer *buffer = &test->buffers[i];
         if (buffer->is_borrowed) {
@@ -179,7 +145,7 @@ void bounds_after_call(spar_test *test) {
         }
         check_canaries(test, buffer, &test->slots[i]);
         if (buffer->kind == ARGUMENT_INPUT && !buffer->is_lent) {
-            check_unchanged(test, buffer, test->slots[i].copy);
+            check_unchanged(test, buffer, &test->slots[i]);
         } else {
             check_gaps(test, buffer);
         }

@@ -26,18 +26,20 @@ const char *buffer_name(const spar_test *test, const placed_buffer *buffer) {
 }
 
 const void *buffer_elements(const spar_test *test, const placed_buffer *buffer, bool may_alias) {
-    if (may_alias && buffer->extent == buffer->rows * buffer->row_bytes) {
+    if (may_alias && buffer->extent == buffer->rows * buffer->row_bytes && !buffer->is_upward) {
         return buffer->start;
     }
     char *copy = spar_alloc(test->order.context, buffer->rows * buffer->row_bytes);
     for (size_t row = 0; row < buffer->rows; row++) {
-        memcpy(copy + row * buffer->row_bytes, buffer->start + row * buffer->stride_bytes,
-               buffer->row_bytes);
+        memcpy(copy + row * buffer->row_bytes, buffer_row(buffer, row), buffer->row_bytes);
     }
     return copy;
 }
 
 element_type element_type_of(spar_class value_class, size_t size) {
+if (value_class == SPAR_CLASS_COMPLEX) {
+return (element_type){ELEMENT_FLOAT, (unsigned)size / 2};
+}
     bool is_number = value_class != SPAR_CLASS_BYTES && size <= sizeof(uint64_t);
     return (element_type){!is_number                         ? ELEMENT_UNSIGNED
                           : value_class == SPAR_CLASS_SIGNED ? ELEMENT_SIGNED
@@ -96,10 +98,17 @@ static void apply_option(const spar_test *test, buffer_plan *plan, const spar_op
     case SPAR_OPTION_PADDED:
         buffer->padding = as_size(test, plan, option->first, "SPAR_PADDED") * plan->element_size;
         break;
-    case SPAR_OPTION_ROWS:
+    case SPAR_OPTION_PADDED_BEFORE:
+buffer->padding_before = as_size(test, plan, option->first, "SPAR_PADDED_BEFORE") * plan->element_size;
+break;
+case SPAR_OPTION_PADDED_ROWS:
+buffer->row_padding = as_size(test, plan, option->first, "SPAR_PADDED_ROWS") * plan->element_size;
+break;
+case SPAR_OPTION_ROWS:
+buffer->is_upward = option->second < 0 && option->first > 1;
         buffer->rows = as_size(test, plan, option->first, "SPAR_ROWS");
         buffer->stride_bytes =
-            as_size(test, plan, option->second, "SPAR_ROWS") * plan->element_size;
+            as_size(test, plan, fabsl(option->second), "SPAR_ROWS") * plan->element_size;
         break;
     case SPAR_OPTION_RANGE:
         set_range(test, plan, option->first, option->second);
@@ -126,7 +135,8 @@ static void check_size(const spar_test *test, const spar_buffer_order *order,
     }
     buffer->extent =
         buffer->rows > 0 ? (buffer->rows - 1) * buffer->stride_bytes + buffer->row_bytes : 0;
-    if (order->count > LARGEST_BUFFER || buffer->extent + buffer->padding > LARGEST_BUFFER) {
+    buffer->padding = buffer->padding > buffer->row_padding ? buffer->padding : buffer->row_padding;
+if (order->count > LARGEST_BUFFER || buffer->padding_before + buffer->extent + buffer->padding > LARGEST_BUFFER) {
         test_refuse(test, order->place, "this buffer of %zu elements is too large: one may have %s",
                     order->count * buffer->rows, format_size(LARGEST_BUFFER).text);
     }
@@ -145,7 +155,7 @@ static void make_plan(const spar_test *test, const spar_buffer_order *order, buf
                            .row_bytes = bytes,
                            .rows = 1,
                            .stride_bytes = bytes,
-                           .alignment = order->element_alignment},
+                           .is_complex = order->element_class == SPAR_CLASS_COMPLEX, .alignment = order->element_alignment},
                           domain_of(type),
                           order->element_size};
     if (order->element_class == SPAR_CLASS_BOOL) {
@@ -162,7 +172,7 @@ static void make_plan(const spar_test *test, const spar_buffer_order *order, buf
 
 static placed_buffer *find_buffer(spar_test *test, const void *start, bool is_output) {
     for (size_t i = test->buffer_count; i-- > 0;) {
-        if (test->buffers[i].start == start &&
+        if (buffer_row(&test->buffers[i], 0) == start &&
             (test->buffers[i].kind != ARGUMENT_INPUT) == is_output) {
             return &test->buffers[i];
         }
@@ -179,10 +189,11 @@ static void borrow_sometimes(spar_test *test, placed_buffer *buffer, const void 
     }
     bool fits = buffer->extent + buffer->padding <= lender->extent + lender->padding &&
                 buffer->alignment <= lender->alignment && !lender->is_lent &&
-                (buffer->rows <= 1 || buffer->stride_bytes == lender->stride_bytes);
+                buffer->padding_before <= lender->padding_before && buffer->is_upward == lender->is_upward && (!buffer->is_upward || buffer->rows == lender->rows) && (buffer->rows <= 1 || (buffer->stride_bytes == lender->stride_bytes && buffer->row_bytes + buffer->row_padding <= lender->stride_bytes));
     if (spar_sometimes(test) && fits) {
         buffer->start = lender->start;
         buffer->is_borrowed = lender->is_lent = true;
+lender->row_padding = buffer->row_padding > lender->row_padding ? buffer->row_padding : lender->row_padding;
     }
 }
 
@@ -191,8 +202,8 @@ static void lay_down(spar_test *test, placed_buffer *buffer, const char *values)
     buffer_slot *slot = &test->slots[test->buffer_count];
     size_t bytes = buffer->extent + buffer->padding;
     char *start =
-        layout_place(slot, test->order.layout, test->buffer_count, bytes, buffer->alignment);
-    size_t before = slot_room_before(slot, start);
+        layout_place(slot, test->order.layout, test->buffer_count, buffer->padding_before, bytes, buffer->alignment);
+size_t before = buffer->padding_before + slot_room_before(slot, start - buffer->padding_before);
     size_t after = slot_room_after(slot, start + bytes);
     buffer->start = start;
     if (values && buffer->rows == 1) {
@@ -202,7 +213,7 @@ static void lay_down(spar_test *test, placed_buffer *buffer, const char *values)
         memset(start - before, test->poison, before + bytes + after);
     }
     for (size_t row = 0; values && row < buffer->rows; row++) {
-        memcpy(start + row * buffer->stride_bytes, values + row * buffer->row_bytes,
+        memcpy(buffer_row(buffer, row), values + row * buffer->row_bytes,
                buffer->row_bytes);
     }
 }
@@ -224,7 +235,7 @@ void *spar_buffer(spar_test *test, const spar_buffer_order *order) {
         lay_down(test, buffer, item->values);
     }
     test->buffers[test->buffer_count++] = *buffer;
-    return buffer->start;
+    return buffer_row(buffer, 0);
 }
 
 void spar_used(spar_test *test, const void *output, size_t count) {

@@ -7,6 +7,8 @@
 
 enum {
     NEIGHBOURS = 3, /* shown on each side of the first difference */
+BLOCK_ROWS = 8,
+BLOCK_LETTERS = 96,
     /* A pointer result is kept as its buffer's position, above its offset there. */
     OFFSET_BITS = 32,
 };
@@ -16,6 +18,8 @@ typedef struct element_pair {
     element_type type;
     const void *expected, *actual;
     size_t count;
+bool is_complex;
+bool is_tolerant; /* though they are integers */
 } element_pair;
 
 /* Floats in their order, as integers, so that neighbours differ by one. */
@@ -35,10 +39,43 @@ static double float_at(element_type type, const void *elements, size_t index) {
                                       : ((const double *)elements)[index];
 }
 
+static bool integers_agree(const float_tolerance *allowed, const element_pair *pair, size_t index) {
+    uint64_t wanted = element_get(pair->type, pair->expected, index);
+    uint64_t given = element_get(pair->type, pair->actual, index);
+    if (wanted == given || !pair->is_tolerant) {
+        return wanted == given;
+    }
+    long double value = element_value(pair->type, wanted);
+    long double error = fabsl(value - element_value(pair->type, given));
+    return error <= allowed->absolute || error <= allowed->relative * fabsl(value);
+}
+
+/* A tolerance that was set for floats must not excuse a wrong length or index beside them. */
+static bool compares_floats(const spar_test *test) {
+    const kernel_record *record = test->order.stored;
+    bool any = false;
+    for (size_t i = 0; i < record->count; i++) {
+        any |= record->arguments[i].expected && record->arguments[i].type.kind == ELEMENT_FLOAT;
+    }
+    for (size_t i = 0; i < record->result_count; i++) {
+        any |= record->results[i].type.kind == ELEMENT_FLOAT;
+    }
+    return any;
+}
+
+static bool tolerates_integers(const spar_test *test, bool is_result) {
+    const kernel_record *record = test->order.stored;
+    bool has_tolerance = test->tolerance.absolute > 0 || test->tolerance.relative > 0;
+    for (size_t i = 0; has_tolerance && is_result && i < record->count; i++) {
+        has_tolerance = record->arguments[i].kind <= ARGUMENT_INPUT;
+    }
+    return has_tolerance && !compares_floats(test);
+}
+
 static bool agree_at(const float_tolerance *allowed, const element_pair *pair, size_t index) {
     element_type type = pair->type;
     if (type.kind != ELEMENT_FLOAT) {
-        return element_get(type, pair->expected, index) == element_get(type, pair->actual, index);
+        return integers_agree(allowed, pair, index);
     }
     double wanted = float_at(type, pair->expected, index);
     double given = float_at(type, pair->actual, index);
@@ -46,7 +83,8 @@ static bool agree_at(const float_tolerance *allowed, const element_pair *pair, s
         return wanted == given || (isnan(wanted) && isnan(given));
     }
     double error = fabs(wanted - given);
-    return error <= allowed->absolute || error <= allowed->relative * fabs(wanted) ||
+double size = pair->is_complex ? hypot(wanted, float_at(type, pair->expected, index ^ 1)) : fabs(wanted);
+    return error <= allowed->absolute || error <= allowed->relative * size ||
            ulps_between(type, element_get(type, pair->expected, index),
                         element_get(type, pair->actual, index)) <= allowed->ulps;
 }
@@ -86,6 +124,39 @@ static const char *show_around(const spar_test *test, const element_pair *pair,
     return kept;
 }
 
+/* The part of `count` that is shown: `most` of them, of which `place` is the third if it can be. */
+static size_t window_start(size_t place, size_t count, size_t most) {
+    size_t start = place > 2 ? place - 2 : 0;
+    return count <= most ? 0 : start < count - most ? start : count - most;
+}
+
+/* The rows and columns around the first difference, with each that differs in brackets. */
+static const char *show_block(const spar_test *test, const element_pair *pair, const void *elements, size_t width, size_t index) {
+    const int digits[] = {[1] = 4, [2] = 6, [4] = 11, [8] = 20};
+    int cell = pair->type.kind == ELEMENT_FLOAT && pair->type.size == 4 ? 14 : digits[pair->type.size];
+    size_t columns = BLOCK_LETTERS / (size_t)(cell + 2);
+    size_t rows = (pair->count + width - 1) / width;
+    size_t left = window_start(index % width, width, columns);
+    size_t top = window_start(index / width, rows, BLOCK_ROWS);
+    spar_text shown = {0};
+    spar_text value = {0};
+    spar_printf(&shown, "from column %zu:", left);
+    for (size_t row = top; row < rows && row < top + BLOCK_ROWS; row++) {
+        spar_printf(&shown, "\nrow %-4zu", row);
+        for (size_t at = row * width + left; at < pair->count && at < row * width + (width < left + columns ? width : left + columns); at++) {
+            bool differs = !agree_at(&test->tolerance, pair, at);
+            text_truncate(&value, 0);
+            text_add(&value, differs ? "[" : "");
+            element_print(pair->type, element_get(pair->type, elements, at), &value);
+            spar_printf(&shown, "%*s%s", cell + 1, value.data, differs ? "]" : " ");
+        }
+    }
+    const char *kept = spar_string(test->order.context, "%s", text_string(&shown)).text;
+    text_free(&value);
+    text_free(&shown);
+    return kept;
+}
+
 /* Fills in the fault's answers, and gives a remark on how the element is wrong. */
 static const char *show_difference(spar_test *test, const element_pair *pair, size_t index) {
     test->fault.expected = show_around(test, pair, pair->expected, index);
@@ -110,7 +181,7 @@ static bool holds_poison(const spar_test *test, const placed_buffer *buffer,
 static void compare_output(spar_test *test, const placed_buffer *buffer) {
     const argument *item = &test->order.stored->arguments[buffer->position];
     element_pair pair = {buffer->type, item->expected, buffer_elements(test, buffer, true),
-                         buffer->used < item->used ? buffer->used : item->used};
+                         buffer->used < item->used ? buffer->used : item->used, buffer->is_complex, buffer->element_size == buffer->type.size && tolerates_integers(test, false)};
     size_t first = 0;
     size_t differing = count_differences(test, &pair, &first);
     if (differing == 0 && buffer->used != item->used) {
@@ -127,13 +198,17 @@ static void compare_output(spar_test *test, const placed_buffer *buffer) {
                                   .text
                             : "";
     const char *remark = show_difference(test, &pair, first);
+if (buffer->rows > 1) {
+test->fault.expected = show_block(test, &pair, pair.expected, width, first);
+test->fault.actual = show_block(test, &pair, pair.actual, width, first);
+}
     bool is_unwritten = holds_poison(test, buffer, &pair, first);
     test_fail(test, FAULT_WRONG, "%s %s%s at index %zu%s%s; %zu of %zu elements differ%s%s",
               is_unwritten ? "left" : "got", buffer_name(test, buffer),
               is_unwritten ? " unwritten" : " wrong", first, where, is_unwritten ? "" : remark,
               differing, pair.count,
               buffer->is_borrowed ? ", with the output in place of its input" : "",
-              buffer->element_size > buffer->type.size ? AS_BYTES : "");
+              buffer->element_size > buffer->type.size && !buffer->is_complex ? AS_BYTES : "");
 }
 
 void outputs_conclude(spar_test *test) {
@@ -175,7 +250,7 @@ static const char *show_pointer(const spar_test *test, uint64_t located) {
         .text;
 }
 
-static void compare_result(spar_test *test, call_result given, bool is_pointer) {
+static void compare_result(spar_test *test, call_result given) {
     const kernel_record *stored = test->order.stored;
     size_t position = test->next_result++;
     if (position >= stored->result_count || stored->results[position].count != given.count ||
@@ -183,7 +258,7 @@ static void compare_result(spar_test *test, call_result given, bool is_pointer) 
         outputs_conclude(test);
         test_refuse(test, NULL, "the test must make the same calls in every run of a case");
     }
-    element_pair pair = {given.type, stored->results[position].values, given.values, given.count};
+    element_pair pair = {given.type, stored->results[position].values, given.values, given.count, given.is_complex, given.count == 1 && !given.is_pointer && tolerates_integers(test, true)};
     size_t first = 0;
     if (count_differences(test, &pair, &first) == 0) {
         return;
@@ -192,7 +267,7 @@ static void compare_result(spar_test *test, call_result given, bool is_pointer) 
     if (given.count > 1 && given.type.size == 1) {
         remark = spar_string(test->order.context, ", at byte %zu" AS_BYTES, first).text;
     }
-    if (is_pointer) {
+    if (given.is_pointer) {
         test->fault.expected = show_pointer(test, element_get(pair.type, pair.expected, 0));
         test->fault.actual = show_pointer(test, element_get(pair.type, pair.actual, 0));
     }
@@ -224,9 +299,9 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
         value = parts;
     }
     element_type type = element_type_of(value_class, value == parts ? sizeof *parts : size);
-    call_result given = {type, size / type.size, value};
+    call_result given = {type, size / type.size, value, value_class == SPAR_CLASS_COMPLEX, value_class == SPAR_CLASS_POINTER};
     if (!test->order.made) {
-        compare_result(test, given, value_class == SPAR_CLASS_POINTER);
+        compare_result(test, given);
         return;
     }
     given.values = memcpy(spar_alloc(test->order.context, size), value, size);

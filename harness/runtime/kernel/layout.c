@@ -45,10 +45,18 @@ static char *reserve(size_t bytes, int protection) {
 }
 
 static void map_slot(buffer_slot *slot) {
-    char *start = reserve(SLOT_BYTES + 2 * (size_t)GUARD_BYTES, PROT_NONE) + GUARD_BYTES;
-    slot->start =
-        heap_checked(mprotect(start, SLOT_BYTES, PROT_READ | PROT_WRITE) == 0 ? start : NULL);
+    slot->start = reserve(SLOT_BYTES + 2 * (size_t)GUARD_BYTES, PROT_NONE) + GUARD_BYTES;
     slot->copy = reserve(SLOT_BYTES, PROT_READ | PROT_WRITE);
+}
+
+static void widen_slot(buffer_slot *slot, size_t needed) {
+    size_t room = SPARE_BYTES;
+    while (room < needed && room < LARGEST_BUFFER) {
+        room *= 2;
+    }
+    slot->bytes = room + SPARE_BYTES;
+    slot->start = heap_checked(
+        mprotect(slot->start, slot->bytes, PROT_READ | PROT_WRITE) == 0 ? slot->start : NULL);
 }
 
 /* Every buffer meets every offset. With the first poison they all have the same one; with the
@@ -59,20 +67,23 @@ static size_t scattered_offset(unsigned layout, size_t index) {
     return (step * (1 + 2 * poison * index) + 23 * poison * index) % VECTOR_ALIGNMENT;
 }
 
-char *layout_place(buffer_slot *slot, unsigned layout, size_t index, size_t bytes,
+char *layout_place(buffer_slot *slot, unsigned layout, size_t index, size_t before, size_t bytes,
                    size_t alignment) {
     if (!slot->start) {
         map_slot(slot);
     }
+    if (before + bytes + SPARE_BYTES > slot->bytes) {
+        widen_slot(slot, before + bytes);
+    }
     unsigned pattern = layout % LAYOUT_PATTERNS;
-    size_t offset = PAGE_BYTES;
+    size_t offset = PAGE_BYTES + (before + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     if (layout == TIMED_LAYOUT) {
         offset += index * TIMED_STEP % PAGE_BYTES;
     } else if (pattern <= ALL_AT_END) {
-        offset = pattern == ALL_AT_END ? SLOT_BYTES - bytes : 0;
+        offset = pattern == ALL_AT_END ? slot->bytes - bytes : before + alignment - 1;
     } else if (pattern >= SCATTERED) {
-        offset += scattered_offset(layout, index) * (alignment > VECTOR_ALIGNMENT ? alignment : 1);
-        offset %= SPARE_BYTES / 2;
+        offset += scattered_offset(layout, index) * (alignment > VECTOR_ALIGNMENT ? alignment : 1) %
+                  (SPARE_BYTES / 2);
     } else if (pattern - ONE_MISALIGNED == index) {
         offset += alignment;
     }
@@ -88,7 +99,7 @@ size_t slot_room_before(const buffer_slot *slot, const char *start) {
 }
 
 size_t slot_room_after(const buffer_slot *slot, const char *end) {
-    return at_most_a_canary(slot->start + SLOT_BYTES - end);
+    return at_most_a_canary(slot->start + slot->bytes - end);
 }
 
 bool slot_is_guarded_at(const buffer_slot *slot, const void *address) {

@@ -9,7 +9,8 @@
 #include <stdbool.h>
 
 enum {
-    MOST_BUFFERS = 16,
+    MOST_BUFFERS = 256,
+    SINGLED_OUT_BUFFERS = 16,
     CANARY_BYTES = 64,
     VECTOR_ALIGNMENT = 64, /* the most that any instruction asks for */
 };
@@ -20,7 +21,7 @@ enum {
     ALL_AT_END,
     ONE_MISALIGNED, /* and the next ones: only that buffer is, which shows whose alignment matters
                      */
-    SCATTERED = ONE_MISALIGNED + MOST_BUFFERS,
+    SCATTERED = ONE_MISALIGNED + SINGLED_OUT_BUFFERS,
     LAYOUT_PATTERNS = SCATTERED + VECTOR_ALIGNMENT,
     LAYOUTS = POISON_COUNT * LAYOUT_PATTERNS,
     ASSURED_LAYOUTS =
@@ -30,8 +31,10 @@ enum {
 
 /* Start from {0}. */
 typedef struct buffer_slot {
-    char *start; /* NULL until it is first used */
-    char *copy;  /* as large, for what an input held before the call */
+    char *start;  /* NULL until it is first used */
+    size_t bytes; /* that can be used; the rest is a guard too, so that a loop that runs away soon
+                     ends */
+    char *copy;   /* for what an input held before the call */
 } buffer_slot;
 
 /* Those that touch a guard come most often. */
@@ -43,8 +46,9 @@ unsigned layout_by_turn(unsigned turn);
 /* The byte that a variant finds in its outputs and around its buffers. */
 uint8_t layout_poison(unsigned layout);
 
-/* Where buffer number `index` starts. `alignment` is a power of two, up to a page's size. */
-char *layout_place(buffer_slot *slot, unsigned layout, size_t index, size_t bytes,
+/* Where buffer number `index` starts, with room for `before` more bytes before that. `alignment` is
+ * a power of two, up to a page's size. */
+char *layout_place(buffer_slot *slot, unsigned layout, size_t index, size_t before, size_t bytes,
                    size_t alignment);
 
 /* How many canary bytes there is room for on each side of a buffer. */

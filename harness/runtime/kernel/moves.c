@@ -65,11 +65,20 @@ static bool length_move(const argument *item, uint64_t *move, record_edit *edit)
 }
 
 static bool number_move(const argument *item, uint64_t *move, record_edit *edit) {
-    if (!is_among(move, halvings_for(item))) {
+    if (item->choices || !is_among(move, halvings_for(item))) {
         return false;
     }
     edit->kind = EDIT_NUMBER;
     edit->bits = towards(item, item->bits, *move);
+    return true;
+}
+
+static bool choice_move(const argument *item, uint64_t *move, record_edit *edit) {
+    if (!item->choices || !is_among(move, item->count)) {
+        return false;
+    }
+    edit->kind = EDIT_NUMBER;
+    edit->bits = (uint64_t)item->choices[*move];
     return true;
 }
 
@@ -125,7 +134,8 @@ static const struct {
     unsigned kinds;
 } movers[] = {
     {length_move, 1 << ARGUMENT_LENGTH},
-    {number_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_REAL},
+    {choice_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_PARAM},
+{number_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_REAL},
     {span_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
     {run_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
     {cut_move, 1 << ARGUMENT_LENGTH},

@@ -24,9 +24,13 @@ call_result *record_add_result(kernel_record *record, spar_context *context) {
     return &record->results[record->result_count++];
 }
 
+void record_add_function(kernel_record *record, void (*function)(void), spar_context *context) {
+    record->functions = append(record->functions, record->function_count, sizeof function, context);
+    record->functions[record->function_count++] = function;
+}
+
 const char *argument_kind_name(argument_kind kind) {
-    static const char *const names[ARGUMENT_KINDS] = {"length", "int",    "real",
-                                                      "input",  "output", "inout"};
+    static const char *const names[ARGUMENT_KINDS] = {"length", "int",    "real", "param", "input",  "output", "inout"};
     return names[kind];
 }
 

@@ -1,5 +1,6 @@
 /* A record as text:
  *
+ *     param filter 2
  *     length 35
  *     input u8[35]: 0*33 255 7
  *     output f32[35]
@@ -18,7 +19,7 @@ enum {
 static const element_type COUNT_TYPE = {ELEMENT_UNSIGNED, 8};
 static const element_type NUMBER_TYPES[] = {[ARGUMENT_LENGTH] = {ELEMENT_UNSIGNED, 8},
                                             [ARGUMENT_INT] = {ELEMENT_SIGNED, 8},
-                                            [ARGUMENT_REAL] = {ELEMENT_FLOAT, 8}};
+                                            [ARGUMENT_REAL] = {ELEMENT_FLOAT, 8}, [ARGUMENT_PARAM] = {ELEMENT_SIGNED, 8}};
 
 static void print_elements(const argument *item, const void *elements, spar_text *text) {
     for (size_t at = 0; at < item->count;) {
@@ -55,6 +56,7 @@ void record_print(const kernel_record *record, spar_text *text) {
         if (is_buffer(item)) {
             print_buffer(item, text);
         } else {
+spar_printf(text, "%s%s", item->name ? item->name : "", item->name ? " " : "");
             element_print(item->type, item->bits, text);
         }
         text_add(text, "\n");
@@ -150,12 +152,18 @@ static bool take_argument(record_reader *reader, argument *item) {
         item->kind++;
     }
     if (item->kind == ARGUMENT_KINDS) {
-        return expected(reader, "length, int, real, input, output or inout");
+        return expected(reader, "length, int, real, param, input, output or inout");
     }
     if (is_buffer(item)) {
         return take_buffer(reader, item);
     }
-    item->type = NUMBER_TYPES[item->kind];
+    if (item->kind == ARGUMENT_PARAM) {
+skip_blanks(reader);
+size_t length = strcspn(reader->at, " \t\r\n");
+item->name = spar_string(reader->context, "%.*s", (int)length, reader->at).text;
+reader->at += length;
+}
+item->type = NUMBER_TYPES[item->kind];
     return take_number(reader, item->type, "a number", &item->bits);
 }
 

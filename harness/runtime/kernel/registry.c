@@ -1,8 +1,11 @@
 #include "runtime/kernel/registry.h"
 
 #include "runtime/kernel/kernel_subject.h"
+#include "runtime/kernel/outline.h"
 #include "runtime/problem/problem.h"
 #include "runtime/problem/problem_subject.h"
+
+#define REFERENCE_LEVEL "reference"
 
 enum {
     /* Benchmarks start at one short vector, and go up by a factor that gives a handful of lengths.
@@ -13,14 +16,16 @@ enum {
 };
 
 typedef struct registered_kernel {
-    subject tested;
+    subject tested; /* first, so that a pointer to it is one to the whole */
     kernel_test test;
     spar_family families[CONTENTS_KINDS + 1];
     int timed_lengths[MOST_TIMED + 1];
-    struct registered_kernel *next;
 } registered_kernel;
 
-static registered_kernel *first_kernel;
+static subject **subjects;
+static size_t subject_count;
+static spar_function *announced;
+static size_t announced_count;
 
 static const spar_family families[CONTENTS_KINDS] = {
     [CONTENTS_RANDOM] = {"random", .summary = "any values"},
@@ -28,6 +33,9 @@ static const spar_family families[CONTENTS_KINDS] = {
     [CONTENTS_ONES] = {"ones", .summary = "all bits set, or the top of the range"},
     [CONTENTS_EXTREME] = {"extreme", .summary = "the least and the greatest values"},
     [CONTENTS_ONE_ODD] = {"one-odd", .summary = "all the same but for one element"},
+    [CONTENTS_RUNS] = {"runs", .summary = "runs of equal values"},
+    [CONTENTS_PERIODIC] = {"periodic", .summary = "a short pattern, repeated"},
+    [CONTENTS_MAGNITUDES] = {"magnitudes", .summary = "values of every order of magnitude"},
 };
 
 /* The reference, an empty entry, the variants and another. */
@@ -45,79 +53,116 @@ spar_function kernel_function(const subject *tested, int position) {
     return test->versions[position].function;
 }
 
-void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_function),
-                          const spar_variant *versions, size_t count, const char *place) {
+subject *kernel_subject_new(const char *name, const char *place, const spar_variant *versions,
+                            size_t count) {
     registered_kernel *kernel = heap_zeroed(1, sizeof *kernel);
-    kernel->test = (kernel_test){
-        name, place, enter, heap_zeroed(count, sizeof *versions), count, kernel->families};
+    kernel->test = (kernel_test){name,  place,           NULL, heap_zeroed(count, sizeof *versions),
+                                 count, kernel->families};
     memcpy(kernel->test.versions, versions, count * sizeof *versions);
     memcpy(kernel->families, families, sizeof families);
-    kernel->families[CONTENTS_RANDOM].bench_sizes = kernel->timed_lengths;
     const spar_solver *solvers = solvers_for(&kernel->test);
     kernel->tested = (subject){.name = name,
                                .summary = heap_format("the kernel test at %s", place),
-                               .version = 1,
+                               .version = 2,
                                .families = kernel->families,
                                .family_count = CONTENTS_KINDS,
                                .data = &kernel->test};
     subject_set_solvers(&kernel->tested, solvers, solvers + 2);
     kernel_set_methods(&kernel->tested);
-    registered_kernel **last = &first_kernel;
-    while (*last) {
-        last = &(*last)->next;
-    }
-    *last = kernel;
+    return &kernel->tested;
 }
 
+static void add_subject(subject *added) {
+    subjects = heap_resize(subjects, subject_count + 2, sizeof(subject *));
+    subjects[subject_count++] = added;
+    subjects[subject_count] = NULL;
+}
+
+void spar_kernel_register(const char *name, void (*enter)(spar_test *, spar_function),
+                          const spar_variant *versions, size_t count, const char *place) {
+    subject *tested = kernel_subject_new(name, place, versions, count);
+    kernel_test *test = &((registered_kernel *)tested)->test;
+    test->enter = enter;
+    test->is_dispatched = strcmp(versions->name, REFERENCE_LEVEL) == 0 && !versions->function;
+    add_subject(tested);
+}
+
+void spar_levels_register(const char *name, void (*enter)(spar_test *, spar_function),
+                          const char *const *levels, size_t count, const char *place) {
+    spar_variant *versions = heap_zeroed(count + 1, sizeof *versions);
+    versions[0] = (spar_variant){REFERENCE_LEVEL, NULL, ""};
+    for (size_t i = 0; i < count; i++) {
+        versions[i + 1] = (spar_variant){levels[i][0] ? levels[i] : "baseline", NULL, levels[i]};
+    }
+    spar_kernel_register(name, enter, versions, count + 1, place);
+    free(versions);
+}
+
+void spar_kernel_announce(spar_function do_register) {
+    announced = heap_grow(announced, announced_count, sizeof *announced);
+    announced[announced_count++] = do_register;
+}
+
+/* Objects that an earlier release compiled have registered their tests already. */
 subject *const *program_subjects(const spar_problem *const *problems) {
-    static subject **all;
-    size_t count = 0;
-    for (; problems && problems[count]; count++) {
-        all = heap_resize(all, count + 1, sizeof(subject *));
-        all[count] = heap_zeroed(1, sizeof(subject));
-        *all[count] = problem_subject(problems[count]);
+    static subject *const none[] = {NULL};
+    subject **early = subjects;
+    subjects = NULL;
+    subject_count = 0;
+    for (; problems && *problems; problems++) {
+        subject *made = heap_zeroed(1, sizeof *made);
+        *made = problem_subject(*problems);
+        add_subject(made);
     }
-    for (registered_kernel *each = first_kernel; each; each = each->next) {
-        all = heap_resize(all, count + 1, sizeof(subject *));
-        all[count++] = &each->tested;
+    for (size_t i = 0; early && early[i]; i++) {
+        add_subject(early[i]);
     }
-    all = heap_resize(all, count + 1, sizeof(subject *));
-    all[count] = NULL;
-    return all;
+    free(early);
+    for (size_t i = 0; i < announced_count; i++) {
+        announced[i]();
+    }
+    return subjects ? subjects : none;
 }
 
-static registered_kernel *find_kernel(const subject *tested) {
-    registered_kernel *each = first_kernel;
-    while (each && &each->tested != tested) {
-        each = each->next;
-    }
-    return each;
-}
-
-/* A test without a length has the one size 1. */
-length_bounds kernel_find_bounds(const subject *tested) {
-    size_t bounds[] = {1, 1};
-    spar_context context = {0};
-    test_run(test_of_thread(),
-             &(run_order){tested->data, .context = &context, .made = &(kernel_record){0},
-                          .exact_length = -1, .bounds = bounds});
-    context_free(&context);
-    return (length_bounds){bounds[0], bounds[1]};
-}
-
-void kernel_set_bounds(subject *tested, length_bounds bounds) {
-    registered_kernel *kernel = find_kernel(tested);
-    if (!kernel) {
-        return;
-    }
-    int high = bounds.high > 0 ? (int)bounds.high : 1;
-    tested->sizes =
-        (spar_sizes){.min = (int)bounds.low, .max = high, .stretch = high, .limit = high};
+static void set_sizes(registered_kernel *kernel, const outline_head *head) {
+    int high = head->high > 0 ? (int)head->high : 1;
+    kernel->tested.sizes =
+        (spar_sizes){.min = (int)head->low, .max = high, .stretch = high, .limit = high};
     int *timed = kernel->timed_lengths;
-    for (size_t length = SHORTEST_TIMED; length < bounds.high; length *= TIMED_FACTOR) {
-        if (length >= bounds.low) {
+    for (size_t length = SHORTEST_TIMED; length < head->high; length *= TIMED_FACTOR) {
+        if (length >= head->low) {
             *timed++ = (int)length;
         }
     }
     *timed = high;
+    kernel->test.timed_contents = head->timed_contents % CONTENTS_KINDS;
+    kernel->families[kernel->test.timed_contents].bench_sizes = kernel->timed_lengths;
+}
+
+bool kernel_lacks_outline(const subject *tested) {
+    return tested->outline && tested->sizes.max == 0;
+}
+
+void kernel_take_outline(subject *tested, const spar_text *packet) {
+    registered_kernel *kernel = (registered_kernel *)tested;
+    packet_reader reader = packet_open(packet);
+    outline_head head;
+    PACKET_TAKE(&reader, head);
+    set_sizes(kernel, &head);
+    size_t count = reader.left / sizeof(combination);
+    combination *all = heap_zeroed(count, sizeof *all);
+    packet_take(&reader, all, count * sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        string_list_take(&tested->combinations, heap_format("%.*s", LONGEST_LABEL, all[i].label));
+    }
+    kernel->test.combinations = all;
+}
+
+void kernel_outline_here(subject *tested) {
+    if (kernel_lacks_outline(tested)) {
+        spar_text packet = {0};
+        tested->outline(tested->data, &packet);
+        kernel_take_outline(tested, &packet);
+        text_free(&packet);
+    }
 }

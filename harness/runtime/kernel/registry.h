@@ -7,14 +7,16 @@
  * NULL, and lasts as long as the program. */
 subject *const *program_subjects(const spar_problem *const *problems);
 
-/* A kernel's sizes are the bounds of its first length, which only running its body can show. So a
- * child calls the first of these, and then the supervisor the second. A problem needs neither. */
-typedef struct length_bounds {
-    size_t low, high;
-} length_bounds;
+/* One that is in no list. It borrows the strings, and has no body yet. */
+struct spar_variant;
+subject *kernel_subject_new(const char *name, const char *place,
+                            const struct spar_variant *versions, size_t count);
 
-length_bounds kernel_find_bounds(const subject *tested);
-void kernel_set_bounds(subject *tested, length_bounds bounds);
+/* A kernel test has no sizes until a child has called its `outline`, and the supervisor has taken
+ * the packet. The third does both, if need be, where there is no supervisor. */
+bool kernel_lacks_outline(const subject *tested);
+void kernel_take_outline(subject *tested, const spar_text *packet);
+void kernel_outline_here(subject *tested);
 
-/* The reference or the variant at this position among a kernel test's solvers. */
+/* The reference or the variant at this position among a kernel test's solvers; NULL for a level. */
 void (*kernel_function(const subject *tested, int position))(void);

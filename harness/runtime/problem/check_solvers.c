@@ -284,7 +284,7 @@ void check_solvers(examiner *self) {
         }
         solver_check check = {self, position, subject_solver(self->tested, position)};
         size_t count = (self->asked.how == EXAMINE_STREAM ? check_stream : check_lone_case)(&check);
-        self->ran |= count > 0 ? culprit_bit(position) : 0;
+        self->remarks.of[REMARK_RAN] |= count > 0 ? culprit_bit(position) : 0;
         self->scratch.memory.poisoned_bytes = 0;
         status_own->at.arranged = (arrangement){0};
     }

@@ -204,7 +204,7 @@ void oracle_settle(examiner *self, examined_case *item) {
     if (self->asked.is_replay) { /* it may yet die, and has to show what was due */
         status_note_expected(answer_text(item->expected, &self->scratch));
     }
-    self->ran |= culprit_bit(trusted);
+    examiner_remark(self, REMARK_RAN, trusted);
     if (item->stored_answer) {
         check_answer_file(self, item);
     }

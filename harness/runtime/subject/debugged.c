@@ -28,7 +28,9 @@ static void stop_for_breakpoint(const subject *tested, int position) {
     spar_debugged_entry = !tested->problem ? kernel_function(tested, position)
                           : solver->solve  ? (void (*)(void))solver->solve
                                            : (void (*)(void))solver->solve_batch;
-    raise(SIGTRAP);
+    if (spar_debugged_entry) { /* a level has no function that is known ahead */
+        raise(SIGTRAP);
+    }
 }
 
 exit_status debugged_run(const subject *tested) {

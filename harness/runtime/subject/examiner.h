@@ -30,7 +30,8 @@ typedef struct examination {
      * problem's `checks`, and several threads. */
     bool is_deep;
     bool skips_unreferenced;
-    uint64_t memory; /* the limit for one solver; 0 for half of what is available */
+    bool only_illegal; /* a kernel's only fault is an instruction that the CPU lacks */
+    uint64_t memory;   /* the limit for one solver; 0 for half of what is available */
 } examination;
 
 struct examined_case {
@@ -65,7 +66,7 @@ struct examiner {
     examined_case cases[LARGEST_BATCH];
     size_t count;
     uint64_t checks[CHECK_KINDS];
-    culprit_set ran;
+    remark_sets remarks;
 };
 
 typedef enum admission {
@@ -91,6 +92,10 @@ void examiner_free(examiner *self);
 
 /* For a subject's methods. `item` is NULL for the case that is being added. */
 void examiner_report(examiner *self, const examined_case *item, mismatch found);
+
+static inline void examiner_remark(examiner *self, remark kind, int solver) {
+    self->remarks.of[kind] |= culprit_bit(solver);
+}
 
 static inline bool examiner_tests(const examiner *self, int culprit) {
     return self->asked.tested & ~self->asked.retired & culprit_bit(culprit);

@@ -35,9 +35,10 @@ typedef uint64_t byte_hasher(const void *bytes, size_t length, uint64_t seed);
 
 /* A call that is ready to be timed. */
 typedef struct timed_call {
-    void (*run)(void *data, uint64_t calls);
+    void (*run)(void *data, uint64_t calls); /* NULL if the solver has no code of its own for it */
     void *data;
-    uint64_t bytes; /* that one call works on */
+    uint64_t bytes;             /* that one call works on */
+    void (*resume)(void *data); /* optional: to be called first, if another may have run since */
 } timed_call;
 
 typedef struct subject subject;
@@ -59,6 +60,8 @@ struct subject {
     int reference_count, solver_count; /* the second includes the first */
     culprit_set runnable;              /* the solvers that this CPU can run */
     uint64_t enumeration_length;       /* see remote_count_enumeration */
+    string_list combinations;          /* of a kernel test's parameters, each like "filter:1/w:8" */
+    bool needs_processes;   /* its code may have global state, which threads would share */
     bool prefers_low_bytes; /* of equally long texts, that with the lower sum of bytes is smaller */
     bool has_one_fault_each; /* a solver's wrong answer and its crash may be one fault, seen two
                                 ways */
@@ -75,6 +78,8 @@ struct subject {
     const void *(*shrink)(const void *data, const void *input, uint64_t move, spar_context *);
     void (*explain)(const void *data, const void *input, spar_text *, spar_context *);
 
+    /* A kernel test's sizes and combinations; see runtime/kernel/outline.h. */
+    void (*outline)(const void *data, spar_text *packet);
     /* Optional: it stands in for the printed input in digests, and saves printing every case. */
     uint64_t (*fingerprint)(const void *input, byte_hasher *hash);
     /* Optional: then benchmarks time this, and not solvers on parsed texts. */

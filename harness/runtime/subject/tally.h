@@ -16,6 +16,29 @@ typedef enum check_kind {
     CHECK_KINDS,
 } check_kind;
 
+/* What there is to say of a solver, short of a fault. Only kernel tests make more than the first.
+ */
+typedef enum remark {
+    REMARK_RAN,
+    REMARK_IS_REFERENCE, /* in some case it had the reference's code, and was not run */
+    REMARK_IS_INHERITED, /* or a lower variant's */
+    REMARK_LACKS_TYPES,  /* so its arguments got no junk */
+    REMARK_LACKS_GUARDS, /* so its registers were not checked at all */
+    REMARK_LEFT_UPPER_STATE,
+    REMARKS,
+} remark;
+
+/* For each remark, a bit for each solver. */
+typedef struct remark_sets {
+    uint64_t of[REMARKS];
+} remark_sets;
+
+static inline void remarks_add(remark_sets *total, const remark_sets *part) {
+    for (int kind = 0; kind < REMARKS; kind++) {
+        total->of[kind] |= part->of[kind];
+    }
+}
+
 typedef struct case_tally {
     uint64_t cases;
     uint64_t digest;              /* a sum of hashes: XOR would cancel repeats */

@@ -15,6 +15,7 @@ static const void *generate(const subject *tested, const case_recipe *recipe, dr
     context->draws = draws;
     context->draws.recording = record;
     context->exact_size = recipe->exact;
+    context->combination = recipe->combination;
     status_enter(CALLBACK_GENERATE);
     const void *input = tested->generate(tested->data, recipe->family, recipe->size, context);
     context->draws = draws_from_seed(0); /* its source need not outlive this call */

@@ -11,6 +11,7 @@ typedef struct case_recipe {
     bool exact; /* every dimension is `size` */
     uint64_t seed;
     size_t plain_draws; /* so many come out lowest before the seed takes over */
+    size_t combination; /* its position among the subject's, from 1; 0 for any */
 } case_recipe;
 
 typedef enum case_form {

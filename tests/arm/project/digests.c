@@ -29,7 +29,7 @@ static exit_status report(const subject *tested, const round_outcome *outcome) {
 
 static exit_status verify_one(subject *tested, uint64_t seed, uint64_t cases) {
     if (!tested->problem) {
-        kernel_set_bounds(tested, kernel_find_bounds(tested));
+        kernel_outline_here(tested);
     }
     case_mix mix = case_mix_for(tested, seed, true);
     cases = cases < case_mix_length(&mix) ? cases : case_mix_length(&mix);

@@ -3,9 +3,9 @@
 // spar's names are PROBLEM/SOLVER/FAMILY/SIZE. Of other names that end in a size, such as
 // BM_sort/1024, the rest counts as the solver, with settings such as /threads:4.
 function sized(benchmark) {
-  const own = /^([^/]+)\/([^/]+)\/([^/]+)\/([1-9]\d*)$/.exec(benchmark.name);
+  const own = /^([^/]+)\/([^/]+)\/([^/]+)\/([1-9]\d*)((?:\/[\w.-]+:-?\d+)*)$/.exec(benchmark.name);
   const other = /^(.+?)\/(?:(?!threads:|repeats:|iterations:|min_time:)\w+:)?([1-9]\d*)((?:\/[a-z_]+(?::[\d.]+)?)*)$/.exec(benchmark.name);
-  if (own) return { ...benchmark, problem: own[1], solver: own[2], family: own[3], size: Number(own[4]) };
+  if (own) return { ...benchmark, problem: own[1], solver: own[2], family: own[3] + own[5], size: Number(own[4]) };
   if (other) return { ...benchmark, problem: /^[^/<]*/.exec(other[1])[0], solver: other[1] + other[3], family: "", size: Number(other[2]) };
   return null;
 }
