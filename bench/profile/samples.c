@@ -1,10 +1,10 @@
 #include "bench/profile/samples.h"
 
+#include "base/elf_file.h"
 #include "base/files.h"
 #include "base/words.h"
 #include "bench/preload/preload.h"
 #include "bench/profile/callgrind.h"
-#include "base/elf_file.h"
 
 #include <string.h>
 
@@ -12,12 +12,8 @@
 #define LEAST_SHARE 0.1
 #define LEAST_SAMPLES 4
 
-
-
-
-
-
-/* Callgrind knows an object's code only within .text, and so not the stubs through which it calls a library. */
+/* Callgrind knows an object's code only within .text, and so not the stubs through which it calls a
+ * library. */
 static bool is_unreached(const char *sample, const json_t *reached) {
     char *object = NULL;
     uint64_t address = strtoull(sample, &object, 16);

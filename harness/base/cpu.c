@@ -65,10 +65,10 @@ static const feature features[] = {
     {"vpclmulqdq", X86_AVX, 7, 0, ECX, 10},
     {"avxvnni", X86_AVX, 7, 1, EAX, 4},
     {"avxifma", X86_AVX, 7, 1, EAX, 23},
-{"avxvnniint8", X86_AVX, 7, 1, EDX, 4},
-{"xop", X86_AVX, 0x80000001, 0, ECX, 11},
-{"fma4", X86_AVX, 0x80000001, 0, ECX, 16},
-{"avx512f", X86_AVX512, 7, 0, EBX, 16},
+    {"avxvnniint8", X86_AVX, 7, 1, EDX, 4},
+    {"xop", X86_AVX, 0x80000001, 0, ECX, 11},
+    {"fma4", X86_AVX, 0x80000001, 0, ECX, 16},
+    {"avx512f", X86_AVX512, 7, 0, EBX, 16},
     {"avx512dq", X86_AVX512, 7, 0, EBX, 17},
     {"avx512ifma", X86_AVX512, 7, 0, EBX, 21},
     {"avx512cd", X86_AVX512, 7, 0, EBX, 28},
@@ -84,22 +84,22 @@ static const feature features[] = {
     {"avx512bf16", X86_AVX512, 7, 1, EAX, 5},
     {"neon", ARM_NEON, 1, .bit = 1},
     {"aes", ARM_NEON, 1, .bit = 3},
-{"pmull", ARM_NEON, 1, .bit = 4},
-{"crypto", ARM_NEON, 1, .bit = 4},
-{"sha2", ARM_NEON, 1, .bit = 6},
-{"crc", ARM_NEON, 1, .bit = 7},
-{"lse", ARM_NEON, 1, .bit = 8},
-{"fp16", ARM_NEON, 1, .bit = 10},
-{"rdm", ARM_NEON, 1, .bit = 12},
-{"sha3", ARM_NEON, 1, .bit = 17},
-{"dotprod", ARM_NEON, 1, .bit = 20},
-{"i8mm", ARM_NEON, 2, .bit = 13},
-{"bf16", ARM_NEON, 2, .bit = 14},
-{"sve", ARM_SVE, 1, .bit = 22},
+    {"pmull", ARM_NEON, 1, .bit = 4},
+    {"crypto", ARM_NEON, 1, .bit = 4},
+    {"sha2", ARM_NEON, 1, .bit = 6},
+    {"crc", ARM_NEON, 1, .bit = 7},
+    {"lse", ARM_NEON, 1, .bit = 8},
+    {"fp16", ARM_NEON, 1, .bit = 10},
+    {"rdm", ARM_NEON, 1, .bit = 12},
+    {"sha3", ARM_NEON, 1, .bit = 17},
+    {"dotprod", ARM_NEON, 1, .bit = 20},
+    {"i8mm", ARM_NEON, 2, .bit = 13},
+    {"bf16", ARM_NEON, 2, .bit = 14},
+    {"sve", ARM_SVE, 1, .bit = 22},
     {"sve2", ARM_SVE, 2, .bit = 1},
-{"sve2-bitperm", ARM_SVE, 2, .bit = 4},
-{"sme", ARM_SVE, 2, .bit = 23},
-{"sme2", ARM_SVE, 2, .bit = 37},
+    {"sve2-bitperm", ARM_SVE, 2, .bit = 4},
+    {"sme", ARM_SVE, 2, .bit = 23},
+    {"sme2", ARM_SVE, 2, .bit = 37},
 };
 
 #if defined(__x86_64__)
@@ -163,7 +163,8 @@ static size_t next_name(const char **list, const char **name) {
 static const feature *find_feature(const char *name, size_t length) {
     const feature *found = NULL;
     for (const feature *each = features; each < features + COUNT_OF(features); each++) {
-        if (strncmp(each->name, name, length) == 0 && each->name[length] == '\0' && (!found || has_feature(each))) {
+        if (strncmp(each->name, name, length) == 0 && each->name[length] == '\0' &&
+            (!found || has_feature(each))) {
             found = each;
         }
     }
@@ -215,9 +216,16 @@ bool cpu_has(const char *list) {
 /* Each has the features of those before it too. */
 static const struct {
     const char *model, *adds;
-} OLDER_CPUS[] = {{"Opteron_G1", ",mmx,sse,sse2,"}, {"Opteron_G2", ",sse3,"}, {"Conroe", ",ssse3,"}, {"Penryn", ",sse4.1,"},
-                  {"Nehalem", ",sse4,sse4.2,crc32,popcnt,"}, {"Westmere", ",aes,pclmul,"}, {"SandyBridge", ",avx,"},
-                  {"IvyBridge", ",f16c,"}, {"Haswell", ",avx2,fma,bmi,bmi2,lzcnt,movbe,"}, {"Broadwell", ",adx,"}};
+} OLDER_CPUS[] = {{"Opteron_G1", ",mmx,sse,sse2,"},
+                  {"Opteron_G2", ",sse3,"},
+                  {"Conroe", ",ssse3,"},
+                  {"Penryn", ",sse4.1,"},
+                  {"Nehalem", ",sse4,sse4.2,crc32,popcnt,"},
+                  {"Westmere", ",aes,pclmul,"},
+                  {"SandyBridge", ",avx,"},
+                  {"IvyBridge", ",f16c,"},
+                  {"Haswell", ",avx2,fma,bmi,bmi2,lzcnt,movbe,"},
+                  {"Broadwell", ",adx,"}};
 
 const char *oldest_cpu_with(const char *list) {
     const char *name = NULL;

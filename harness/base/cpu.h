@@ -13,5 +13,6 @@ const char *cpu_lacks(const char *list);
 /* Whether this CPU has them all, whatever SPAR_ISA says. */
 bool cpu_has(const char *list);
 
-/* QEMU's name for the oldest x86 CPU that has them all; NULL for an empty list, or if QEMU plays none. */
+/* QEMU's name for the oldest x86 CPU that has them all; NULL for an empty list, or if QEMU plays
+ * none. */
 const char *oldest_cpu_with(const char *list);

@@ -38,25 +38,31 @@ static void elf_close(elf_file file) {
 
 /* NULL unless all of it lies within the file. */
 static const void *part_of(elf_file file, uint64_t offset, uint64_t size) {
-    return file.bytes && offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
+    return file.bytes && offset <= file.size && size <= file.size - offset ? file.bytes + offset
+                                                                           : NULL;
 }
 
 static const elf_section *section_at(elf_file file, size_t index) {
     const elf_header *header = part_of(file, 0, sizeof *header);
-    bool is_there = header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && index < header->e_shnum;
-    return is_there ? part_of(file, header->e_shoff + index * sizeof(elf_section), sizeof(elf_section)) : NULL;
+    bool is_there =
+        header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && index < header->e_shnum;
+    return is_there
+               ? part_of(file, header->e_shoff + index * sizeof(elf_section), sizeof(elf_section))
+               : NULL;
 }
 
 static const char *string_at(elf_file file, size_t table, uint64_t offset) {
     const elf_section *section = section_at(file, table);
     const char *strings = section ? part_of(file, section->sh_offset, section->sh_size) : NULL;
-    return strings && offset < section->sh_size && !strings[section->sh_size - 1] ? strings + offset : "";
+    return strings && offset < section->sh_size && !strings[section->sh_size - 1] ? strings + offset
+                                                                                  : "";
 }
 
 static const elf_section *section_named(elf_file file, const char *name) {
     const elf_section *each = NULL;
     for (size_t i = 0; (each = section_at(file, i)); i++) {
-        if (strcmp(string_at(file, ((const elf_header *)file.bytes)->e_shstrndx, each->sh_name), name) == 0) {
+        if (strcmp(string_at(file, ((const elf_header *)file.bytes)->e_shstrndx, each->sh_name),
+                   name) == 0) {
             break;
         }
     }
@@ -80,7 +86,8 @@ static int add_object(struct dl_phdr_info *info, size_t size, void *data) {
     (void)size;
     object_list *list = data;
     list->items = heap_grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = (loaded_object){info->dlpi_name[0] ? info->dlpi_name : "/proc/self/exe", info->dlpi_addr};
+    list->items[list->count++] =
+        (loaded_object){info->dlpi_name[0] ? info->dlpi_name : "/proc/self/exe", info->dlpi_addr};
     return 0;
 }
 
@@ -108,7 +115,8 @@ static void describe_in(elf_file file, uint64_t address, char *text, size_t size
         const char *name = string_at(file, table->sh_link, symbols[i].st_name);
         uint64_t offset = address - symbols[i].st_value;
         if (symbols[i].st_value > nearest && symbols[i].st_value <= address &&
-            (symbols[i].st_size == 0 || offset < symbols[i].st_size) && starts_function(&symbols[i], name)) {
+            (symbols[i].st_size == 0 || offset < symbols[i].st_size) &&
+            starts_function(&symbols[i], name)) {
             nearest = symbols[i].st_value;
             snprintf(text, size, "%s+0x%" PRIx64, name, offset);
         }
@@ -124,7 +132,8 @@ void describe_code(uintptr_t address, char *text, size_t size) {
         const elf_section *code = section_named(file, ".text");
         uint64_t own = address - objects[i].bias;
         if (code && own - code->sh_addr < code->sh_size) {
-            snprintf(text, size, "%s+0x%" PRIx64, i ? path_name(objects[i].path) : "the program", own);
+            snprintf(text, size, "%s+0x%" PRIx64, i ? path_name(objects[i].path) : "the program",
+                     own);
             describe_in(file, own, text, size);
         }
         elf_close(file);

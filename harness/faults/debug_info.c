@@ -12,11 +12,26 @@
 
 /* The DWARF standard's numbers. */
 enum {
-    TAG_ARRAY = 0x01, TAG_CLASS = 0x02, TAG_ENUMERATION = 0x04, TAG_PARAMETER = 0x05, TAG_MEMBER = 0x0D,
-    TAG_POINTER = 0x0F, TAG_REFERENCE = 0x10, TAG_STRUCTURE = 0x13, TAG_FUNCTION_TYPE = 0x15, TAG_UNION = 0x17,
-    TAG_ELLIPSIS = 0x18, TAG_BASE = 0x24, TAG_RVALUE_REFERENCE = 0x42, TAG_TEMPLATE_PACK = 0x4108,
-    AT_ABSTRACT_ORIGIN = 0x31, AT_ENCODING = 0x3E, AT_TYPE = 0x49, AT_VECTOR = 0x2107,
-    ENCODING_COMPLEX = 0x03, ENCODING_FLOAT = 0x04,
+    TAG_ARRAY = 0x01,
+    TAG_CLASS = 0x02,
+    TAG_ENUMERATION = 0x04,
+    TAG_PARAMETER = 0x05,
+    TAG_MEMBER = 0x0D,
+    TAG_POINTER = 0x0F,
+    TAG_REFERENCE = 0x10,
+    TAG_STRUCTURE = 0x13,
+    TAG_FUNCTION_TYPE = 0x15,
+    TAG_UNION = 0x17,
+    TAG_ELLIPSIS = 0x18,
+    TAG_BASE = 0x24,
+    TAG_RVALUE_REFERENCE = 0x42,
+    TAG_TEMPLATE_PACK = 0x4108,
+    AT_ABSTRACT_ORIGIN = 0x31,
+    AT_ENCODING = 0x3E,
+    AT_TYPE = 0x49,
+    AT_VECTOR = 0x2107,
+    ENCODING_COMPLEX = 0x03,
+    ENCODING_FLOAT = 0x04,
 };
 
 enum {
@@ -36,7 +51,8 @@ typedef struct attribute {
 static struct {
     void *(*begin)(int descriptor, int mode);
     int (*end)(void *dwarf);
-    int (*get_units)(void *dwarf, void *unit, void **next, uint16_t *version, uint8_t *type, entry *root, entry *sub);
+    int (*get_units)(void *dwarf, void *unit, void **next, uint16_t *version, uint8_t *type,
+                     entry *root, entry *sub);
     ptrdiff_t (*getfuncs)(entry *unit, int (*visit)(entry *, void *), void *data, ptrdiff_t offset);
     ptrdiff_t (*ranges)(entry *, ptrdiff_t offset, uint64_t *base, uint64_t *start, uint64_t *end);
     attribute *(*attr_integrate)(entry *, unsigned name, attribute *);
@@ -53,9 +69,9 @@ static struct {
 
 bool has_libdw(void) {
     void *module = dlopen(LIBRARY, RTLD_NOW);
-    return module && LOAD(begin) && LOAD(end) && LOAD(get_units) && LOAD(getfuncs) && LOAD(ranges) &&
-           LOAD(attr_integrate) && LOAD(formref_die) && LOAD(formudata) && LOAD(peel_type) &&
-           LOAD(child) && LOAD(siblingof) && LOAD(tag) && LOAD(bytesize);
+    return module && LOAD(begin) && LOAD(end) && LOAD(get_units) && LOAD(getfuncs) &&
+           LOAD(ranges) && LOAD(attr_integrate) && LOAD(formref_die) && LOAD(formudata) &&
+           LOAD(peel_type) && LOAD(child) && LOAD(siblingof) && LOAD(tag) && LOAD(bytesize);
 }
 
 static bool follow(entry *from, unsigned name, entry *to) {
@@ -99,7 +115,8 @@ static char parameter_letter(entry *parameter) {
     case TAG_ENUMERATION:
         return number_letter(&type);
     case TAG_ARRAY:
-        return dw.attr_integrate(&type, AT_VECTOR, &(attribute){0}) ? SIGNATURE_VECTOR : SIGNATURE_OTHER;
+        return dw.attr_integrate(&type, AT_VECTOR, &(attribute){0}) ? SIGNATURE_VECTOR
+                                                                    : SIGNATURE_OTHER;
     default:
         return SIGNATURE_OTHER;
     }
@@ -109,27 +126,34 @@ static bool holds_functions(entry *type, int depth) { /* NOLINT(misc-no-recursio
     entry inner;
     int tag = dw.tag(type);
     if (tag == TAG_POINTER || tag == TAG_ARRAY) {
-        return type_of(type, &inner) && (dw.tag(&inner) == TAG_FUNCTION_TYPE || ((tag == TAG_ARRAY || depth == 0) && holds_functions(&inner, depth + 1)));
+        return type_of(type, &inner) &&
+               (dw.tag(&inner) == TAG_FUNCTION_TYPE ||
+                ((tag == TAG_ARRAY || depth == 0) && holds_functions(&inner, depth + 1)));
     }
     bool any = false;
     entry member;
-    for (bool has_one = is_aggregate(tag) && depth <= DEEPEST_TABLE && dw.child(type, &member) == 0; has_one && !any;
-         has_one = dw.siblingof(&member, &member) == 0) {
-        any = dw.tag(&member) == TAG_MEMBER && type_of(&member, &inner) && holds_functions(&inner, depth + 1);
+    for (bool has_one = is_aggregate(tag) && depth <= DEEPEST_TABLE && dw.child(type, &member) == 0;
+         has_one && !any; has_one = dw.siblingof(&member, &member) == 0) {
+        any = dw.tag(&member) == TAG_MEMBER && type_of(&member, &inner) &&
+              holds_functions(&inner, depth + 1);
     }
     return any;
 }
 
-/* A small struct comes back in registers, unless C++ has given it a constructor or a destructor. Only
- * one that has nothing but data is sure to have none. */
+/* A small struct comes back in registers, unless C++ has given it a constructor or a destructor.
+ * Only one that has nothing but data is sure to have none. */
 static char aggregate_result_letter(entry *type) {
     entry member;
     entry inner;
     bool is_plain = dw.bytesize(type) > 0;
-    for (bool has_one = dw.child(type, &member) == 0; has_one; has_one = dw.siblingof(&member, &member) == 0) {
-        is_plain &= dw.tag(&member) == TAG_MEMBER && type_of(&member, &inner) && !is_aggregate(dw.tag(&inner));
+    for (bool has_one = dw.child(type, &member) == 0; has_one;
+         has_one = dw.siblingof(&member, &member) == 0) {
+        is_plain &= dw.tag(&member) == TAG_MEMBER && type_of(&member, &inner) &&
+                    !is_aggregate(dw.tag(&inner));
     }
-    return dw.bytesize(type) > LARGEST_IN_REGISTERS ? SIGNATURE_LARGE : is_plain ? SIGNATURE_PLAIN : SIGNATURE_OTHER;
+    return dw.bytesize(type) > LARGEST_IN_REGISTERS ? SIGNATURE_LARGE
+           : is_plain                               ? SIGNATURE_PLAIN
+                                                    : SIGNATURE_OTHER;
 }
 
 static char result_letter(entry *function) {
@@ -156,7 +180,9 @@ static void describe(entry *function, char signature[LONGEST_SIGNATURE]) {
          has_one = dw.siblingof(&each, &each) == 0) {
         int tag = dw.tag(&each);
         if (tag == TAG_PARAMETER || tag == TAG_ELLIPSIS || tag == TAG_TEMPLATE_PACK) {
-            signature[length] = tag == TAG_PARAMETER && length < LONGEST_SIGNATURE - 2 ? parameter_letter(&each) : SIGNATURE_OTHER;
+            signature[length] = tag == TAG_PARAMETER && length < LONGEST_SIGNATURE - 2
+                                    ? parameter_letter(&each)
+                                    : SIGNATURE_OTHER;
             length++;
         }
     }
@@ -184,7 +210,8 @@ static int add_function(entry *function, void *data) {
 static bool has_types(entry *unit) {
     entry each;
     bool any = false;
-    for (bool has_one = dw.child(unit, &each) == 0; has_one && !any; has_one = dw.siblingof(&each, &each) == 0) {
+    for (bool has_one = dw.child(unit, &each) == 0; has_one && !any;
+         has_one = dw.siblingof(&each, &each) == 0) {
         any = dw.tag(&each) == TAG_BASE || dw.tag(&each) == TAG_POINTER;
     }
     return any;
@@ -197,10 +224,11 @@ void signatures_read(signature_list *list, const char *path, uint64_t bias) {
     }
     void *dwarf = dw.begin(descriptor, 0);
     entry root;
-    for (void *unit = NULL; dwarf && dw.get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
+    for (void *unit = NULL;
+         dwarf && dw.get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
         if (has_types(&root)) {
-dw.getfuncs(&root, add_function, &(function_reader){list, bias}, 0);
-}
+            dw.getfuncs(&root, add_function, &(function_reader){list, bias}, 0);
+        }
     }
     dw.end(dwarf);
     close(descriptor);

@@ -7,8 +7,8 @@
  *     }
  *
  * The body runs once for the reference and once for each variant, with the same arguments, and in
- * several processes at once. Inside it, the kernel's name is the version under test. A run may end at
- * any spar_ call, so the body must hold nothing that needs freeing. docs/kernels.md is the
+ * several processes at once. Inside it, the kernel's name is the version under test. A run may end
+ * at any spar_ call, so the body must hold nothing that needs freeing. docs/kernels.md is the
  * tutorial.
  *
  * This header defines a weak `main`. Define SPAR_NO_MAIN first in a file that has its own. */
@@ -82,7 +82,8 @@ int spar_level(spar_test *test);
             : (SPAR_POINTER_TO(pointer))spar_guard_function(test, (spar_function)spar_pointer);    \
     })
 
-/* ---- Arguments. Both bounds are included. A body that returns without a call skips its case. ---- */
+/* ---- Arguments. Both bounds are included. A body that returns without a call skips its case. ----
+ */
 
 /* A number of elements. The first one of a test is the LENGTH of its benchmarks. */
 size_t spar_length(spar_test *test, size_t low, size_t high);
@@ -104,8 +105,8 @@ bool spar_sometimes(spar_test *test);
         spar_choose_named(test, name, spar_choices, sizeof spar_choices / sizeof spar_choices[0]); \
     })
 
-/* The contents of the benchmarks' inputs: "random", which is the default, "zeros", "ones", "extreme",
- * "one-odd", "runs", "periodic" or "magnitudes". */
+/* The contents of the benchmarks' inputs: "random", which is the default, "zeros", "ones",
+ * "extreme", "one-odd", "runs", "periodic" or "magnitudes". */
 void spar_timed_contents(spar_test *test, const char *contents);
 
 /* ---- Buffers of `count` elements. Any of the options below may follow `count`. ---- */
@@ -161,8 +162,8 @@ void spar_timed_contents(spar_test *test, const char *contents);
 void spar_used(spar_test *test, const void *output, size_t count);
 
 /* Before the call: floats agree if they are within any of the tolerances that are set. Without one
- * they must be equal, though any NaN equals any other. In a test that compares no floats, the second
- * applies to the integers of its outputs, or of its results if it has none. */
+ * they must be equal, though any NaN equals any other. In a test that compares no floats, the
+ * second applies to the integers of its outputs, or of its results if it has none. */
 void spar_ulps(spar_test *test, uint64_t units_in_the_last_place);
 void spar_tolerance(spar_test *test, double absolute, double relative);
 
@@ -278,7 +279,8 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
     (SPAR_STARTS(features, "n") || SPAR_STARTS(features, "sv") || SPAR_STARTS(features, "sm") ||   \
      SPAR_STARTS(features, "d") || SPAR_STARTS(features, "i") || SPAR_STARTS(features, "r") ||     \
      SPAR_STARTS(features, "pm") || SPAR_STARTS(features, "ls") || SPAR_STARTS(features, "fp") ||  \
-     SPAR_STARTS(features, "bf") || SPAR_STARTS(features, "sha2") || SPAR_STARTS(features, "sha3") || \
+     SPAR_STARTS(features, "bf") || SPAR_STARTS(features, "sha2") ||                               \
+     SPAR_STARTS(features, "sha3") ||                                                              \
      (SPAR_STARTS(features, "cr") && !SPAR_STARTS(features, "crc32")))
 #if defined(__aarch64__)
 #define SPAR_IS_FOREIGN(features) (sizeof(features) > 1 && !SPAR_NAMES_ARM(features))
@@ -304,8 +306,10 @@ constexpr bool spar_is_complex(const void *) {
 }
 
 template <typename T> constexpr spar_class spar_class_of(const T *value) {
-    return spar_is_complex(value) || std::is_same<T, __complex__ float>::value || std::is_same<T, __complex__ double>::value ? SPAR_CLASS_COMPLEX
-           : std::is_same<T, bool>::value                           ? SPAR_CLASS_BOOL
+    return spar_is_complex(value) || std::is_same<T, __complex__ float>::value ||
+                   std::is_same<T, __complex__ double>::value
+               ? SPAR_CLASS_COMPLEX
+           : std::is_same<T, bool>::value                         ? SPAR_CLASS_BOOL
            : std::is_floating_point<T>::value                     ? SPAR_CLASS_FLOAT
            : std::is_signed<T>::value                             ? SPAR_CLASS_SIGNED
            : std::is_pointer<T>::value                            ? SPAR_CLASS_POINTER

@@ -23,14 +23,16 @@ static padded_span span_of(const placed_buffer *buffer, const buffer_slot *slot)
     return (padded_span){first, end, slot_room_before(slot, first), slot_room_after(slot, end)};
 }
 
-void bounds_fail_outside(spar_test *test, fault_kind kind, const char *verb, const placed_buffer *buffer, ptrdiff_t offset, const char *where) {
+void bounds_fail_outside(spar_test *test, fault_kind kind, const char *verb,
+                         const placed_buffer *buffer, ptrdiff_t offset, const char *where) {
     size_t end = buffer->extent + buffer->padding;
-    size_t distance = offset < 0 ? (size_t)-offset - buffer->padding_before : (size_t)offset - end + 1;
+    size_t distance =
+        offset < 0 ? (size_t)-offset - buffer->padding_before : (size_t)offset - end + 1;
     size_t whole = buffer->padding_before + end;
     test_fail(test, kind, "%s %zu byte%s %s of %s, at offset %td; it has %zu byte%s%s%s", verb,
               distance, plural(distance), offset < 0 ? "before the start" : "past the end",
-              buffer_name(test, buffer), offset - (buffer_row(buffer, 0) - buffer->start), whole, plural(whole),
-              whole > buffer->extent ? " with its padding" : "", where);
+              buffer_name(test, buffer), offset - (buffer_row(buffer, 0) - buffer->start), whole,
+              plural(whole), whole > buffer->extent ? " with its padding" : "", where);
 }
 
 static bool is_all(const char *bytes, size_t length, uint8_t poison) {
@@ -51,13 +53,15 @@ static void check_canaries(spar_test *test, const placed_buffer *buffer, const b
     padded_span span = span_of(buffer, slot);
     const char *canary = span.first - span.before;
     if (!is_all(canary, span.before, test->poison)) {
-        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer, canary + first_other(canary, test->poison) - buffer->start, "");
+        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer,
+                            canary + first_other(canary, test->poison) - buffer->start, "");
     }
     if (!is_all(span.end, span.after, test->poison)) {
         while ((uint8_t)span.end[span.after - 1] == test->poison) {
             span.after--;
         }
-        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer, span.end + span.after - 1 - buffer->start, "");
+        bounds_fail_outside(test, FAULT_CANARY, "wrote", buffer,
+                            span.end + span.after - 1 - buffer->start, "");
     }
 }
 
@@ -69,7 +73,10 @@ static void check_gaps(spar_test *test, const placed_buffer *buffer) {
             test_fail(test, FAULT_GUARD, "wrote into the gap after row %zu of %s, at offset %td%s",
                       buffer->is_upward ? buffer->rows - 1 - row : row, buffer_name(test, buffer),
                       gap + first_other(gap, test->poison) - buffer_row(buffer, 0),
-                      buffer->padding > buffer->row_padding ? "; SPAR_PADDED allows that only after the last row, and SPAR_PADDED_ROWS after each" : "");
+                      buffer->padding > buffer->row_padding
+                          ? "; SPAR_PADDED allows that only after the last row, and "
+                            "SPAR_PADDED_ROWS after each"
+                          : "");
         }
     }
 }
@@ -84,18 +91,23 @@ static void check_unchanged(spar_test *test, const placed_buffer *buffer, const 
         at++;
     }
     test_fail(test, FAULT_WRONG, "changed %s at offset %td, from 0x%02x to 0x%02x",
-              buffer_name(test, buffer), span.first + at - buffer_row(buffer, 0), (uint8_t)slot->copy[at], (uint8_t)span.first[at]);
+              buffer_name(test, buffer), span.first + at - buffer_row(buffer, 0),
+              (uint8_t)slot->copy[at], (uint8_t)span.first[at]);
 }
 
-/* A sanitizer also sees what no canary can: a read that stays within a page, and a write of the bytes
- * that were there. An input's gaps belong to the same plane, and do no harm if they are read. */
+/* A sanitizer also sees what no canary can: a read that stays within a page, and a write of the
+ * bytes that were there. An input's gaps belong to the same plane, and do no harm if they are read.
+ */
 static void poison_around(const placed_buffer *buffer, const buffer_slot *slot) {
     padded_span span = span_of(buffer, slot);
     __asan_poison_memory_region(span.first - span.before, span.before);
     __asan_poison_memory_region(span.end, span.after);
     size_t used = buffer->row_bytes + buffer->row_padding;
-    for (size_t row = 0; buffer->kind != ARGUMENT_INPUT && used < buffer->stride_bytes && row + 1 < buffer->rows; row++) {
-        __asan_poison_memory_region(buffer->start + row * buffer->stride_bytes + used, buffer->stride_bytes - used);
+    for (size_t row = 0;
+         buffer->kind != ARGUMENT_INPUT && used < buffer->stride_bytes && row + 1 < buffer->rows;
+         row++) {
+        __asan_poison_memory_region(buffer->start + row * buffer->stride_bytes + used,
+                                    buffer->stride_bytes - used);
     }
 }
 
@@ -103,7 +115,9 @@ void bounds_lift_poison(spar_test *test) {
     for (size_t i = 0; __asan_unpoison_memory_region && i < test->buffer_count; i++) {
         if (!test->buffers[i].is_borrowed) {
             padded_span span = span_of(&test->buffers[i], &test->slots[i]);
-            __asan_unpoison_memory_region(span.first - span.before, span.before + (size_t)(span.end - span.first) + span.after);
+            __asan_unpoison_memory_region(span.first - span.before,
+                                          span.before + (size_t)(span.end - span.first) +
+                                              span.after);
         }
     }
 }
@@ -121,7 +135,8 @@ void bounds_before_call(spar_test *test) {
     for (size_t i = 0; i < test->buffer_count; i++) {
         const placed_buffer *buffer = &test->buffers[i];
         if (buffer->kind == ARGUMENT_INPUT) {
-            memcpy(test->slots[i].copy, buffer->start - buffer->padding_before, buffer->padding_before + buffer->extent + buffer->padding);
+            memcpy(test->slots[i].copy, buffer->start - buffer->padding_before,
+                   buffer->padding_before + buffer->extent + buffer->padding);
         }
         /* The body's own overruns must not be put on the kernel. */
         if (test->order.made && !buffer->is_borrowed) {
@@ -129,15 +144,15 @@ void bounds_before_call(spar_test *test) {
         }
         if (test->order.made && test->calls == 0 && buffer->kind != ARGUMENT_OUTPUT) {
             record_as_passed(test, buffer);
-}
-if (__asan_poison_memory_region && !buffer->is_borrowed) {
-poison_around(buffer, &test->slots[i]);
-}
+        }
+        if (__asan_poison_memory_region && !buffer->is_borrowed) {
+            poison_around(buffer, &test->slots[i]);
+        }
     }
 }
 
 void bounds_after_call(spar_test *test) {
-bounds_lift_poison(test);
+    bounds_lift_poison(test);
     for (size_t i = 0; i < test->buffer_count; i++) {
         const placed_buffer *buffer = &test->buffers[i];
         if (buffer->is_borrowed) {

@@ -84,8 +84,8 @@ const argument *test_next_buffer(spar_test *test, argument_kind kind, const doma
         adapt(test, has_type ? stored : NULL, values, item, elements);
     } else {
         domain drawn = *values;
-drawn.has_special_floats &= !test_may_be_timed(test);
-contents_draw(&drawn, choose_contents(test), &order->context->draws, elements, count);
+        drawn.has_special_floats &= !test_may_be_timed(test);
+        contents_draw(&drawn, choose_contents(test), &order->context->draws, elements, count);
     }
     return item;
 }

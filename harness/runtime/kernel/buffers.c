@@ -37,9 +37,9 @@ const void *buffer_elements(const spar_test *test, const placed_buffer *buffer, 
 }
 
 element_type element_type_of(spar_class value_class, size_t size) {
-if (value_class == SPAR_CLASS_COMPLEX) {
-return (element_type){ELEMENT_FLOAT, (unsigned)size / 2};
-}
+    if (value_class == SPAR_CLASS_COMPLEX) {
+        return (element_type){ELEMENT_FLOAT, (unsigned)size / 2};
+    }
     bool is_number = value_class != SPAR_CLASS_BYTES && size <= sizeof(uint64_t);
     return (element_type){!is_number                         ? ELEMENT_UNSIGNED
                           : value_class == SPAR_CLASS_SIGNED ? ELEMENT_SIGNED
@@ -99,13 +99,15 @@ static void apply_option(const spar_test *test, buffer_plan *plan, const spar_op
         buffer->padding = as_size(test, plan, option->first, "SPAR_PADDED") * plan->element_size;
         break;
     case SPAR_OPTION_PADDED_BEFORE:
-buffer->padding_before = as_size(test, plan, option->first, "SPAR_PADDED_BEFORE") * plan->element_size;
-break;
-case SPAR_OPTION_PADDED_ROWS:
-buffer->row_padding = as_size(test, plan, option->first, "SPAR_PADDED_ROWS") * plan->element_size;
-break;
-case SPAR_OPTION_ROWS:
-buffer->is_upward = option->second < 0 && option->first > 1;
+        buffer->padding_before =
+            as_size(test, plan, option->first, "SPAR_PADDED_BEFORE") * plan->element_size;
+        break;
+    case SPAR_OPTION_PADDED_ROWS:
+        buffer->row_padding =
+            as_size(test, plan, option->first, "SPAR_PADDED_ROWS") * plan->element_size;
+        break;
+    case SPAR_OPTION_ROWS:
+        buffer->is_upward = option->second < 0 && option->first > 1;
         buffer->rows = as_size(test, plan, option->first, "SPAR_ROWS");
         buffer->stride_bytes =
             as_size(test, plan, fabsl(option->second), "SPAR_ROWS") * plan->element_size;
@@ -136,7 +138,8 @@ static void check_size(const spar_test *test, const spar_buffer_order *order,
     buffer->extent =
         buffer->rows > 0 ? (buffer->rows - 1) * buffer->stride_bytes + buffer->row_bytes : 0;
     buffer->padding = buffer->padding > buffer->row_padding ? buffer->padding : buffer->row_padding;
-if (order->count > LARGEST_BUFFER || buffer->padding_before + buffer->extent + buffer->padding > LARGEST_BUFFER) {
+    if (order->count > LARGEST_BUFFER ||
+        buffer->padding_before + buffer->extent + buffer->padding > LARGEST_BUFFER) {
         test_refuse(test, order->place, "this buffer of %zu elements is too large: one may have %s",
                     order->count * buffer->rows, format_size(LARGEST_BUFFER).text);
     }
@@ -155,7 +158,8 @@ static void make_plan(const spar_test *test, const spar_buffer_order *order, buf
                            .row_bytes = bytes,
                            .rows = 1,
                            .stride_bytes = bytes,
-                           .is_complex = order->element_class == SPAR_CLASS_COMPLEX, .alignment = order->element_alignment},
+                           .is_complex = order->element_class == SPAR_CLASS_COMPLEX,
+                           .alignment = order->element_alignment},
                           domain_of(type),
                           order->element_size};
     if (order->element_class == SPAR_CLASS_BOOL) {
@@ -187,13 +191,19 @@ static void borrow_sometimes(spar_test *test, placed_buffer *buffer, const void 
         test_refuse(test, buffer->place,
                     "SPAR_IN_PLACE is for spar_out, and takes what spar_in gave");
     }
-    bool fits = buffer->extent + buffer->padding <= lender->extent + lender->padding &&
-                buffer->alignment <= lender->alignment && !lender->is_lent &&
-                buffer->padding_before <= lender->padding_before && buffer->is_upward == lender->is_upward && (!buffer->is_upward || buffer->rows == lender->rows) && (buffer->rows <= 1 || (buffer->stride_bytes == lender->stride_bytes && buffer->row_bytes + buffer->row_padding <= lender->stride_bytes));
+    bool fits =
+        buffer->extent + buffer->padding <= lender->extent + lender->padding &&
+        buffer->alignment <= lender->alignment && !lender->is_lent &&
+        buffer->padding_before <= lender->padding_before &&
+        buffer->is_upward == lender->is_upward &&
+        (!buffer->is_upward || buffer->rows == lender->rows) &&
+        (buffer->rows <= 1 || (buffer->stride_bytes == lender->stride_bytes &&
+                               buffer->row_bytes + buffer->row_padding <= lender->stride_bytes));
     if (spar_sometimes(test) && fits) {
         buffer->start = lender->start;
         buffer->is_borrowed = lender->is_lent = true;
-lender->row_padding = buffer->row_padding > lender->row_padding ? buffer->row_padding : lender->row_padding;
+        lender->row_padding =
+            buffer->row_padding > lender->row_padding ? buffer->row_padding : lender->row_padding;
     }
 }
 
@@ -201,9 +211,9 @@ lender->row_padding = buffer->row_padding > lender->row_padding ? buffer->row_pa
 static void lay_down(spar_test *test, placed_buffer *buffer, const char *values) {
     buffer_slot *slot = &test->slots[test->buffer_count];
     size_t bytes = buffer->extent + buffer->padding;
-    char *start =
-        layout_place(slot, test->order.layout, test->buffer_count, buffer->padding_before, bytes, buffer->alignment);
-size_t before = buffer->padding_before + slot_room_before(slot, start - buffer->padding_before);
+    char *start = layout_place(slot, test->order.layout, test->buffer_count, buffer->padding_before,
+                               bytes, buffer->alignment);
+    size_t before = buffer->padding_before + slot_room_before(slot, start - buffer->padding_before);
     size_t after = slot_room_after(slot, start + bytes);
     buffer->start = start;
     if (values && buffer->rows == 1) {
@@ -213,8 +223,7 @@ size_t before = buffer->padding_before + slot_room_before(slot, start - buffer->
         memset(start - before, test->poison, before + bytes + after);
     }
     for (size_t row = 0; values && row < buffer->rows; row++) {
-        memcpy(buffer_row(buffer, row), values + row * buffer->row_bytes,
-               buffer->row_bytes);
+        memcpy(buffer_row(buffer, row), values + row * buffer->row_bytes, buffer->row_bytes);
     }
 }
 

@@ -7,8 +7,8 @@
 
 enum {
     NEIGHBOURS = 3, /* shown on each side of the first difference */
-BLOCK_ROWS = 8,
-BLOCK_LETTERS = 96,
+    BLOCK_ROWS = 8,
+    BLOCK_LETTERS = 96,
     /* A pointer result is kept as its buffer's position, above its offset there. */
     OFFSET_BITS = 32,
 };
@@ -18,8 +18,8 @@ typedef struct element_pair {
     element_type type;
     const void *expected, *actual;
     size_t count;
-bool is_complex;
-bool is_tolerant; /* though they are integers */
+    bool is_complex;
+    bool is_tolerant; /* though they are integers */
 } element_pair;
 
 /* Floats in their order, as integers, so that neighbours differ by one. */
@@ -83,7 +83,8 @@ static bool agree_at(const float_tolerance *allowed, const element_pair *pair, s
         return wanted == given || (isnan(wanted) && isnan(given));
     }
     double error = fabs(wanted - given);
-double size = pair->is_complex ? hypot(wanted, float_at(type, pair->expected, index ^ 1)) : fabs(wanted);
+    double size =
+        pair->is_complex ? hypot(wanted, float_at(type, pair->expected, index ^ 1)) : fabs(wanted);
     return error <= allowed->absolute || error <= allowed->relative * size ||
            ulps_between(type, element_get(type, pair->expected, index),
                         element_get(type, pair->actual, index)) <= allowed->ulps;
@@ -131,9 +132,11 @@ static size_t window_start(size_t place, size_t count, size_t most) {
 }
 
 /* The rows and columns around the first difference, with each that differs in brackets. */
-static const char *show_block(const spar_test *test, const element_pair *pair, const void *elements, size_t width, size_t index) {
+static const char *show_block(const spar_test *test, const element_pair *pair, const void *elements,
+                              size_t width, size_t index) {
     const int digits[] = {[1] = 4, [2] = 6, [4] = 11, [8] = 20};
-    int cell = pair->type.kind == ELEMENT_FLOAT && pair->type.size == 4 ? 14 : digits[pair->type.size];
+    int cell =
+        pair->type.kind == ELEMENT_FLOAT && pair->type.size == 4 ? 14 : digits[pair->type.size];
     size_t columns = BLOCK_LETTERS / (size_t)(cell + 2);
     size_t rows = (pair->count + width - 1) / width;
     size_t left = window_start(index % width, width, columns);
@@ -143,7 +146,10 @@ static const char *show_block(const spar_test *test, const element_pair *pair, c
     spar_printf(&shown, "from column %zu:", left);
     for (size_t row = top; row < rows && row < top + BLOCK_ROWS; row++) {
         spar_printf(&shown, "\nrow %-4zu", row);
-        for (size_t at = row * width + left; at < pair->count && at < row * width + (width < left + columns ? width : left + columns); at++) {
+        for (size_t at = row * width + left;
+             at < pair->count &&
+             at < row * width + (width < left + columns ? width : left + columns);
+             at++) {
             bool differs = !agree_at(&test->tolerance, pair, at);
             text_truncate(&value, 0);
             text_add(&value, differs ? "[" : "");
@@ -180,8 +186,13 @@ static bool holds_poison(const spar_test *test, const placed_buffer *buffer,
 
 static void compare_output(spar_test *test, const placed_buffer *buffer) {
     const argument *item = &test->order.stored->arguments[buffer->position];
-    element_pair pair = {buffer->type, item->expected, buffer_elements(test, buffer, true),
-                         buffer->used < item->used ? buffer->used : item->used, buffer->is_complex, buffer->element_size == buffer->type.size && tolerates_integers(test, false)};
+    element_pair pair = {buffer->type,
+                         item->expected,
+                         buffer_elements(test, buffer, true),
+                         buffer->used < item->used ? buffer->used : item->used,
+                         buffer->is_complex,
+                         buffer->element_size == buffer->type.size &&
+                             tolerates_integers(test, false)};
     size_t first = 0;
     size_t differing = count_differences(test, &pair, &first);
     if (differing == 0 && buffer->used != item->used) {
@@ -198,10 +209,10 @@ static void compare_output(spar_test *test, const placed_buffer *buffer) {
                                   .text
                             : "";
     const char *remark = show_difference(test, &pair, first);
-if (buffer->rows > 1) {
-test->fault.expected = show_block(test, &pair, pair.expected, width, first);
-test->fault.actual = show_block(test, &pair, pair.actual, width, first);
-}
+    if (buffer->rows > 1) {
+        test->fault.expected = show_block(test, &pair, pair.expected, width, first);
+        test->fault.actual = show_block(test, &pair, pair.actual, width, first);
+    }
     bool is_unwritten = holds_poison(test, buffer, &pair, first);
     test_fail(test, FAULT_WRONG, "%s %s%s at index %zu%s%s; %zu of %zu elements differ%s%s",
               is_unwritten ? "left" : "got", buffer_name(test, buffer),
@@ -258,7 +269,10 @@ static void compare_result(spar_test *test, call_result given) {
         outputs_conclude(test);
         test_refuse(test, NULL, "the test must make the same calls in every run of a case");
     }
-    element_pair pair = {given.type, stored->results[position].values, given.values, given.count, given.is_complex, given.count == 1 && !given.is_pointer && tolerates_integers(test, true)};
+    element_pair pair = {
+        given.type,       stored->results[position].values,
+        given.values,     given.count,
+        given.is_complex, given.count == 1 && !given.is_pointer && tolerates_integers(test, true)};
     size_t first = 0;
     if (count_differences(test, &pair, &first) == 0) {
         return;
@@ -299,7 +313,8 @@ void spar_call_result(spar_test *test, const void *value, size_t size, spar_clas
         value = parts;
     }
     element_type type = element_type_of(value_class, value == parts ? sizeof *parts : size);
-    call_result given = {type, size / type.size, value, value_class == SPAR_CLASS_COMPLEX, value_class == SPAR_CLASS_POINTER};
+    call_result given = {type, size / type.size, value, value_class == SPAR_CLASS_COMPLEX,
+                         value_class == SPAR_CLASS_POINTER};
     if (!test->order.made) {
         compare_result(test, given);
         return;

@@ -8,8 +8,8 @@
 enum {
     SPECIAL_EVERY = 16,  /* elements; one buffer in two has none, or NaN would swamp every sum */
     PICKS_PER_DRAW = 32, /* of two bits each */
-LONGEST_RUN_POWER = 8,
-LONGEST_PERIOD_POWER = 5,
+    LONGEST_RUN_POWER = 8,
+    LONGEST_PERIOD_POWER = 5,
 };
 
 domain domain_of(element_type type) {
@@ -143,7 +143,8 @@ static void draw_one_odd(const domain *values, draw_source *draws, void *element
 
 /* Runs of one value and runs of any, which are often all as long as some vector. */
 static void draw_runs(const domain *values, draw_source *draws, void *elements, size_t count) {
-    static const contents_kind kinds[] = {CONTENTS_ZEROS, CONTENTS_ZEROS, CONTENTS_ONES, CONTENTS_RANDOM};
+    static const contents_kind kinds[] = {CONTENTS_ZEROS, CONTENTS_ZEROS, CONTENTS_ONES,
+                                          CONTENTS_RANDOM};
     size_t longest = (size_t)1 << draws_next(draws, LONGEST_RUN_POWER);
     bool is_even = draws_next(draws, 1) == 0;
     for (size_t at = 0, length = 0; at < count; at += length) {
@@ -152,7 +153,10 @@ static void draw_runs(const domain *values, draw_source *draws, void *elements, 
         char *run = (char *)elements + at * values->type.size;
         uint64_t pick = draws_next(draws, COUNT_OF(kinds));
         if (pick < COUNT_OF(kinds) && kinds[pick] != CONTENTS_RANDOM) {
-            contents_fill(values, kinds[pick] == CONTENTS_ONES ? domain_ones(values) : domain_conform(values, 0), run, length);
+            contents_fill(values,
+                          kinds[pick] == CONTENTS_ONES ? domain_ones(values)
+                                                       : domain_conform(values, 0),
+                          run, length);
         } else if (pick < COUNT_OF(kinds)) {
             draw_random(values, draws, run, length);
         } else {
@@ -163,16 +167,18 @@ static void draw_runs(const domain *values, draw_source *draws, void *elements, 
 }
 
 static void draw_periodic(const domain *values, draw_source *draws, void *elements, size_t count) {
-    size_t period = 2 + draws_next(draws, ((size_t)2 << draws_next(draws, LONGEST_PERIOD_POWER)) - 2);
+    size_t period =
+        2 + draws_next(draws, ((size_t)2 << draws_next(draws, LONGEST_PERIOD_POWER)) - 2);
     period = period < count ? period : count;
     (draws_next(draws, 1) ? draw_extremes : draw_random)(values, draws, elements, period);
     for (size_t done = period; done < count; done *= 2) {
-        memcpy((char *)elements + done * values->type.size, elements, (done < count - done ? done : count - done) * values->type.size);
+        memcpy((char *)elements + done * values->type.size, elements,
+               (done < count - done ? done : count - done) * values->type.size);
     }
 }
 
-/* Scales a random value down, or keeps only a few of its bits, as a half has, where rounding ties. What
- * would not be a normal number stays as it is. */
+/* Scales a random value down, or keeps only a few of its bits, as a half has, where rounding ties.
+ * What would not be a normal number stays as it is. */
 static uint64_t lessen_float(element_type type, uint64_t bits, uint64_t drawn) {
     const int places = type.size == sizeof(float) ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
     uint64_t exponent = (bits & element_mask(type) / 2) >> places;
@@ -184,7 +190,8 @@ static uint64_t lessen_float(element_type type, uint64_t bits, uint64_t drawn) {
 }
 
 /* Each power of two is about as likely as any other. */
-static void draw_magnitudes(const domain *values, draw_source *draws, void *elements, size_t count) {
+static void draw_magnitudes(const domain *values, draw_source *draws, void *elements,
+                            size_t count) {
     element_type type = values->type;
     bool is_alike = draws_next(draws, 1) == 0;
     uint64_t drawn = 0;
@@ -193,8 +200,10 @@ static void draw_magnitudes(const domain *values, draw_source *draws, void *elem
         drawn = i == 0 || !is_alike ? draws_next(draws, UINT16_MAX) : drawn;
         uint64_t bits = element_get(type, elements, i);
         uint64_t shift = drawn & (8 * type.size - 1);
-        uint64_t sign = type.kind == ELEMENT_SIGNED && bits > element_mask(type) / 2 ? element_mask(type) : 0;
-        bits = type.kind == ELEMENT_FLOAT ? lessen_float(type, bits, drawn) : (bits ^ sign) >> shift ^ sign;
+        uint64_t sign =
+            type.kind == ELEMENT_SIGNED && bits > element_mask(type) / 2 ? element_mask(type) : 0;
+        bits = type.kind == ELEMENT_FLOAT ? lessen_float(type, bits, drawn)
+                                          : (bits ^ sign) >> shift ^ sign;
         element_set(type, elements, i, values->is_narrowed ? domain_conform(values, bits) : bits);
     }
 }
@@ -237,16 +246,16 @@ void contents_draw(const domain *values, contents_kind kind, draw_source *draws,
         draw_one_odd(values, draws, elements, count);
         break;
     case CONTENTS_RUNS:
-draw_runs(values, draws, elements, count);
-break;
-case CONTENTS_PERIODIC:
-draw_periodic(values, draws, elements, count);
-break;
-case CONTENTS_MAGNITUDES:
-draw_magnitudes(values, draws, elements, count);
-break;
-default:
-draw_random(values, draws, elements, count);
+        draw_runs(values, draws, elements, count);
+        break;
+    case CONTENTS_PERIODIC:
+        draw_periodic(values, draws, elements, count);
+        break;
+    case CONTENTS_MAGNITUDES:
+        draw_magnitudes(values, draws, elements, count);
+        break;
+    default:
+        draw_random(values, draws, elements, count);
     }
     /* Not among random ones, which are the contents that are usually timed. */
     if (values->has_special_floats && kind != CONTENTS_RANDOM) {

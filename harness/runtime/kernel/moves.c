@@ -135,7 +135,7 @@ static const struct {
 } movers[] = {
     {length_move, 1 << ARGUMENT_LENGTH},
     {choice_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_PARAM},
-{number_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_REAL},
+    {number_move, 1 << ARGUMENT_INT | 1 << ARGUMENT_REAL},
     {span_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
     {run_move, 1 << ARGUMENT_INPUT | 1 << ARGUMENT_INOUT},
     {cut_move, 1 << ARGUMENT_LENGTH},

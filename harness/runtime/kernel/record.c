@@ -30,7 +30,8 @@ void record_add_function(kernel_record *record, void (*function)(void), spar_con
 }
 
 const char *argument_kind_name(argument_kind kind) {
-    static const char *const names[ARGUMENT_KINDS] = {"length", "int",    "real", "param", "input",  "output", "inout"};
+    static const char *const names[ARGUMENT_KINDS] = {"length", "int",    "real", "param",
+                                                      "input",  "output", "inout"};
     return names[kind];
 }
 

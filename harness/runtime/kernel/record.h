@@ -9,8 +9,8 @@ typedef enum argument_kind {
     ARGUMENT_LENGTH,
     ARGUMENT_INT,
     ARGUMENT_REAL,
-ARGUMENT_PARAM,
-ARGUMENT_INPUT,
+    ARGUMENT_PARAM,
+    ARGUMENT_INPUT,
     ARGUMENT_OUTPUT,
     ARGUMENT_INOUT,
     ARGUMENT_KINDS
@@ -26,9 +26,9 @@ typedef struct argument {
     const void *passed;   /* as the kernel got them, if the body changed them in between */
     const void *expected; /* the first `used` elements that the reference left there */
     size_t used;
-    uint64_t line; /* in the file that it was read from */
-const char *name; /* a parameter's */
-const int64_t *choices; /* `count` of them, if it is one of a list */
+    uint64_t line;          /* in the file that it was read from */
+    const char *name;       /* a parameter's */
+    const int64_t *choices; /* `count` of them, if it is one of a list */
 } argument;
 
 /* A value that SPAR_RESULT yielded. */
@@ -36,7 +36,7 @@ typedef struct call_result {
     element_type type;
     size_t count; /* 1, or the bytes of a struct */
     const void *values;
-bool is_complex, is_pointer;
+    bool is_complex, is_pointer;
 } call_result;
 
 /* It all lives in one context. */
@@ -46,11 +46,11 @@ typedef struct kernel_record {
     call_result *results;
     size_t result_count;
     void (**functions)(void); /* that the reference's run gave to SPAR_FUNCTION */
-size_t function_count;
-uint64_t *identities; /* of each version that has run; 0 for the others */
-bool left_upper_state; /* the reference did */
-bool has_other_length; /* than was asked for, since the body skips that */
-unsigned layout; /* where the reference had its buffers; see runtime/kernel/layout.h */
+    size_t function_count;
+    uint64_t *identities;  /* of each version that has run; 0 for the others */
+    bool left_upper_state; /* the reference did */
+    bool has_other_length; /* than was asked for, since the body skips that */
+    unsigned layout;       /* where the reference had its buffers; see runtime/kernel/layout.h */
 } kernel_record;
 
 static inline bool is_buffer(const argument *item) {

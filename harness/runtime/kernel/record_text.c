@@ -19,7 +19,8 @@ enum {
 static const element_type COUNT_TYPE = {ELEMENT_UNSIGNED, 8};
 static const element_type NUMBER_TYPES[] = {[ARGUMENT_LENGTH] = {ELEMENT_UNSIGNED, 8},
                                             [ARGUMENT_INT] = {ELEMENT_SIGNED, 8},
-                                            [ARGUMENT_REAL] = {ELEMENT_FLOAT, 8}, [ARGUMENT_PARAM] = {ELEMENT_SIGNED, 8}};
+                                            [ARGUMENT_REAL] = {ELEMENT_FLOAT, 8},
+                                            [ARGUMENT_PARAM] = {ELEMENT_SIGNED, 8}};
 
 static void print_elements(const argument *item, const void *elements, spar_text *text) {
     for (size_t at = 0; at < item->count;) {
@@ -56,7 +57,7 @@ void record_print(const kernel_record *record, spar_text *text) {
         if (is_buffer(item)) {
             print_buffer(item, text);
         } else {
-spar_printf(text, "%s%s", item->name ? item->name : "", item->name ? " " : "");
+            spar_printf(text, "%s%s", item->name ? item->name : "", item->name ? " " : "");
             element_print(item->type, item->bits, text);
         }
         text_add(text, "\n");
@@ -158,12 +159,12 @@ static bool take_argument(record_reader *reader, argument *item) {
         return take_buffer(reader, item);
     }
     if (item->kind == ARGUMENT_PARAM) {
-skip_blanks(reader);
-size_t length = strcspn(reader->at, " \t\r\n");
-item->name = spar_string(reader->context, "%.*s", (int)length, reader->at).text;
-reader->at += length;
-}
-item->type = NUMBER_TYPES[item->kind];
+        skip_blanks(reader);
+        size_t length = strcspn(reader->at, " \t\r\n");
+        item->name = spar_string(reader->context, "%.*s", (int)length, reader->at).text;
+        reader->at += length;
+    }
+    item->type = NUMBER_TYPES[item->kind];
     return take_number(reader, item->type, "a number", &item->bits);
 }
 

@@ -23,7 +23,8 @@ void guards_reset(void) {
 }
 
 /* A pointer that is asked for in a loop keeps its guard. */
-any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison, spared_junk spared) {
+any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison,
+                        spared_junk spared) {
     size_t index = 0;
     while (index < guard_count && spar_guard_frames[index].target != target) {
         index++;
@@ -36,8 +37,14 @@ any_function *guard_for(any_function *target, const call_shape *shape, uint8_t p
     uint64_t vector_junk = spared.vectors ? 0 : VECTOR_JUNK ^ pattern;
     if (index == guard_count) {
         guard_count++;
-        *frame = (guard_frame){target, shape->narrow & ~spared.upper_halves, shape->stack_words, shape->vectors,
-                               UPPER_JUNK ^ pattern << 32, pattern, {vector_junk, vector_junk * 3}, frame->features};
+        *frame = (guard_frame){target,
+                               shape->narrow & ~spared.upper_halves,
+                               shape->stack_words,
+                               shape->vectors,
+                               UPPER_JUNK ^ pattern << 32,
+                               pattern,
+                               {vector_junk, vector_junk * 3},
+                               frame->features};
     }
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     return (any_function *)((uintptr_t)spar_guard_trampoline + index * ENTRY_BYTES);
@@ -53,7 +60,8 @@ call_breaches guards_take_breaches(void) {
         all |= spar_guard_frames[i].breaches;
         spar_guard_frames[i].breaches = 0;
     }
-    return (call_breaches){all & (BREACH_STACK - 1) ? callee_saved_names[__builtin_ctzll(all)] : NULL,
+    return (call_breaches){all & (BREACH_STACK - 1) ? callee_saved_names[__builtin_ctzll(all)]
+                                                    : NULL,
                            all & BREACH_STACK, all & BREACH_DIRECTION, all & BREACH_UPPER_STATE};
 }
 
@@ -62,7 +70,8 @@ call_breaches guards_take_breaches(void) {
 void guards_reset(void) {
 }
 
-any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison, spared_junk spared) {
+any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison,
+                        spared_junk spared) {
     (void)shape, (void)poison, (void)spared;
     return target;
 }

@@ -1,5 +1,6 @@
 /* What the ABI asks of a function, and what it leaves it nothing to rely on. Compilers see to both,
- * but hand-written assembly may not. On an architecture that spar does not know, nothing is checked. */
+ * but hand-written assembly may not. On an architecture that spar does not know, nothing is
+ * checked. */
 #pragma once
 
 #include "runtime/kernel/signatures.h"
@@ -16,9 +17,10 @@ typedef struct spared_junk {
 /* Forgets this thread's guards. */
 void guards_reset(void);
 
-/* A function to call in place of `target`, with the same arguments, on this thread; NULL if too many
- * have been given out. The poison also fills the top of the stack. */
-any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison, spared_junk spared);
+/* A function to call in place of `target`, with the same arguments, on this thread; NULL if too
+ * many have been given out. The poison also fills the top of the stack. */
+any_function *guard_for(any_function *target, const call_shape *shape, uint8_t poison,
+                        spared_junk spared);
 
 /* Whether the first of them has been called. */
 bool first_guard_was_called(void);

@@ -1,7 +1,7 @@
 /* The assembly through which a guarded call goes, and what it shares with registers.c.
  *
- * It makes a frame of its own, with a copy of the arguments on the stack and canaries above them. It
- * puts junk wherever the ABI leaves the callee nothing to rely on, and known values into the
+ * It makes a frame of its own, with a copy of the arguments on the stack and canaries above them.
+ * It puts junk wherever the ABI leaves the callee nothing to rely on, and known values into the
  * callee-saved registers. Afterwards it checks those, and notes what it finds. */
 #pragma once
 
@@ -22,8 +22,7 @@
 #define BREACH_DIRECTION (1 << 25)
 #define BREACH_UPPER_STATE (1 << 26)
 
-#define HAS_AVX512 1 /* so there are 16 more vector registers, and the masks */
-#define HAS_XINUSE 2 /* XGETBV tells whether the upper halves of the vectors are in use */
+#define HAS_XINUSE 1 /* XGETBV tells whether the upper halves of the vectors are in use */
 
 typedef struct guard_frame {
     void (*target)(void);
@@ -38,7 +37,7 @@ typedef struct guard_frame {
 
 /* The same for the assembler. */
 #define FRAME_OFFSETS                                                                              \
-    ".set .Ltarget, 0; .set .Lnarrow, 8; .set .Lstack_words, 16; .set .Lvectors, 24\n"            \
+    ".set .Ltarget, 0; .set .Lnarrow, 8; .set .Lstack_words, 16; .set .Lvectors, 24\n"             \
     ".set .Lupper_junk, 32; .set .Lpoison, 40; .set .Lvector_junk, 48; .set .Lfeatures, 64\n"      \
     ".set .Lbreaches, 72; .set .Lcalls, 80; .set .Lguard_bytes, 96\n"
 _Static_assert(sizeof(guard_frame) == 96 && offsetof(guard_frame, features) == 64, "see above");

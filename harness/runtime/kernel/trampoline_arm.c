@@ -16,7 +16,8 @@ const char *const callee_saved_names[] = {"x19", "x20", "x21", "x22", "x23", "x2
 #define CANARY "mov x17, #0xC3C3C3C3C3C3C3C3\n"
 
 /* Takes the next bit of x10, and if that is set, turns over the bits of x11 in the register. */
-#define JUNK_IN(name) "sbfx x12, x10, #0, #1; and x12, x12, x11; eor " name ", " name ", x12; lsr x10, x10, #1\n"
+#define JUNK_IN(name)                                                                              \
+    "sbfx x12, x10, #0, #1; and x12, x12, x11; eor " name ", " name ", x12; lsr x10, x10, #1\n"
 
 /* Notes a breach in x15, unless the last comparison found two values equal. */
 #define NOTE_UNLESS_EQUAL(bits) "orr x14, x15, #" bits "; csel x15, x15, x14, eq\n"

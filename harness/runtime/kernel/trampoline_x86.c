@@ -62,13 +62,8 @@ __asm__(BEGIN_TRAMPOLINE
     ".irp n, 7, 6, 5, 4, 3, 2, 1, 0\n"
     "  cmpq $\\n, .Lvectors(%r11); ja 3f; movaps %xmm8, %xmm\\n\n"
     ".endr\n"
-    "3:testb $" ASSEMBLY(HAS_AVX512) ", .Lfeatures(%r11); jz 4f\n"
-    ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
-    "  vmovdqa64 %xmm8, %xmm\\n\n"
-    ".endr\n"
-    ".irp n, 1, 2, 3, 4, 5, 6, 7\n  kmovw .Lvector_junk(%r11), %k\\n\n.endr\n"
 
-    "4:\n" EACH_SAVED "  movabsq " KNOWN_VALUE ", %\\name\n" NEXT
+    "3:\n" EACH_SAVED "  movabsq " KNOWN_VALUE ", %\\name\n" NEXT
     "callq *.Ltarget(%r11)\n"
 
     "movq .Lframe - 8(%rsp), %r11\n"
@@ -112,7 +107,8 @@ enum {
     UPPER_HALVES_IN_USE = 0x44,
 };
 
-/* A CPU may report a state as being in use when it is not, and one that does so here tells nothing. */
+/* A CPU may report a state as being in use when it is not, and one that does so here tells nothing.
+ */
 static bool tells_upper_state(void) {
     unsigned words[4] = {0};
     if (!cpu_has("avx") || !__get_cpuid_count(0xD, 1, &words[0], &words[1], &words[2], &words[3]) ||
@@ -124,7 +120,7 @@ static bool tells_upper_state(void) {
 }
 
 uint64_t trampoline_features(void) {
-    return (cpu_has("avx512f,avx512vl") ? HAS_AVX512 : 0) | (tells_upper_state() ? HAS_XINUSE : 0);
+    return tells_upper_state() ? HAS_XINUSE : 0;
 }
 
 void vectors_tidy(void) {

@@ -12,7 +12,7 @@ static exit_status report(const subject *tested, const round_outcome *outcome) {
     exit_status status = child_replied(&outcome->ended) ? STATUS_OK : STATUS_FINDING;
     printf("%s %s", tested->name, format_hash(outcome->results->checked.digest).text);
     for (int culprit = 0; culprit < CULPRITS; culprit++) {
-        if (outcome->results->ran & culprit_bit(culprit)) {
+        if (outcome->results->remarks.of[REMARK_RAN] & culprit_bit(culprit)) {
             printf(" %s", culprit_name(tested, culprit));
         }
     }
