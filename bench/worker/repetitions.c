@@ -18,8 +18,9 @@ enum {
  */
 static const double OVERSHOOT = 1.5;
 static const double FIRST_ATTEMPT_SECONDS = 0.015;
-static const double SETTLED_DEVIATION =
-    0.02; /* with 12 repetitions, the median is then good to 0.7% */
+/* With 12 repetitions, the median is then good to 0.7%. */
+static const double SETTLED_DEVIATION = 0.02;
+static const double LEAST_SHARE_SPENT = 0.1;
 
 /* A row, and the repetitions of its last attempt. */
 typedef struct row_times {
@@ -68,6 +69,21 @@ static void take_entries(row_times *times, const json_t *report, size_t family) 
     }
 }
 
+/* Google Benchmark keeps to the count of calls that first took long enough, even if an interruption
+ * was what took the time. So few calls would measure only the way in and out. */
+static bool was_cut_short(const row_times *times, double seconds) {
+    double spent = 0;
+    size_t count = 0;
+    for (const json_t *entry;
+         member_is(entry = json_array_get(times->entries, count), "run_type", "iteration");
+         count++) {
+        spent += count > 0
+                     ? 1e-9 * member_number(entry, "real_time") * member_number(entry, "iterations")
+                     : 0;
+    }
+    return count > 1 && spent < LEAST_SHARE_SPENT * seconds;
+}
+
 static bool is_settled(const row_times *times) {
     double seconds[USUAL_REPETITIONS];
     size_t count = 0;
@@ -78,6 +94,13 @@ static bool is_settled(const row_times *times) {
     }
     return count < USUAL_REPETITIONS ||
            robust_deviation(seconds, count) <= SETTLED_DEVIATION * median(seconds, count);
+}
+
+static bool needs_more(const timing_job *job, const row_times *times, double seconds) {
+    return was_cut_short(times, seconds) ||
+           (job->settings.stops_early && !is_settled(times) &&
+            times->row->pass_seconds * USUAL_REPETITIONS < seconds &&
+            LENGTHENING * seconds <= job->settings.each);
 }
 
 /* Gives each row that is due about `seconds`. False if there is no time for that. */
@@ -102,8 +125,7 @@ static bool attempt(const timing_job *job, row_times *all, double seconds) {
     for (size_t i = 0, family = 0; in_time && i < row_count; i++) {
         if (all[i].is_due) {
             take_entries(&all[i], report, family++);
-            all[i].is_due =
-                !is_settled(&all[i]) && all[i].row->pass_seconds * USUAL_REPETITIONS < seconds;
+            all[i].is_due = needs_more(job, &all[i], seconds);
         }
     }
     json_decref(report);
@@ -112,15 +134,16 @@ static bool attempt(const timing_job *job, row_times *all, double seconds) {
     return in_time;
 }
 
+/* Only a kernel's rows are ever timed again. */
 static bool attempt_until_settled(const timing_job *job, row_times *all) {
     const timing_settings *settings = &job->settings;
-    bool stops_early = settings->stops_early && job->tested->start_timing;
-    double seconds = stops_early ? fmin(FIRST_ATTEMPT_SECONDS, settings->each) : settings->each;
+    bool is_kernel = job->tested->start_timing != NULL;
+    double seconds = is_kernel && settings->stops_early
+                         ? fmin(FIRST_ATTEMPT_SECONDS, settings->each)
+                         : settings->each;
     bool in_time = attempt(job, all, seconds);
-    for (int turn = 1;
-         in_time && stops_early && turn < MOST_ATTEMPTS && LENGTHENING * seconds <= settings->each;
-         turn++) {
-        seconds *= LENGTHENING;
+    for (int turn = 1; in_time && is_kernel && turn < MOST_ATTEMPTS; turn++) {
+        seconds = fmin(LENGTHENING * seconds, settings->each);
         attempt(job, all, seconds);
     }
     return in_time;

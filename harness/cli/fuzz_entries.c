@@ -41,6 +41,11 @@ problem_result *add_fuzz_result(run_result *run, const fuzz_entry *entry) {
     return result;
 }
 
+static bool refuse_arguments(failure *error) {
+    return FAIL(error, STATUS_USAGE,
+                "only a program with a main takes arguments, and no harness or problem does");
+}
+
 /* The command line's sanitizers and arguments take the place of each target's own. */
 static bool apply_to_targets(const invocation *call, project *plan, failure *error) {
     const char *arguments = option_text(call, "args", NULL);
@@ -59,7 +64,7 @@ static bool apply_to_targets(const invocation *call, project *plan, failure *err
         }
     }
     bool is_prebuilt = is_own_program(plan) && !parent_of_process()->twin;
-    return ok &&
+    return ok && (!arguments || !is_own_program(plan) || refuse_arguments(error)) &&
            (!is_prebuilt || set == 0 || set == USUAL_SANITIZERS ||
             FAIL(error, STATUS_USAGE,
                  "--sanitizer applies only to sources and scripts; this program's fuzz target "
@@ -268,9 +273,7 @@ static bool complete(const invocation *call, fuzz_entry *entry, failure *error) 
     if (entry->second_program) {
         entry_add_second(entry);
     }
-    return (!entry->arguments || entry->is_program ||
-            FAIL(error, STATUS_USAGE,
-                 "only a program with a main takes arguments, and this has a harness")) &&
+    return (!entry->arguments || entry->is_program || refuse_arguments(error)) &&
            (!entry->tested || operand_subject(call, entry->name, error)) &&
            entry_describe(entry, error) && (!entry->second || entry_describe(entry->second, error));
 }

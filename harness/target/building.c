@@ -170,7 +170,8 @@ bool target_build(project *owner, target *each, program_kind kind, failure *erro
 }
 
 bool target_build_twin(project *owner, target *each, twin_order twin, failure *error) {
-    return build_in_folder(owner, each, (build_order){twin.kind, twin.fuzzed_under}, error);
+    return each->kind != TARGET_SOURCES ||
+           build_in_folder(owner, each, (build_order){twin.kind, twin.fuzzed_under}, error);
 }
 
 bool target_build_harnesses(project *owner, target *each, twin_order twin, const char *out,

@@ -7,7 +7,11 @@ static void copy(uint8_t *to, const uint8_t *from, size_t n) {
     memcpy(to, from, n);
 }
 
-#define MISTAKEN(name) SPAR_KERNEL(name, copy, SPAR_VARIANT(copy, ""))
+static void move(uint8_t *to, const uint8_t *from, size_t n) {
+    memmove(to, from, n);
+}
+
+#define MISTAKEN(name) SPAR_KERNEL(name, copy, SPAR_VARIANT(move, ""))
 
 MISTAKEN(unmarked) {
     size_t n = spar_length(test, 0, 100);

@@ -57,6 +57,12 @@ class Documents(PairTest):
                            {"name": "size", "unit": "Megabytes", "value": "2"}], indent=1)
         self.assertEqual(self.figures(text), {("a b", "bytes/s"): 4e6, ("size", "bytes"): 2e6})
 
+    def test_a_figure_without_a_name_is_unchecked(self):
+        benches = [{"name": name, "unit": "blocks", "value": 4} for name in ("a", "")]
+        text = json.dumps({"entries": {"suite": [{"date": 1e12, "benches": benches}]}})
+        self.assertEqual(self.figures(text), {("a", "blocks"): 4})
+        self.assertIn("it has no name", self.doubts)
+
     def test_both_versions_of_benchers_format(self):
         measures = {"latency": {"value": 88, "lower_value": 80}, "throughput": {"value": 5},
                     "build-time": {"value": 3}, "blocks": {"value": 0}}
