@@ -20,6 +20,8 @@ enum {
     NEAR_POWER = 2,
     /* Past this many elements, long lengths grow rarer, to keep their share of the time. */
     USUAL_LONGEST = 1 << 18,
+    /* A pattern needs room to repeat, since an error may grow by little each time. */
+    PERIODIC_LONGEST = 4096,
 };
 
 static const element_type LENGTH_TYPE = {ELEMENT_UNSIGNED, 8};
@@ -90,8 +92,11 @@ static size_t near_power(draw_source *draws, size_t low, size_t high, uint64_t l
     return length < low + NEAR_POWER ? low : least(length - NEAR_POWER, high);
 }
 
-static size_t draw_length(draw_source *draws, size_t low, size_t high) {
+static size_t draw_length(draw_source *draws, contents_kind contents, size_t low, size_t high) {
     uint64_t span = high - low;
+    if (contents == CONTENTS_PERIODIC && draws_next(draws, 3) == 3) {
+        return low + draws_next(draws, least(span, PERIODIC_LONGEST));
+    }
     uint64_t share = SHARES - 1 - draws_next(draws, SHARES - 1); /* a low draw is a short length */
     bool is_long = share < ANY_LENGTH_SHARE + ANY_POWER_SHARE && span > 0 &&
                    draws_next(draws, span / USUAL_LONGEST) == 0;
@@ -122,8 +127,9 @@ size_t spar_length(spar_test *test, size_t low, size_t high) {
     if (order->stored) {
         return from_stored(test, ARGUMENT_LENGTH, &(domain){LENGTH_TYPE, true, low, high});
     }
-    size_t length = order->exact_length < 0 ? draw_length(&order->context->draws, low, high)
-                                            : least((size_t)order->exact_length, high);
+    size_t length = order->exact_length < 0
+                        ? draw_length(&order->context->draws, order->contents, low, high)
+                        : least((size_t)order->exact_length, high);
     return keep(test, ARGUMENT_LENGTH, LENGTH_TYPE, length > low ? length : low, low);
 }
 

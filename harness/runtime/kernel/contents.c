@@ -10,6 +10,7 @@ enum {
     PICKS_PER_DRAW = 32, /* of two bits each */
     LONGEST_RUN_POWER = 8,
     LONGEST_PERIOD_POWER = 5,
+    WIDEST_RECORD = 256,
 };
 
 domain domain_of(element_type type) {
@@ -128,17 +129,27 @@ static void draw_extremes(const domain *values, draw_source *draws, void *elemen
     }
 }
 
-/* The background is plain, or any one value. The odd element is often the last, where tails end. */
-static void draw_one_odd(const domain *values, draw_source *draws, void *elements, size_t count) {
+/* It is plain, or any one value. */
+static void draw_background(const domain *values, draw_source *draws, void *elements,
+                            size_t count) {
     uint64_t background = domain_conform(values, 0);
     if (draws_next(draws, 1) == 1) {
         draw_random(values, draws, elements, 1);
         background = element_get(values->type, elements, 0);
     }
     contents_fill(values, background, elements, count);
-    size_t index = draws_next(draws, 3) == 0 ? count - 1 : draws_next(draws, count - 1);
+}
+
+static void draw_odd(const domain *values, draw_source *draws, void *elements, size_t index) {
     char *odd = (char *)elements + index * values->type.size;
     (draws_next(draws, 3) == 0 ? draw_extremes : draw_random)(values, draws, odd, 1);
+}
+
+/* The odd element is often the last, where tails end. */
+static void draw_one_odd(const domain *values, draw_source *draws, void *elements, size_t count) {
+    draw_background(values, draws, elements, count);
+    draw_odd(values, draws, elements,
+             draws_next(draws, 3) == 0 ? count - 1 : draws_next(draws, count - 1));
 }
 
 /* Runs of one value and runs of any, which are often all as long as some vector. */
@@ -166,11 +177,24 @@ static void draw_runs(const domain *values, draw_source *draws, void *elements, 
     }
 }
 
-static void draw_periodic(const domain *values, draw_source *draws, void *elements, size_t count) {
-    size_t period =
-        2 + draws_next(draws, ((size_t)2 << draws_next(draws, LONGEST_PERIOD_POWER)) - 2);
+/* A short pattern of anything, or a mark that starts each record of some width. Returns its length.
+ */
+static size_t draw_pattern(const domain *values, draw_source *draws, void *elements, size_t count) {
+    bool is_mark = draws_next(draws, 1) == 0;
+    size_t longest = is_mark ? WIDEST_RECORD : (size_t)2 << draws_next(draws, LONGEST_PERIOD_POWER);
+    size_t period = 2 + draws_next(draws, longest - 2);
     period = period < count ? period : count;
-    (draws_next(draws, 1) ? draw_extremes : draw_random)(values, draws, elements, period);
+    if (is_mark) {
+        draw_background(values, draws, elements, period);
+        draw_odd(values, draws, elements, draws_next(draws, 1) ? draws_next(draws, period - 1) : 0);
+    } else {
+        (draws_next(draws, 1) ? draw_extremes : draw_random)(values, draws, elements, period);
+    }
+    return period;
+}
+
+static void draw_periodic(const domain *values, draw_source *draws, void *elements, size_t count) {
+    size_t period = draw_pattern(values, draws, elements, count);
     for (size_t done = period; done < count; done *= 2) {
         memcpy((char *)elements + done * values->type.size, elements,
                (done < count - done ? done : count - done) * values->type.size);
