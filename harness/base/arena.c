@@ -37,8 +37,7 @@ struct arena_block {
     size_t size;
 };
 
-static void check_limit(arena *memory, size_t more) {
-    size_t held = memory->top.handed_out + memory->block_bytes;
+static void check_limit_closely(arena *memory, size_t held, size_t more) {
     if (more > PTRDIFF_MAX / 2) {
         out_of_memory("%s was asked for at once", format_size(more).text);
     }
@@ -48,6 +47,13 @@ static void check_limit(arena *memory, size_t more) {
     if (memory->limit && held + more > memory->limit) {
         out_of_memory("this input needs more than the %s that --memory allows",
                       format_size(memory->limit).text);
+    }
+}
+
+static inline void check_limit(arena *memory, size_t more) {
+    size_t held = memory->top.handed_out + memory->block_bytes;
+    if (more > ALWAYS_AVAILABLE || held + more > ALWAYS_AVAILABLE || held + more > memory->limit) {
+        check_limit_closely(memory, held, more);
     }
 }
 

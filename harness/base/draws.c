@@ -5,10 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-uint64_t seed_for(uint64_t seed, uint64_t index) {
-    return draws_scramble(draws_scramble(seed) + (index + 1) * GOLDEN_GAMMA);
-}
-
 uint64_t seed_fresh(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);

@@ -55,7 +55,9 @@ static inline uint64_t draws_next(draw_source *source, uint64_t most) {
 }
 
 /* An independent seed for item `index` of the run that `seed` names. */
-uint64_t seed_for(uint64_t seed, uint64_t index);
+static inline uint64_t seed_for(uint64_t seed, uint64_t index) {
+    return draws_scramble(draws_scramble(seed) + (index + 1) * GOLDEN_GAMMA);
+}
 
 /* For a run without --seed; short enough to retype. */
 uint64_t seed_fresh(void);

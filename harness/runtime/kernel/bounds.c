@@ -35,9 +35,21 @@ void bounds_fail_outside(spar_test *test, fault_kind kind, const char *verb,
               plural(whole), whole > buffer->extent ? " with its padding" : "", where);
 }
 
-static bool is_all(const char *bytes, size_t length, uint8_t poison) {
-    return length == 0 ||
-           ((uint8_t)bytes[0] == poison && memcmp(bytes, bytes + 1, length - 1) == 0);
+/* Canaries and gaps are short, and a call would cost more than the comparison. */
+static inline bool is_all(const char *bytes, size_t length, uint8_t poison) {
+    const uint64_t pattern = UINT64_MAX / UINT8_MAX * poison;
+    uint64_t word = 0;
+    if (length < sizeof word || length > CANARY_BYTES) {
+        return length == 0 ||
+               ((uint8_t)bytes[0] == poison && memcmp(bytes, bytes + 1, length - 1) == 0);
+    }
+    memcpy(&word, bytes + length - sizeof word, sizeof word);
+    uint64_t differences = word ^ pattern;
+    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        differences |= word ^ pattern;
+    }
+    return differences == 0;
 }
 
 static ptrdiff_t first_other(const char *bytes, uint8_t poison) {

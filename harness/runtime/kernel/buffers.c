@@ -6,12 +6,13 @@
 #include <math.h>
 
 enum {
-    LARGEST_ALIGNMENT = 4096
+    LARGEST_ALIGNMENT = 4096,
+    PIECE = 16, /* bytes that one instruction moves */
 };
 
 /* An order, with its options worked out. */
 typedef struct buffer_plan {
-    placed_buffer buffer;
+    placed_buffer *buffer; /* the next of the test's own */
     domain values;
     size_t element_size; /* of the body's type, which for a struct is many of the domain's */
     const void *lender;
@@ -25,13 +26,24 @@ const char *buffer_name(const spar_test *test, const placed_buffer *buffer) {
         .text;
 }
 
+/* A block has many short rows, for which a call would cost more than the copy. */
+static inline void copy_row(char *to, const char *from, size_t bytes) {
+    if (bytes < PIECE || bytes > 2 * (size_t)PIECE) {
+        memcpy(to, from, bytes);
+        return;
+    }
+    memcpy(to, from, PIECE);
+    memcpy(to + bytes - PIECE, from + bytes - PIECE, PIECE);
+}
+
 const void *buffer_elements(const spar_test *test, const placed_buffer *buffer, bool may_alias) {
     if (may_alias && buffer->extent == buffer->rows * buffer->row_bytes && !buffer->is_upward) {
         return buffer->start;
     }
     char *copy = spar_alloc(test->order.context, buffer->rows * buffer->row_bytes);
-    for (size_t row = 0; row < buffer->rows; row++) {
-        memcpy(copy + row * buffer->row_bytes, buffer_row(buffer, row), buffer->row_bytes);
+    const placed_buffer shape = *buffer; /* which no write can change */
+    for (size_t row = 0; row < shape.rows; row++) {
+        copy_row(copy + row * shape.row_bytes, buffer_row(&shape, row), shape.row_bytes);
     }
     return copy;
 }
@@ -51,8 +63,9 @@ element_type element_type_of(spar_class value_class, size_t size) {
 static size_t as_size(const spar_test *test, const buffer_plan *plan, long double value,
                       const char *option) {
     if (!(value >= 0 && value <= LARGEST_BUFFER)) {
-        test_refuse(test, plan->buffer.place, "%s takes a number from 0 to %d, and was given %.0Lf",
-                    option, LARGEST_BUFFER, value);
+        test_refuse(test, plan->buffer->place,
+                    "%s takes a number from 0 to %d, and was given %.0Lf", option, LARGEST_BUFFER,
+                    value);
     }
     return (size_t)value;
 }
@@ -66,7 +79,7 @@ static void set_range(const spar_test *test, buffer_plan *plan, long double low,
                   isfinite(element_value(type, element_from(type, high)))
             : low >= element_value(type, whole.low) && high <= element_value(type, whole.high);
     if (!(low <= high) || !fits) {
-        test_refuse(test, plan->buffer.place,
+        test_refuse(test, plan->buffer->place,
                     "SPAR_RANGE needs bounds that the type can hold, the lower one first");
     }
     plan->values.is_narrowed = true;
@@ -76,7 +89,7 @@ static void set_range(const spar_test *test, buffer_plan *plan, long double low,
 
 static void set_alphabet(const spar_test *test, buffer_plan *plan, const char *letters) {
     if (!letters || !letters[0] || plan->values.type.kind == ELEMENT_FLOAT) {
-        test_refuse(test, plan->buffer.place,
+        test_refuse(test, plan->buffer->place,
                     "SPAR_ALPHABET needs some characters, and a buffer of integers");
     }
     plan->values = (domain){plan->values.type, true, (uint8_t)letters[0],
@@ -84,7 +97,7 @@ static void set_alphabet(const spar_test *test, buffer_plan *plan, const char *l
 }
 
 static void apply_option(const spar_test *test, buffer_plan *plan, const spar_option *option) {
-    placed_buffer *buffer = &plan->buffer;
+    placed_buffer *buffer = plan->buffer;
     switch (option->kind) {
     case SPAR_OPTION_ALIGNED: {
         size_t promised = as_size(test, plan, option->first, "SPAR_ALIGNED");
@@ -143,34 +156,33 @@ static void check_size(const spar_test *test, const spar_buffer_order *order,
         test_refuse(test, order->place, "this buffer of %zu elements is too large: one may have %s",
                     order->count * buffer->rows, format_size(LARGEST_BUFFER).text);
     }
+}
+
+static void make_plan(spar_test *test, const spar_buffer_order *order, buffer_plan *plan) {
+    element_type type = element_type_of(order->element_class, order->element_size);
+    size_t bytes = order->count * order->element_size;
     if (test->buffer_count == MOST_BUFFERS) {
         test_refuse(test, order->place, "a test may have at most %d buffers", MOST_BUFFERS);
     }
-}
-
-static void make_plan(const spar_test *test, const spar_buffer_order *order, buffer_plan *plan) {
-    element_type type = element_type_of(order->element_class, order->element_size);
-    size_t bytes = order->count * order->element_size;
-    *plan = (buffer_plan){{.kind = (argument_kind)(ARGUMENT_INPUT + order->role),
-                           .number = 1,
-                           .place = order->place,
-                           .type = type,
-                           .row_bytes = bytes,
-                           .rows = 1,
-                           .stride_bytes = bytes,
-                           .is_complex = order->element_class == SPAR_CLASS_COMPLEX,
-                           .alignment = order->element_alignment},
-                          domain_of(type),
-                          order->element_size};
+    *plan = (buffer_plan){&test->buffers[test->buffer_count], domain_of(type), order->element_size};
+    *plan->buffer = (placed_buffer){.kind = (argument_kind)(ARGUMENT_INPUT + order->role),
+                                    .number = 1,
+                                    .place = order->place,
+                                    .type = type,
+                                    .row_bytes = bytes,
+                                    .rows = 1,
+                                    .stride_bytes = bytes,
+                                    .is_complex = order->element_class == SPAR_CLASS_COMPLEX,
+                                    .alignment = order->element_alignment};
     if (order->element_class == SPAR_CLASS_BOOL) {
         set_range(test, plan, 0, 1);
     }
     for (size_t i = 1; i < order->option_count; i++) {
         apply_option(test, plan, &order->options[i]);
     }
-    check_size(test, order, &plan->buffer);
+    check_size(test, order, plan->buffer);
     for (size_t i = 0; i < test->buffer_count; i++) {
-        plan->buffer.number += test->buffers[i].kind == plan->buffer.kind;
+        plan->buffer->number += test->buffers[i].kind == plan->buffer->kind;
     }
 }
 
@@ -222,8 +234,9 @@ static void lay_down(spar_test *test, placed_buffer *buffer, const char *values)
     } else {
         memset(start - before, test->poison, before + bytes + after);
     }
-    for (size_t row = 0; values && row < buffer->rows; row++) {
-        memcpy(buffer_row(buffer, row), values + row * buffer->row_bytes, buffer->row_bytes);
+    const placed_buffer shape = *buffer;
+    for (size_t row = 0; values && row < shape.rows; row++) {
+        copy_row(buffer_row(&shape, row), values + row * shape.row_bytes, shape.row_bytes);
     }
 }
 
@@ -231,7 +244,7 @@ void *spar_buffer(spar_test *test, const spar_buffer_order *order) {
     test_require_outside_call(test);
     buffer_plan plan;
     make_plan(test, order, &plan);
-    placed_buffer *buffer = &plan.buffer;
+    placed_buffer *buffer = plan.buffer;
     if (plan.lender) {
         borrow_sometimes(test, buffer, plan.lender);
     }
@@ -243,7 +256,7 @@ void *spar_buffer(spar_test *test, const spar_buffer_order *order) {
     if (!buffer->is_borrowed) {
         lay_down(test, buffer, item->values);
     }
-    test->buffers[test->buffer_count++] = *buffer;
+    test->buffer_count++;
     return buffer_row(buffer, 0);
 }
 

@@ -11,6 +11,10 @@ enum {
     LONGEST_RUN_POWER = 8,
     LONGEST_PERIOD_POWER = 5,
     WIDEST_RECORD = 256,
+    /* These are costly to make, so a longer buffer repeats them. A prime brings each to every lane.
+     */
+    MOST_MAGNITUDES = 127,
+    MOST_RUNS = 31,
 };
 
 domain domain_of(element_type type) {
@@ -152,29 +156,33 @@ static void draw_one_odd(const domain *values, draw_source *draws, void *element
              draws_next(draws, 3) == 0 ? count - 1 : draws_next(draws, count - 1));
 }
 
-/* Runs of one value and runs of any, which are often all as long as some vector. */
-static void draw_runs(const domain *values, draw_source *draws, void *elements, size_t count) {
-    static const contents_kind kinds[] = {CONTENTS_ZEROS, CONTENTS_ZEROS, CONTENTS_ONES,
-                                          CONTENTS_RANDOM};
+static void draw_run(const domain *values, draw_source *draws, void *run, size_t length) {
+    uint64_t pick = draws_next(draws, 4);
+    if (pick >= 3) {
+        draw_random(values, draws, run, pick == 3 ? length : 1);
+    }
+    if (pick != 3) {
+        contents_fill(values,
+                      pick == 4   ? element_get(values->type, run, 0)
+                      : pick == 2 ? domain_ones(values)
+                                  : domain_conform(values, 0),
+                      run, length);
+    }
+}
+
+/* Runs of one value and runs of any, which are often all as long as some vector. Returns how many
+ * elements it has made. */
+static size_t draw_runs(const domain *values, draw_source *draws, void *elements, size_t count) {
     size_t longest = (size_t)1 << draws_next(draws, LONGEST_RUN_POWER);
     bool is_even = draws_next(draws, 1) == 0;
-    for (size_t at = 0, length = 0; at < count; at += length) {
-        length = is_even ? longest : 1 + draws_next(draws, longest - 1);
+    size_t at = 0;
+    for (int run = 0; run < MOST_RUNS && at < count; run++) {
+        size_t length = is_even ? longest : 1 + draws_next(draws, longest - 1);
         length = length < count - at ? length : count - at;
-        char *run = (char *)elements + at * values->type.size;
-        uint64_t pick = draws_next(draws, COUNT_OF(kinds));
-        if (pick < COUNT_OF(kinds) && kinds[pick] != CONTENTS_RANDOM) {
-            contents_fill(values,
-                          kinds[pick] == CONTENTS_ONES ? domain_ones(values)
-                                                       : domain_conform(values, 0),
-                          run, length);
-        } else if (pick < COUNT_OF(kinds)) {
-            draw_random(values, draws, run, length);
-        } else {
-            draw_random(values, draws, run, 1);
-            contents_fill(values, element_get(values->type, run, 0), run, length);
-        }
+        draw_run(values, draws, (char *)elements + at * values->type.size, length);
+        at += length;
     }
+    return at;
 }
 
 /* A short pattern of anything, or a mark that starts each record of some width. Returns its length.
@@ -193,9 +201,8 @@ static size_t draw_pattern(const domain *values, draw_source *draws, void *eleme
     return period;
 }
 
-static void draw_periodic(const domain *values, draw_source *draws, void *elements, size_t count) {
-    size_t period = draw_pattern(values, draws, elements, count);
-    for (size_t done = period; done < count; done *= 2) {
+static void repeat_start(const domain *values, void *elements, size_t start, size_t count) {
+    for (size_t done = start; done < count; done *= 2) {
         memcpy((char *)elements + done * values->type.size, elements,
                (done < count - done ? done : count - done) * values->type.size);
     }
@@ -213,23 +220,29 @@ static uint64_t lessen_float(element_type type, uint64_t bits, uint64_t drawn) {
     return reach ? bits - (drawn / 4 % reach << places) : bits;
 }
 
-/* Each power of two is about as likely as any other. */
-static void draw_magnitudes(const domain *values, draw_source *draws, void *elements,
-                            size_t count) {
-    element_type type = values->type;
-    bool is_alike = draws_next(draws, 1) == 0;
-    uint64_t drawn = 0;
+static uint64_t lessen_integer(element_type type, uint64_t bits, uint64_t drawn) {
+    uint64_t mask = element_mask(type);
+    uint64_t sign = type.kind == ELEMENT_SIGNED && bits > mask / 2 ? mask : 0;
+    return (bits ^ sign) >> (drawn & (8 * type.size - 1)) ^ sign;
+}
+
+/* Each power of two is about as likely as any other. Returns how many elements it has made. */
+static size_t draw_magnitudes(const domain *values, draw_source *draws, void *elements,
+                              size_t count) {
+    const element_type type = values->type;
+    const bool is_alike = draws_next(draws, 1) == 0;
+    count = count < MOST_MAGNITUDES ? count : MOST_MAGNITUDES;
     draw_random(values, draws, elements, count);
-    for (size_t i = 0; i < count; i++) {
-        drawn = i == 0 || !is_alike ? draws_next(draws, UINT16_MAX) : drawn;
+    for (uint64_t i = 0, drawn = 0; i < count; i++) {
+        if (i == 0 || !is_alike) {
+            drawn = i % 4 == 0 ? draws_next(draws, UINT64_MAX) : drawn >> 16;
+        }
         uint64_t bits = element_get(type, elements, i);
-        uint64_t shift = drawn & (8 * type.size - 1);
-        uint64_t sign =
-            type.kind == ELEMENT_SIGNED && bits > element_mask(type) / 2 ? element_mask(type) : 0;
-        bits = type.kind == ELEMENT_FLOAT ? lessen_float(type, bits, drawn)
-                                          : (bits ^ sign) >> shift ^ sign;
+        bits = type.kind == ELEMENT_FLOAT ? lessen_float(type, bits, drawn & UINT16_MAX)
+                                          : lessen_integer(type, bits, drawn);
         element_set(type, elements, i, values->is_narrowed ? domain_conform(values, bits) : bits);
     }
+    return count;
 }
 
 static void add_special_floats(const domain *values, draw_source *draws, void *elements,
@@ -270,13 +283,13 @@ void contents_draw(const domain *values, contents_kind kind, draw_source *draws,
         draw_one_odd(values, draws, elements, count);
         break;
     case CONTENTS_RUNS:
-        draw_runs(values, draws, elements, count);
+        repeat_start(values, elements, draw_runs(values, draws, elements, count), count);
         break;
     case CONTENTS_PERIODIC:
-        draw_periodic(values, draws, elements, count);
+        repeat_start(values, elements, draw_pattern(values, draws, elements, count), count);
         break;
     case CONTENTS_MAGNITUDES:
-        draw_magnitudes(values, draws, elements, count);
+        repeat_start(values, elements, draw_magnitudes(values, draws, elements, count), count);
         break;
     default:
         draw_random(values, draws, elements, count);
