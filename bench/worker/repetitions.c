@@ -96,11 +96,11 @@ static bool is_settled(const row_times *times) {
            robust_deviation(seconds, count) <= SETTLED_DEVIATION * median(seconds, count);
 }
 
+/* What a second attempt leaves unsettled is the machine's own swings, which outlast any. */
 static bool needs_more(const timing_job *job, const row_times *times, double seconds) {
-    return was_cut_short(times, seconds) ||
-           (job->settings.stops_early && !is_settled(times) &&
-            times->row->pass_seconds * USUAL_REPETITIONS < seconds &&
-            LENGTHENING * seconds <= job->settings.each);
+    bool may_gain = job->settings.stops_early && seconds <= FIRST_ATTEMPT_SECONDS &&
+                    times->row->pass_seconds * USUAL_REPETITIONS < seconds;
+    return was_cut_short(times, seconds) || (may_gain && !is_settled(times));
 }
 
 /* Gives each row that is due about `seconds`. False if there is no time for that. */

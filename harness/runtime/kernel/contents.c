@@ -11,9 +11,9 @@ enum {
     LONGEST_RUN_POWER = 8,
     LONGEST_PERIOD_POWER = 5,
     WIDEST_RECORD = 256,
-    /* These are costly to make, so a longer buffer repeats them. A prime brings each to every lane.
-     */
-    MOST_MAGNITUDES = 127,
+    /* These are costly to make, so a longer buffer repeats them. An odd number brings each to every
+     * lane. */
+    MAGNITUDES_FOR_A_BYTE = 16,
     MOST_RUNS = 31,
 };
 
@@ -231,7 +231,8 @@ static size_t draw_magnitudes(const domain *values, draw_source *draws, void *el
                               size_t count) {
     const element_type type = values->type;
     const bool is_alike = draws_next(draws, 1) == 0;
-    count = count < MOST_MAGNITUDES ? count : MOST_MAGNITUDES;
+    size_t most = MAGNITUDES_FOR_A_BYTE * type.size + 1;
+    count = count < most ? count : most;
     draw_random(values, draws, elements, count);
     for (uint64_t i = 0, drawn = 0; i < count; i++) {
         if (i == 0 || !is_alike) {
