@@ -65,7 +65,8 @@ static void start_sampling(void) {
     if (timer_owner != getpid() && sigaction(SAMPLE_SIGNAL, &action, NULL) == 0 &&
         timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) {
         timer_owner = getpid();
-        saved = taken = 0;
+        taken = 0;
+        saved = 0;
         schedule_sample();
     }
     is_sampling = true;

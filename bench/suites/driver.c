@@ -73,7 +73,7 @@ unit_outcome suite_prepare(const bench_unit *unit, double deadline, failure *err
     }
     string_list argv = {(char *[]){"sh", "-c", unit->suite->prepare, NULL}, 3};
     suite_output output = {.drops_printed = true};
-    failure cause;
+    failure cause = {0};
     unit_outcome outcome = run_once(unit, &argv, deadline, &output, &cause);
     if (outcome == UNIT_DONE && output.exit_code != 0) {
         outcome = suite_refuse_ending(&output, &cause);

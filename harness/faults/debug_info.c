@@ -88,7 +88,7 @@ static bool is_aggregate(int tag) {
     return tag == TAG_STRUCTURE || tag == TAG_CLASS || tag == TAG_UNION;
 }
 
-static char number_letter(entry *type) {
+static signature_letter number_letter(entry *type) {
     attribute given;
     uint64_t encoding = 0;
     int size = dw.bytesize(type);
@@ -104,7 +104,7 @@ static char number_letter(entry *type) {
                                         : SIGNATURE_WORD;
 }
 
-static char parameter_letter(entry *parameter) {
+static signature_letter parameter_letter(entry *parameter) {
     entry type;
     switch (type_of(parameter, &type) ? dw.tag(&type) : 0) {
     case TAG_POINTER:
@@ -142,7 +142,7 @@ static bool holds_functions(entry *type, int depth) { /* NOLINT(misc-no-recursio
 
 /* A small struct comes back in registers, unless C++ has given it a constructor or a destructor.
  * Only one that has nothing but data is sure to have none. */
-static char aggregate_result_letter(entry *type) {
+static signature_letter aggregate_result_letter(entry *type) {
     entry member;
     entry inner;
     bool is_plain = dw.bytesize(type) > 0;
@@ -156,7 +156,7 @@ static char aggregate_result_letter(entry *type) {
                                                     : SIGNATURE_OTHER;
 }
 
-static char result_letter(entry *function) {
+static signature_letter result_letter(entry *function) {
     entry type;
     if (!type_of(function, &type)) {
         return SIGNATURE_PLAIN;
@@ -174,15 +174,15 @@ static void describe(entry *function, char signature[LONGEST_SIGNATURE]) {
         origin = earlier;
     }
     size_t length = 0;
-    signature[length++] = result_letter(&origin);
+    signature[length++] = (char)result_letter(&origin);
     entry each;
     for (bool has_one = dw.child(&origin, &each) == 0; has_one && length < LONGEST_SIGNATURE - 1;
          has_one = dw.siblingof(&each, &each) == 0) {
         int tag = dw.tag(&each);
         if (tag == TAG_PARAMETER || tag == TAG_ELLIPSIS || tag == TAG_TEMPLATE_PACK) {
-            signature[length] = tag == TAG_PARAMETER && length < LONGEST_SIGNATURE - 2
-                                    ? parameter_letter(&each)
-                                    : SIGNATURE_OTHER;
+            signature[length] = (char)(tag == TAG_PARAMETER && length < LONGEST_SIGNATURE - 2
+                                           ? parameter_letter(&each)
+                                           : SIGNATURE_OTHER);
             length++;
         }
     }

@@ -27,8 +27,8 @@ class Installed(UserTest):
         [library] = self.prefix.rglob("libspar.a")
         symbols = self.run_tool("nm", "--extern-only", "--defined-only", library)
         header = "".join(path.read_text() for path in (self.prefix / "include/spar").iterdir())
-        declared = set(re.findall(r"^(?!static|template|constexpr|__attr)\w.*?\b(spar_\w+)\(", header,
-                                  re.MULTILINE))
+        declared = set(re.findall(r"^(?!static|template|constexpr|__attr)\w.*?\b(spar_\w+)\(",
+                                  header, re.MULTILINE))
         self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)), declared)
 
     def test_the_example_and_its_planted_bug(self):

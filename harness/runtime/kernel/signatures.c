@@ -45,9 +45,9 @@ static bool place_parameter(call_shape *shape, uint64_t *integers, char letter) 
         shape->narrow |= (uint64_t)(letter == SIGNATURE_NARROW) << place;
         return true;
     }
-    uint64_t needed = letter == SIGNATURE_PAIR      ? 2
-                      : letter == SIGNATURE_COMPLEX ? COMPLEX_REGISTERS
-                                                    : 1;
+    bool takes_two =
+        letter == SIGNATURE_PAIR || (letter == SIGNATURE_COMPLEX && COMPLEX_REGISTERS == 2);
+    uint64_t needed = takes_two ? 2 : 1;
     if (letter != SIGNATURE_OTHER && shape->vectors + needed <= VECTOR_REGISTERS) {
         shape->vectors += needed;
         return true;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* A signature is a letter for the result, and one for each parameter. */
-enum {
+typedef enum signature_letter {
     SIGNATURE_PLAIN = '-',   /* a result that changes nothing for the arguments */
     SIGNATURE_LARGE = 'L',   /* a struct that is returned through memory */
     SIGNATURE_TABLE = 'T',   /* a result that is, or holds, pointers to functions */
@@ -18,7 +18,7 @@ enum {
     SIGNATURE_VECTOR = 'v',
     SIGNATURE_OTHER = '?', /* from here on nothing is known */
     LONGEST_SIGNATURE = 40,
-};
+} signature_letter;
 
 typedef struct signed_function {
     uint64_t address;

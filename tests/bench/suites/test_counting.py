@@ -92,8 +92,8 @@ class Counting(RepositoryTest):
         self.assertIn("by time, since Valgrind cannot run", rows["s/dies_when_counted"]["note"])
         self.assertEqual(rows["s/allocates"]["verdict"], "unchanged")
         self.assertEqual(rows["s/allocates"]["metrics"]["allocs"]["verdict"], "regression")
-        self.assertEqual({each["what"] for each in result["unchecked"] if each["kind"] == "machine"},
-                         {"s/dispatched", "s/dies_when_counted"})
+        self.assertEqual({each["what"] for each in result["unchecked"]
+                          if each["kind"] == "machine"}, {"s/dispatched", "s/dies_when_counted"})
 
     def test_string_routines_are_right_and_cost_the_same_anywhere(self):
         shutil.copy(pathlib.Path(__file__).with_name("string_routines.c"), self.folder)
@@ -139,4 +139,5 @@ benchmarks:
         rows = by_name(self.spar_json("bench", "--processes", 1, *COUNTED))
         self.assertLess(rows["once"]["INSTRUCTIONS"], 1.2 * rows["plain"]["INSTRUCTIONS"])
         self.write("spar.yaml", "benchmarks:\n  once: {command: 'true', prepare: exit 4}\n")
-        self.assertIn("in `prepare`, it ended with exit status 4", self.spar("bench", status=1).stdout)
+        self.assertIn("in `prepare`, it ended with exit status 4",
+                      self.spar("bench", status=1).stdout)

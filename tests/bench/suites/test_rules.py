@@ -39,7 +39,8 @@ class Comparisons(RulesTest):
         self.start_with(go())
         self.write("figures", go(allocations=1))
         self.spar(*AGAINST)
-        self.write("spar.yaml", FIGURES + "rules:\n- {match: '*', metric: allocs/op, threshold: 0}\n"
+        self.write("spar.yaml", FIGURES + "rules:\n"
+                                          "- {match: '*', metric: allocs/op, threshold: 0}\n"
                                           "- {match: '*', threshold: 50}\n")
         self.assertRegex(self.spar(*AGAINST, status=1).stdout, r"\[allocs/op\] +0 +1 +from 0 +regr")
         self.write("figures", go())
@@ -69,7 +70,8 @@ class Comparisons(RulesTest):
         self.spar("import", "old", "--date", "2026-01-01", "--judge")
         self.spar("import", "new", "--date", "2026-01-02", "--judge", status=1)
         self.write("spar.yaml", "rules: 3\n")
-        self.assertEqual(self.spar_json("compare", "old", "new")["unchecked"][0]["what"], "spar.yaml")
+        self.assertEqual(self.spar_json("compare", "old", "new")["unchecked"][0]["what"],
+                         "spar.yaml")
         self.spar("compare", "old", "new", "--project", "spar.yaml", status=2)
         self.assertEqual(verdicts(self.spar_json("report")), {"lib": "regression"})
 
@@ -90,7 +92,8 @@ class Comparisons(RulesTest):
         self.write("spar.yaml", FIGURES + "  wait: {command: sleep 0.05}\n")
         result = self.spar_json(*AGAINST)
         self.assertEqual(verdicts(result)["wait"], "new")
-        self.assertIn(("wait", "doubt"), [(each["what"], each["kind"]) for each in result["unchecked"]])
+        self.assertIn(("wait", "doubt"),
+                      [(each["what"], each["kind"]) for each in result["unchecked"]])
         self.commit()
         self.assertEqual(verdicts(self.spar_json(*NIGHT, "--each", "1ms"))["wait"], "new")
 
@@ -129,7 +132,8 @@ class Bisections(RulesTest):
 class Nights(RulesTest):
     def test_a_night_names_the_commit_behind_one_more_allocation(self):
         self.start_with(go(allocations=1000) + go(name="B"),
-                        "{match: '*', metric: allocs/op, threshold: 0}, {match: '*B', advisory: true}")
+                        "{match: '*', metric: allocs/op, threshold: 0}, "
+                        "{match: '*B', advisory: true}")
         self.spar(*NIGHT)
         self.change(go(allocations=1000) + go(300, 5, name="B"))
         self.assertIn("advisory regression", self.spar(*NIGHT).stdout)
