@@ -57,7 +57,10 @@ void review_add_doubts(const review *reviewed, int64_t first_run, unchecked_list
          each < reviewed->trends + reviewed->past.series_count; each++) {
         const series *line = each->line;
         bool is_lead = each->lead == each;
-        bool adds_to_lead = line->gauge.is_watched && each->lead->judged.verdict == SPEED_UNCHANGED;
+        /* In a young series, even a count that has not moved is inconclusive. */
+        bool adds_to_lead = line->gauge.is_watched &&
+                            each->lead->judged.verdict == SPEED_UNCHANGED &&
+                            each->judged.change.value >= line->gauge.threshold / 2;
         if (line->gauge.is_advisory || !(is_lead || adds_to_lead)) {
             continue;
         }

@@ -10,6 +10,9 @@
 #include <math.h>
 #include <string.h>
 
+/* An edit anywhere moves all the code after it, and that alone can change a time by this much. */
+static const double MOST_BY_LAYOUT = 0.2;
+
 ab_rules night_ab_rules(const night *tonight, double deadline) {
     const night_plan *plan = &tonight->plan;
     ab_rules rules = ab_usual_rules(plan->threshold_percent, &plan->targets->rules,
@@ -41,7 +44,7 @@ static void set_anchor(const night *tonight, const suspect *who, bool is_clear,
     }
 }
 
-/* `judged` is NULL where both sides are one and the same commit. */
+/* `judged` is NULL where the two sides count as the same code. */
 static void add_confirmation(night *tonight, const suspect *who, const judgement *judged,
                              json_t *cause) {
     double threshold = who->line->gauge.threshold;
@@ -131,13 +134,36 @@ static const suite_fault *fault_of(const ab_test *ab, const char *name) {
     return NULL;
 }
 
+/* Waiting longer is no matter of layout, so the CPU time must have moved too. */
+static bool may_be_layout(const suspect *who, const compared_benchmark *found,
+                          const judgement *judged) {
+    const judgement *cpu = compared_metric(found, metric_name(METRIC_CPU_TIME));
+    return who->is_same_work && who->offset == 0 && who->line->gauge.metric == METRIC_WALL_TIME &&
+           (judged->verdict == SPEED_REGRESSION || judged->verdict == SPEED_IMPROVEMENT) &&
+           fabs(judged->change.value) < log1p(MOST_BY_LAYOUT) && cpu &&
+           cpu->change.value / judged->change.value > 0.5;
+}
+
+static void put_down_to_layout(night *tonight, const suspect *who, const judgement *judged) {
+    if (judged->verdict == SPEED_REGRESSION) {
+        unchecked_add(&tonight->result.unchecked, UNCHECKED_DOUBT, who->line->name,
+                      "it is %.0f%% slower than at %.7s with the same instructions, as can come of "
+                      "where the code "
+                      "happens to lie",
+                      100 * (judged->ratio - 1), who->good_commit);
+    }
+    add_confirmation(tonight, who, NULL, NULL);
+}
+
 /* An A/B test that was cut short still counts where it reached a verdict. */
 static void take_verdict(night *tonight, const suspect *who, const ab_test *ab) {
     const compared_benchmark *found = comparison_find(&ab->compared, who->line->name);
     const judgement *judged = compared_metric(found, metric_name(who->line->gauge.metric));
     const suite_fault *fault = fault_of(ab, who->line->name);
-    if (judged && !isnan(judged->ratio) &&
-        (!ab->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
+    if (judged && may_be_layout(who, found, judged)) {
+        put_down_to_layout(tonight, who, judged);
+    } else if (judged && !isnan(judged->ratio) &&
+               (!ab->was_cut || judged->verdict != SPEED_INCONCLUSIVE)) {
         add_confirmation(tonight, who, judged, found->cause);
         doubt_count(tonight, who);
     } else {
@@ -223,8 +249,9 @@ static void keep_doubtful(const night *tonight, suspect_list *suspects) {
         const confirmation *made = confirmations_find(&tonight->confirmations, who->line->id, 0);
         if (made && !made->is_step && who->older &&
             strcmp(who->older->commit, who->good_commit) != 0) {
-            suspects->items[kept++] = (suspect){
-                who->line, who->older->commit, .after_run = who->older->id, .is_second_look = true};
+            suspects->items[kept++] =
+                (suspect){who->line, who->older->commit, .after_run = who->older->id,
+                          .is_same_work = who->is_same_work, .is_second_look = true};
         }
     }
     suspects->count = kept;

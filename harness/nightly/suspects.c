@@ -138,6 +138,25 @@ static const stored_run *older_run(const review *reviewed, const trend *benchmar
     return older < place && run->commit ? run : NULL;
 }
 
+/* `since` is a run's position in the history. */
+static bool has_same_instructions(const trend *benchmark, size_t since) {
+    const trend *counted = benchmark->lead == benchmark ? benchmark->next_metric : NULL;
+    while (counted && counted->line->gauge.metric != METRIC_INSTRUCTIONS) {
+        counted = counted->next_metric;
+    }
+    if (!counted || series_last(counted->line)->run != series_last(benchmark->line)->run) {
+        return false;
+    }
+    const series *line = counted->line;
+    for (size_t at = line->count - 1;
+         at-- > 0 && fabs(cost_at(line, at) - cost_at(line, line->count - 1)) < TELLING_GROWTH;) {
+        if (line->points[at].run <= since) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static suspect describe(const review *reviewed, const trend *benchmark, double threshold) {
     const change *step = unexplained_step(benchmark);
     const confirmation *anchored = last_anchored(reviewed, benchmark);
@@ -149,14 +168,17 @@ static suspect describe(const review *reviewed, const trend *benchmark, double t
         place = later(step->after->first - 1, last_confirmed(reviewed, benchmark, true));
     }
     const stored_run *good = &reviewed->past.runs[benchmark->line->points[place].run];
+    const stored_run *older = anchored ? NULL : older_run(reviewed, benchmark, step, place);
+    size_t since = (size_t)((older ? older : good) - reviewed->past.runs);
     return (suspect){benchmark->line,
                      anchored ? anchored->anchor : good->commit,
                      anchored ? anchored->offset : 0,
                      good->id,
-                     anchored ? NULL : older_run(reviewed, benchmark, step, place),
+                     older,
                      .shows_step = step != NULL,
                      .was_postponed =
-                         was_postponed(reviewed, benchmark->line, benchmark->line->count - 2)};
+                         was_postponed(reviewed, benchmark->line, benchmark->line->count - 2),
+                     has_same_instructions(benchmark, since)};
 }
 
 static bool is_suspect(const review *reviewed, const trend *benchmark, int64_t run) {

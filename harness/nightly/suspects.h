@@ -15,6 +15,7 @@ typedef struct suspect {
     const stored_run *older;
     bool shows_step;    /* its values do, and would be reported */
     bool was_postponed; /* by the night before, which had no time */
+    bool is_same_work;  /* its instructions have not moved since either of those commits */
     bool is_taken, is_second_look;
 } suspect;
 

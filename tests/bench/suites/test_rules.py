@@ -179,3 +179,27 @@ class Nights(RulesTest):
             self.spar(*counted(night, 300, spar_counting=1))
         row, = self.spar_json(*counted(12, 600, spar_counting=1), status=1)["benchmarks"]
         self.assertEqual(row["metrics"]["instructions"]["runs"], 12)
+
+
+class Layout(RulesTest):
+    def figures(self, **changes):
+        """Each benchmark's wall time, CPU time and instructions."""
+        rows = dict.fromkeys(("moved", "waits", "misses", "works", "still"), (100, 100, 900))
+        return json.dumps({"context": {}, "benchmarks": [
+            {"name": name, "run_type": "iteration", "iterations": 1000, "real_time": wall,
+             "cpu_time": cpu, "time_unit": "ns", "INSTRUCTIONS": count}
+            for name, (wall, cpu, count) in (rows | changes).items()]})
+
+    def test_a_night_blames_no_commit_for_a_small_change_with_the_same_instructions(self):
+        self.start_with(self.figures())
+        self.spar(*NIGHT)
+        self.change(self.figures(moved=(112, 112, 900), waits=(112, 100, 900),
+                                 misses=(150, 150, 900), works=(112, 112, 1000)))
+        report = self.spar_json(*NIGHT, status=1)
+        slower = {name for name, verdict in verdicts(report).items() if verdict == "regression"}
+        self.assertEqual(slower, {"s/waits", "s/misses", "s/works"})
+        doubts = [(each["what"], each["why"]) for each in report["unchecked"]]
+        self.assertIn("12% slower", "".join(why for what, why in doubts if what == "s/moved"))
+        self.assertEqual([why for _, why in doubts if why.startswith("instructions:")], [])
+        self.commit()
+        self.assertNotEqual(verdicts(self.spar_json(*NIGHT))["s/moved"], "regression")
