@@ -173,6 +173,25 @@ static void note_left_out(const sweep_plan *plan, run_result *result) {
     }
 }
 
+/* A kernel's body may skip some of the lengths that are timed, but all of them is a surprise. */
+static void note_untimed_kernels(sweep *run, const json_t *rows_by_workload) {
+    const sweep_plan *plan = run->plan;
+    bool has_rows = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        const workload *work = &plan->workloads[i];
+        has_rows |= json_array_size(json_array_get(rows_by_workload, i)) > 0 ||
+                    work->rows->left_out || work->rows->kind != ROW_REFERENCE;
+        if (i + 1 < plan->count && work[1].tested == work->tested) {
+            continue;
+        }
+        if (!has_rows && !work->tested->problem && result_status(run->result, false) == STATUS_OK) {
+            unchecked_add(&run->result->unchecked, UNCHECKED_DOUBT, work->tested->name,
+                          "its test skips every length that is timed");
+        }
+        has_rows = false;
+    }
+}
+
 static json_t *start_context(const shim *timer, const char *program) {
     spar_text text = {0};
     timer->start(program, spar_write, &text);
@@ -197,6 +216,7 @@ void sweep_run(sweep_plan *plan, const sweep_options *options, run_result *resul
     json_t *context = start_context(run.timer, options->program);
     json_t *rows_by_workload = json_array();
     run_workloads(&run, rows_by_workload);
+    note_untimed_kernels(&run, rows_by_workload);
     json_t *rows = json_array();
     for (size_t i = 0; i < plan->count; i++) {
         json_array_extend(rows, json_array_get(rows_by_workload, i));

@@ -309,8 +309,9 @@ void turn_note_unchecked(const contender *self) {
         note_engines(self);
     }
     if (self->inputs.chosen.count > 0 && !self->inputs.chosen.has_read) {
-        result_leave(result, UNCHECKED_DOUBT, NULL,
-                     "it never read its standard input; if it takes a file, add --args @@");
+        result_leave(
+            result, UNCHECKED_DOUBT, NULL,
+            "it never read its input, which is on standard input unless --args has @@ for a file");
     }
     if (intake_left(&self->inputs) > 0) {
         result_leave(result, UNCHECKED_BUDGET, "seeds",

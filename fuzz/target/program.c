@@ -15,6 +15,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,6 +68,7 @@ static void offer_input(const uint8_t *bytes, size_t length) {
     int standard = names_input ? open("/dev/null", O_RDONLY) : input_file;
     if (ftruncate(input_file, 0) != 0 || lseek(input_file, 0, SEEK_SET) != 0 ||
         !write_fully(input_file, bytes, length) || lseek(input_file, 0, SEEK_SET) != 0 ||
+        futimens(input_file, (struct timespec[2]){{0}, {0}}) != 0 ||
         dup2(standard, STDIN_FILENO) < 0) {
         death_note_leave();
         status_give_up("its input could not be put in a file");
@@ -142,6 +144,8 @@ int program_run(const uint8_t *bytes, size_t length) {
     return 0;
 }
 
+/* However the file is opened, a read or a mapping sets its time of access. */
 bool program_left_input_unread(void) {
-    return left && !names_input && lseek(input_file, 0, SEEK_CUR) == 0;
+    struct stat file;
+    return left && fstat(input_file, &file) == 0 && file.st_atime == 0;
 }

@@ -73,7 +73,7 @@ typedef struct trial {
     uint64_t total_edges;
     double seconds; /* that an engine must allow it */
     bool is_rejected;
-    bool is_unread; /* a program has left its standard input alone */
+    bool is_unread; /* a program has left its input alone */
 } trial;
 
 enum {

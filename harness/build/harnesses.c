@@ -74,7 +74,8 @@ static bool list_symbols(const string_list *objects, spar_text *symbols, failure
 }
 
 static bool holds_problems(const char *symbols) {
-    return strstr(symbols, ": spar_problems ") || strstr(symbols, ": spar_kernel_register U");
+    return strstr(symbols, ": spar_problems ") || strstr(symbols, ": spar_kernel_register U") ||
+           strstr(symbols, ": spar_levels_register U");
 }
 
 /* What is to be linked, and how to tell a harness among it. */

@@ -32,7 +32,9 @@ void evidence_describe(const evidence *total, const subject *tested, problem_res
             "%s: %s case%s %s%s", sizes, format_count(range.cases).text,
             range.cases == 1 ? "" : "s", phrases[kind] ? phrases[kind] : "checked against ",
             phrases[kind] ? "" : tested->checks[kind - EVIDENCE_FIRST_CHECK].name);
-        if (kind == EVIDENCE_NONE) {
+        /* A kernel's case always has a reference, and so has only lacked a variant with code of its
+         * own. */
+        if (kind == EVIDENCE_NONE && tested->problem) {
             result_leave(result, UNCHECKED_DOUBT, NULL, "%s", note);
         } else {
             result_note(result, "%s", note);

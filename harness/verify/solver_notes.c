@@ -5,6 +5,10 @@
 #include "base/units.h"
 #include "faults/debug_info.h"
 
+enum {
+    TELLING_CASES = 100 /* fewer may all be empty by chance */
+};
+
 static bool holds(const search *state, remark kind, int solver) {
     return state->remarks.of[kind] & culprit_bit(solver);
 }
@@ -61,17 +65,22 @@ static void note_kernel(const search *state) {
                      "only %s of its %s combinations were reached", format_count(cases).text,
                      format_count(tested->combinations.count).text);
     }
+    if (has_met_all && has_compared && cases >= TELLING_CASES &&
+        !state->remarks.of[REMARK_COMPARED] && !asked->retired) {
+        result_leave(state->result, UNCHECKED_DOUBT, NULL,
+                     "no element of its outputs was ever compared; see their counts and spar_used");
+    }
     if (state->remarks.of[REMARK_LACKS_GUARDS]) {
         result_leave(
             state->result, UNCHECKED_MACHINE, NULL,
             "its registers were not checked, since it calls nothing through SPAR_FUNCTION");
     }
     if (state->remarks.of[REMARK_LACKS_TYPES]) {
-        result_leave(
-            state->result, UNCHECKED_MACHINE, NULL, "no junk was put into its arguments, %s",
-            has_libdw()
-                ? "since no debug information gives their types; build the reference with -g"
-                : "since their types cannot be read without " LIBDW_PACKAGE);
+        result_leave(state->result, UNCHECKED_MACHINE, NULL,
+                     "not all of its arguments got junk, %s",
+                     has_libdw() ? "which needs the reference's debug information (-g), and ends "
+                                   "at a struct, a 16-byte number or '...'"
+                                 : "since their types cannot be read without " LIBDW_PACKAGE);
     }
 }
 

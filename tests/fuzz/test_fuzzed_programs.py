@@ -24,9 +24,10 @@ class Programs(FuzzCase):
 
     def test_a_program_that_reads_nothing_is_a_doubt(self):
         self.write("deaf.c", "int main(int count, char **words) { return count != 2; }")
-        for source, is_doubted in [("deaf.c", True), (FILTER, False)]:
-            printed = self.start("fuzz", source, "--time=0.1s").communicate()[0]
-            self.assertEqual("never read its standard input" in printed, is_doubted, printed)
+        for arguments, is_doubted in [(["deaf.c"], True), (["deaf.c", "--args=@@"], True),
+                                      ([FILTER], False), ([FILTER, "--args=--parse @@"], False)]:
+            printed = self.start("fuzz", *arguments, "--time=0.1s").communicate()[0]
+            self.assertEqual("never read its input" in printed, is_doubted, printed)
 
     def test_a_hang_is_shown_where_it_is(self):
         found = self.spar_json("fuzz", FILTER, "--replay", self.write("input", "spin"),
@@ -39,3 +40,9 @@ class Programs(FuzzCase):
         self.spar("fuzz", FILTER, "--replay=seeds", "--sanitizer=memory", "--args=--parse @@")
         result, = self.spar_json("fuzz", FILTER, "--seeds=seeds", "--coverage")["problems"]
         self.assertTrue(10 < result["coverage"]["covered"] < result["coverage"]["lines"])
+
+    def test_a_dispatched_test_is_no_program_for_all_its_weak_main(self):
+        self.write("t.c", '#include <spar/kernel.h>\nSPAR_DISPATCHED(k, "") {'
+                          "SPAR_RESULT(test, spar_level(test)); }")
+        found, = self.fuzz("t.c", seconds=0.1, status=1)[0]["findings"]
+        self.assertEqual(found["verdict"], "wrong-answer")

@@ -102,6 +102,38 @@ class Dispatch(KernelTest):
             run = self.spar("verify", "t.c", "--cases", 10, status=status)
             self.assertIn(words, run.stdout + run.stderr)
 
+    def write_levels(self, pointer="copy", before="", after=""):
+        self.write("t.c", """#include <spar/kernel.h>
+            void copy(char *to) { *to = 1; }
+            void fast(char *to) { *to = 1; }
+            SPAR_DISPATCHED(k, "") {
+                size_t n = spar_length(test, 1, 64);
+                int w = spar_param(test, "w", 4, 8);
+                %s
+                char *to = spar_out(test, char, 1);
+                void (*table[])(char *) = {%s, w == 4 ? fast : %s};
+                SPAR_CALL(test, SPAR_FUNCTION(test, table[spar_level(test)])(to));
+                %s
+            }""" % (before, pointer, pointer, after))
+
+    def test_a_function_without_a_reference_is_refused_and_a_gap_in_all_is_not(self):
+        self.write_levels("w == 4 ? 0 : copy")
+        self.assertIn("the reference has none", self.spar("verify", "t.c", status=3).stderr)
+        self.write_levels("w == 8 ? 0 : copy")
+        self.verify("t.c")
+        self.assertEqual(self.unchecked, [])
+
+    def test_a_table_with_plain_entries_leaves_no_doubt_at_its_limits(self):
+        self.write_levels()
+        self.assertEqual(self.spar_json("verify", "t.c", "--limits")["unchecked"], [])
+
+    def test_comparing_nothing_and_timing_nothing_are_doubts(self):
+        self.write_levels(before="if (n % 2 == 0) return;", after="spar_used(test, to, 0);")
+        self.verify("t.c")
+        self.assertRegex(str(self.unchecked), "doubt.*no element of its outputs")
+        timed = self.spar_json("bench", "t.c", DISPATCHED, "k", "global")
+        self.assertIn("skips every length", timed["unchecked"][0]["why"])
+
     def test_what_a_test_can_allow(self):
         self.verify(DISPATCHED, "global", "padded", "within_two", "complex_near", "--jobs", 2,
                     cases=20000)

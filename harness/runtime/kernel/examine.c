@@ -62,6 +62,14 @@ static run_order order_for(examiner *self, const examined_case *item, int versio
                        .scrubs = self->asked.is_replay && layout % LAYOUT_PATTERNS == 0};
 }
 
+static bool has_anything_to_compare(const kernel_record *record) {
+    bool any = record->result_count > 0;
+    for (size_t i = 0; !any && i < record->count; i++) {
+        any = record->arguments[i].used > 0;
+    }
+    return any;
+}
+
 /* A reference that leaves the upper state shows that the whole library is built for AVX. */
 static kernel_fault remark_on(examiner *self, const spar_test *test, const kernel_record *record) {
     int version = test->order.version;
@@ -72,6 +80,7 @@ static kernel_fault remark_on(examiner *self, const spar_test *test, const kerne
         [REMARK_IS_INHERITED] = test->ending == RUN_AS_VARIANT,
         [REMARK_LACKS_TYPES] = test->ending == RUN_WHOLE && test->lacks_types,
         [REMARK_LACKS_GUARDS] = test->ending == RUN_WHOLE && !test->has_guards,
+        [REMARK_COMPARED] = has_anything_to_compare(record),
         [REMARK_LEFT_UPPER_STATE] = left_upper_state && !is_strict()};
     for (remark kind = 0; kind < REMARKS; kind++) {
         self->remarks.of[kind] |= (culprit_set)holds[kind] << version;

@@ -68,6 +68,7 @@ subject *kernel_subject_new(const char *name, const char *place, const spar_vari
                                .family_count = CONTENTS_KINDS,
                                .data = &kernel->test};
     subject_set_solvers(&kernel->tested, solvers, solvers + 2);
+    kernel->test.runnable = kernel->tested.runnable;
     kernel_set_methods(&kernel->tested);
     return &kernel->tested;
 }

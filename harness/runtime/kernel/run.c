@@ -104,6 +104,7 @@ static void end_if_known(spar_test *test) {
 spar_function spar_guard_function(spar_test *test, spar_function pointer) {
     const run_order *order = &test->order;
     if (!pointer) {
+        test->lacks_function = true;
         test_end(test, RUN_WITHOUT_CALL);
     }
     test->identity = seed_for(test->identity, (uintptr_t)pointer);
@@ -113,7 +114,10 @@ spar_function spar_guard_function(spar_test *test, spar_function pointer) {
     }
     size_t position = test->next_function++;
     if (position >= order->stored->function_count) {
-        test_refuse(test, NULL, "the test must use SPAR_FUNCTION as often in every run of a case");
+        test_refuse(test, NULL,
+                    "%s has a function where the reference has none to check it by; to skip such a "
+                    "case, return before SPAR_FUNCTION",
+                    order->kernel->versions[order->version].name);
     }
     if (position + 1 == order->stored->function_count) {
         end_if_known(test);
@@ -176,11 +180,12 @@ static void start_run(spar_test *test, const run_order *order) {
     test->altered_line = 0;
     test->tolerance = (float_tolerance){0};
     test->is_in_call = test->left_upper_state = test->lacks_types = test->has_guards = false;
+    test->lacks_function = false;
     test->fault = (kernel_fault){FAULT_NONE, "", "", ""};
     guards_reset();
 }
 
-kernel_fault test_run(spar_test *test, const run_order *order) {
+static void run_once(spar_test *test, const run_order *order) {
     signals_catch();
     start_run(test, order);
     running_test = test;
@@ -193,6 +198,27 @@ kernel_fault test_run(spar_test *test, const run_order *order) {
         }
     }
     running_test = NULL;
+}
+
+/* A null pointer of the reference's skips a case only if every variant's is null too. Otherwise
+ * SPAR_FUNCTION refuses the test. */
+static void try_variants_without_reference(spar_test *test, const run_order *first) {
+    run_order order = {first->kernel,     1, first->layout, first->context, .stored = first->made,
+                       .exact_length = -1};
+    for (; (size_t)order.version < order.kernel->version_count; order.version++) {
+        if (order.kernel->runnable >> order.version & 1) {
+            run_once(test, &order);
+        }
+    }
+    start_run(test, first);
+    test->ending = RUN_WITHOUT_CALL;
+}
+
+kernel_fault test_run(spar_test *test, const run_order *order) {
+    run_once(test, order);
+    if (test->lacks_function && order->made && order->made->function_count == 0) {
+        try_variants_without_reference(test, order);
+    }
     return test->fault;
 }
 

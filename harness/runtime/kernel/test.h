@@ -33,6 +33,7 @@ typedef struct kernel_test {
     spar_variant *versions; /* the reference first */
     size_t version_count;
     const spar_family *families; /* one for each contents_kind */
+    uint64_t runnable;           /* a bit for each version that this CPU can run */
     bool is_dispatched;          /* its versions are levels, and have no functions */
     const combination *combinations;
     contents_kind timed_contents;
@@ -151,7 +152,7 @@ struct spar_test {
     run_end ending;
     uint64_t identity; /* a hash of the functions that it has used */
     size_t next_function, next_param;
-    bool left_upper_state, lacks_types, has_guards;
+    bool left_upper_state, lacks_types, has_guards, lacks_function;
     uint8_t poison;
     size_t next_argument, next_result, calls;
     uint64_t altered_line; /* where a stored argument first had to be changed to suit the body */

@@ -25,6 +25,7 @@ typedef enum remark {
     REMARK_LACKS_TYPES,  /* so its arguments got no junk */
     REMARK_LACKS_GUARDS, /* so its registers were not checked at all */
     REMARK_LEFT_UPPER_STATE,
+    REMARK_COMPARED, /* it gave a result, or an element that counts */
     REMARKS,
 } remark;
 
