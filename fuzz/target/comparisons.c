@@ -52,9 +52,9 @@ WIDE_HOOK(cov_trace_cmp8, uint64_t, false)
 WIDE_HOOK(cov_trace_const_cmp4, uint32_t, true)
 WIDE_HOOK(cov_trace_const_cmp8, uint64_t, true)
 
-void libfuzzer_cov_trace_switch(uint64_t value, uint64_t *cases);
-void afl_cov_trace_switch(uint64_t value, uint64_t *cases) OPTIONAL;
-void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases);
+void libfuzzer_cov_trace_switch(uint64_t value, void *cases);
+void afl_cov_trace_switch(uint64_t value, void *cases) OPTIONAL;
+void __sanitizer_cov_trace_switch(uint64_t value, void *cases);
 
 /* `cases` holds their count, their width in bits, and then their values. */
 __attribute__((noinline)) static void add_cases(const uint64_t *cases) {
@@ -63,7 +63,7 @@ __attribute__((noinline)) static void add_cases(const uint64_t *cases) {
     }
 }
 
-void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) {
+void __sanitizer_cov_trace_switch(uint64_t value, void *cases) {
     if (listener == TELL_LIBFUZZER) {
         libfuzzer_cov_trace_switch(value, cases);
     } else if (listener == TELL_CMPLOG) {
