@@ -8,10 +8,10 @@ target_link_libraries(letters PRIVATE spar_cli)
 set_target_properties(letters PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 spar_unit_test(test_check_parts.c spar_check)
-spar_program_test(test_check_situations.py)
+spar_program_test(test_check_situations.py release-only)
 spar_program_test(test_check_any_problem.py)
 spar_program_test(test_check_examples.py release-only)
-spar_program_test(test_check_warm.py)
+spar_program_test(test_check_warm.py release-only)
 spar_program_test(test_check_less_to_write.py)
 spar_program_test(test_check_packages.py)
 

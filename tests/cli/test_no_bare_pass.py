@@ -74,7 +74,7 @@ def options_for(kind, command, mishap):
 class NoBarePass(RepositoryTest):
     def start(self, *arguments, env=None, **options):
         """One cache serves all, since a kernel's fuzz target takes long to build."""
-        own = {"XDG_CACHE_HOME": str(BUILD / "tests/cli/cache"), **(env or {})}
+        own = {"XDG_CACHE_HOME": str(BUILD / "tests/fuzz/cache"), **(env or {})}
         return super().start(*arguments, env=own, **options)
 
     def prepare(self, mishap):

@@ -7,5 +7,4 @@ endforeach()
 target_compile_options(planted-kernels PRIVATE -O2 -fno-sanitize=all)
 
 spar_program_test(test_planted_kernels.py)
-
-spar_program_test(test_real_kernels.py)
+spar_program_test(test_real_kernels.py release-only)

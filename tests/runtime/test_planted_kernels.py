@@ -112,7 +112,8 @@ class Mistaken(ProgramTest):
             "unmarked": "the test .*marks no call",
             "uncompared": "the test .*compares nothing",
             "too_large": "the test .*too large",
-            "short_input": "the reference .*1 byte past the end of input 1",
+            "short_input": "the reference .*" + ("failed" if SANITIZED
+                                                 else "1 byte past the end of input 1"),
             "long_output": "the reference .*unwritten",
             "own_overrun": "outside the marked call, the test .*wrote 1 byte past",
             "backward_bounds": "spar_length needs low <= high",

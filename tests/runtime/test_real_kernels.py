@@ -6,7 +6,7 @@ import shutil
 import statistics
 import unittest
 
-from spartest import SANITIZED, ProgramTest
+from spartest import ProgramTest
 
 HERE = pathlib.Path(__file__).resolve().parent
 ABI = (HERE / "abi_tests.c", HERE / "abi.S")
@@ -62,10 +62,8 @@ class Abi(KernelTest):
 
     @unittest.skipUnless(HAS_AVX2 and shutil.which("qemu-x86_64"), "it needs AVX2 and qemu-user")
     def test_an_instruction_beyond_the_named_features(self):
-        if SANITIZED:
-            self.assertIn("not tried on older CPUs",
-                          self.spar("verify", *ABI, "too_new", "--cases", 10).stdout)
-            return
+        self.assertIn("not tried on older CPUs",
+                      self.spar("verify", *ABI, "too_new", "--cases", 10, "--sanitize").stdout)
         problems = self.verify(*ABI, "too_new", status=1)
         self.assert_found(problems, {"too_new": r"SIGILL.* at pick_too_new\+0x(.|\n)*Opteron_G1"})
         self.assert_replays(problems["too_new"])
@@ -143,6 +141,17 @@ class Dispatch(KernelTest):
         problems = self.verify(DISPATCHED, *wanted, status=1)
         self.assert_found(problems, wanted)
         self.assertRegex(problems["spotted"]["findings"][0]["actual"], r"0 +0 +0 *\n.*1 +1 +\[9\]")
+
+    def test_a_sanitizer_sees_a_write_that_changes_nothing(self):
+        self.write("t.c", """#include <spar/kernel.h>
+            void plain(volatile char *to) { to[0] = to[16] = 1; }
+            void wide(volatile char *to) { plain(to); to[8] = to[8]; }
+            SPAR_KERNEL(k, plain, SPAR_VARIANT(wide, "")) {
+                char *rows = spar_out(test, char, 1, SPAR_ROWS(2, 16));
+                SPAR_CALL(test, k(rows));
+            }""")
+        self.verify("t.c")
+        self.assert_found(self.verify("t.c", "--sanitize", status=1), {"k": "AddressSanitizer"})
 
     def test_runs_periods_and_small_floats_come(self):
         found = self.verify(DISPATCHED, "contents", cases=50000, status=1)["contents"]["findings"]
