@@ -153,6 +153,20 @@ class Dispatch(KernelTest):
         self.verify("t.c")
         self.assert_found(self.verify("t.c", "--sanitize", status=1), {"k": "AddressSanitizer"})
 
+    def test_complex_numbers_that_were_saved_as_bytes_still_replay(self):
+        self.write("t.c", """#include <spar/kernel.h>
+            typedef float _Complex pair;
+            void plain(pair *to, const pair *from) { *to = *from; }
+            void wrong(pair *to, const pair *from) { *to = *from == 2 ? 0 : *from; }
+            SPAR_KERNEL(k, plain, SPAR_VARIANT(wrong, "")) {
+                const pair *from = spar_in(test, pair, 1);
+                pair *to = spar_out(test, pair, 1);
+                SPAR_CALL(test, k(to, from));
+            }""")
+        for top, status in (64, 1), (63, 0):
+            self.write("old.in", f"input u8[8]: 0*3 {top} 0*4\noutput u8[8]\n")
+            self.spar("verify", "t.c", "k", "--input", "old.in", status=status)
+
     def test_runs_periods_and_small_floats_come(self):
         found = self.verify(DISPATCHED, "contents", cases=50000, status=1)["contents"]["findings"]
         self.assertEqual({each["solver"] for each in found},

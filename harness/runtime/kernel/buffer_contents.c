@@ -57,13 +57,20 @@ static void adapt(spar_test *test, const argument *stored, const domain *values,
     }
 }
 
+/* An earlier release saved complex numbers as their bytes, which could be any. */
+static bool is_saved_as_bytes(const argument *stored, const domain *values, size_t count) {
+    return stored && stored->type.size == 1 && values->type.kind == ELEMENT_FLOAT &&
+           stored->count == count * values->type.size;
+}
+
 const argument *test_next_buffer(spar_test *test, argument_kind kind, const domain *values,
                                  size_t count) {
     const run_order *order = &test->order;
     const argument *stored = order->stored ? test_next_stored(test, kind) : NULL;
     bool has_type =
         stored && stored->type.kind == values->type.kind && stored->type.size == values->type.size;
-    if (stored && !(has_type && stored->count == count)) {
+    bool is_as_bytes = order->made && is_saved_as_bytes(stored, values, count);
+    if (stored && !is_as_bytes && !(has_type && stored->count == count)) {
         if (!order->made) {
             test_refuse(test, NULL,
                         "the test must ask for the same buffers in every run of a case");
@@ -80,7 +87,9 @@ const argument *test_next_buffer(spar_test *test, argument_kind kind, const doma
     }
     void *elements = spar_alloc(order->context, count * values->type.size);
     item->values = elements;
-    if (order->stored) {
+    if (is_as_bytes) {
+        memcpy(elements, stored->values, stored->count);
+    } else if (order->stored) {
         adapt(test, has_type ? stored : NULL, values, item, elements);
     } else {
         domain drawn = *values;
