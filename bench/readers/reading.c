@@ -27,9 +27,9 @@ static bool has_room_for(reading *from, metric measured) {
 }
 
 /* The history and the JSON know a metric by its name, which a counter and a unit may share. A
- * project's own figure is known by its benchmark's name too. */
+ * benchmark without a name could not be read back from the JSON. */
 static bool can_hold(reading *from, const char *name, metric measured) {
-    bool is_clear = has_room_for(from, measured) && (name[0] || metric_is_built_in(measured));
+    bool is_clear = has_room_for(from, measured) && name[0];
     const timing *other = NULL;
     for (size_t i = 0; is_clear && (other = timings_nth(from->sweep, name, i)); i++) {
         is_clear = other->metric == measured ||

@@ -59,6 +59,7 @@ class Documents(PairTest):
 
     def test_a_figure_without_a_name_is_unchecked(self):
         benches = [{"name": name, "unit": "blocks", "value": 4} for name in ("a", "")]
+        benches.append({"unit": "ns/op", "value": 1})
         text = json.dumps({"entries": {"suite": [{"date": 1e12, "benches": benches}]}})
         self.assertEqual(self.figures(text), {("a", "blocks"): 4})
         self.assertIn("it has no name", self.doubts)
