@@ -29,7 +29,11 @@ static bool has_room_for(reading *from, metric measured) {
 /* The history and the JSON know a metric by its name, which a counter and a unit may share. A
  * benchmark without a name could not be read back from the JSON. */
 static bool can_hold(reading *from, const char *name, metric measured) {
-    bool is_clear = has_room_for(from, measured) && name[0];
+    if (!name[0]) {
+        leave_out(from, "a figure", "it has no name");
+        return false;
+    }
+    bool is_clear = has_room_for(from, measured);
     const timing *other = NULL;
     for (size_t i = 0; is_clear && (other = timings_nth(from->sweep, name, i)); i++) {
         is_clear = other->metric == measured ||
@@ -68,9 +72,7 @@ timing *add_aggregates(reading *from, const char *name, metric measured, aggrega
 
 timing *add_figure(reading *from, const char *name, metric measured, double value) {
     timing *item = add_repetition(from, name, measured, value);
-    if (!item && !name[0]) {
-        leave_out(from, "a figure", "it has no name");
-    } else if (!item && from->metric_count <= MOST_METRICS) {
+    if (!item && name[0] && from->metric_count <= MOST_METRICS) {
         char *why = heap_format("a value of its %s is not a number %s", metric_name(measured),
                                 metric_is_built_in(measured) ? "above 0" : "of 0 or more");
         leave_out(from, name, why);

@@ -64,6 +64,11 @@ class Documents(PairTest):
         self.assertEqual(self.figures(text), {("a", "blocks"): 4})
         self.assertIn("it has no name", self.doubts)
 
+    def test_so_is_one_of_benchers(self):
+        text = json.dumps({name: {"latency": {"value": 1}} for name in ("a", "")})
+        self.assertEqual(self.figures(text), {("a", "wall_time"): 1e-9})
+        self.assertIn("it has no name", self.doubts)
+
     def test_both_versions_of_benchers_format(self):
         measures = {"latency": {"value": 88, "lower_value": 80}, "throughput": {"value": 5},
                     "build-time": {"value": 3}, "blocks": {"value": 0}}
