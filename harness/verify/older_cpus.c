@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/interrupt.h"
+#include "base/units.h"
 #include "faults/stand_in.h"
 #include "process/locate.h"
 #include "verify/verify.h"
@@ -29,6 +30,12 @@ static void take_findings(problem_result *result, problem_result *played, const 
     free(line);
 }
 
+/* A shard has only its part of the cases, and a folder may hold files that are none. */
+static bool was_cut_short(const case_source *source, const problem_result *played) {
+    return !source->files && source->shards <= 1 && played->finding_count == 0 &&
+           played->cases < source->length && !interrupted();
+}
+
 static void verify_on(const verify_job *job, const char *variant, const char *model,
                       problem_result *result) {
     subject played = stand_in_on_cpu(job->tested, model);
@@ -49,6 +56,10 @@ static void verify_on(const verify_job *job, const char *variant, const char *mo
     if (!verify_subject(&own, result_add_problem(&apart, played.name), &cause) && !interrupted()) {
         result_leave(result, UNCHECKED_MACHINE, variant, "%s was not tried on QEMU's %s: %.*s",
                      variant, model, (int)strcspn(cause.message, "\n"), cause.message);
+    } else if (was_cut_short(&own.source, apart.problems)) {
+        result_leave(result, UNCHECKED_MACHINE, variant,
+                     "%s had time for only %s cases on QEMU's %s", variant,
+                     format_count(apart.problems->cases).text, model);
     }
     take_findings(result, apart.problems, model);
     result_free(&apart);
@@ -57,6 +68,9 @@ static void verify_on(const verify_job *job, const char *variant, const char *mo
 
 /* NULL if nothing stands in the way. */
 static const char *obstacle(void) {
+    if (__asan_init) { /* its address space is more than QEMU can map */
+        return "a build with sanitizers is not tried on older CPUs";
+    }
     char *emulator = locate_program(X86_EMULATOR);
     bool is_there = emulator != NULL;
     free(emulator);
@@ -77,10 +91,6 @@ void verify_on_older_cpus(const verify_job *job, problem_result *result) {
         const char *model = oldest_cpu_with(variant->features);
         if (!model || !string_list_has(&result->solvers, variant->name)) {
             continue;
-        }
-        if (__asan_init) { /* its address space is more than QEMU can map */
-            result_note(result, "a build with sanitizers is not tried on older CPUs");
-            return;
         }
         if (obstacle()) {
             result_leave(result, UNCHECKED_MACHINE, NULL, "%s", obstacle());

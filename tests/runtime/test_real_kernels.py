@@ -64,6 +64,8 @@ class Abi(KernelTest):
     def test_an_instruction_beyond_the_named_features(self):
         self.assertIn("not tried on older CPUs",
                       self.spar("verify", *ABI, "too_new", "--cases", 10, "--sanitize").stdout)
+        self.verify(*ABI, "too_new", "--sanitize", cases=10)
+        self.assertRegex(str(self.unchecked), "machine.*not tried on older CPUs")
         problems = self.verify(*ABI, "too_new", status=1)
         self.assert_found(problems, {"too_new": r"SIGILL.* at pick_too_new\+0x(.|\n)*Opteron_G1"})
         self.assert_replays(problems["too_new"])
@@ -120,6 +122,21 @@ class Dispatch(KernelTest):
         self.write_levels("w == 8 ? 0 : copy")
         self.verify("t.c")
         self.assertEqual(self.unchecked, [])
+
+    def test_so_is_a_second_function_without_a_reference(self):
+        self.write_levels(
+            after="(void)SPAR_FUNCTION(test, w == 4 && !spar_level(test) ? 0 : fast);")
+        self.assertIn("the reference has none", self.spar("verify", "t.c", status=3).stderr)
+
+    @unittest.skipUnless(ON_X86 and shutil.which("qemu-x86_64"), "it needs x86-64 and qemu-user")
+    def test_an_older_cpu_that_runs_out_of_time_is_unchecked(self):
+        self.write("t.c", """#include <spar/kernel.h>
+            #include <unistd.h>
+            int plain(int n) { return n; }
+            int slow(int n) { if (!__builtin_cpu_supports("ssse3")) usleep(20000); return n; }
+            SPAR_KERNEL(k, plain, SPAR_VARIANT(slow, "sse2")) { SPAR_RESULT(test, k(1)); }""")
+        self.verify("t.c")
+        self.assertRegex(str(self.unchecked), "machine.*slow had time for only")
 
     def test_a_table_with_plain_entries_leaves_no_doubt_at_its_limits(self):
         self.write_levels()

@@ -93,7 +93,7 @@ static void end_if_known(spar_test *test) {
     if (order->only_identifies) {
         test_end(test, RUN_CUT);
     }
-    for (int lower = 0; lower < order->version; lower++) {
+    for (int lower = 0; order->stored->identities && lower < order->version; lower++) {
         if (order->stored->identities[lower] == test->identity) {
             test_end(test, lower == 0 ? RUN_AS_REFERENCE : RUN_AS_VARIANT);
         }
@@ -216,7 +216,7 @@ static void try_variants_without_reference(spar_test *test, const run_order *fir
 
 kernel_fault test_run(spar_test *test, const run_order *order) {
     run_once(test, order);
-    if (test->lacks_function && order->made && order->made->function_count == 0) {
+    if (test->lacks_function && order->made) {
         try_variants_without_reference(test, order);
     }
     return test->fault;
