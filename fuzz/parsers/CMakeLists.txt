@@ -13,7 +13,7 @@ set(parsers bench/readers/*.c harness/check/format/*.c bench/stats/date.c bench/
             harness/faults/shrink/token_sheet.c harness/result/sanitizer_report.c
             harness/result/fault_site.c fuzz/driver/dictionary.c fuzz/driver/lcov.c
             fuzz/driver/harness_entries.c harness/result/blame.c harness/target/acceptance.c
-            harness/result/growth.c)
+            harness/result/growth.c harness/build/web_address.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
 spar_add_fuzz_target(spar-parsers SOURCES ${parsers})

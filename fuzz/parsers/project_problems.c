@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "bench/profile/callgrind.h"
 #include "bench/profile/cause.h"
+#include "build/web_address.h"
 #include "target/acceptance.h"
 #include "target/project.h"
 
@@ -72,6 +73,14 @@ static void check_trailers(const char *text, size_t length) {
     acceptances_free(&list);
 }
 PARSER_PROBLEM(trailers, "Subject\n\nSpar-Accept: codec/*\r\nspar-accept:read\n");
+
+static void check_remote(const char *text, size_t length) {
+    (void)length;
+    char *address = commit_address(text);
+    REQUIRE(!address || (starts_with(address, "http") && !strpbrk(address, "@ \n\"'<>()[]\\")));
+    free(address);
+}
+PARSER_PROBLEM(remote, "git@example.org:a/b.git", "https://me:token@example.org:8443/a/b/");
 
 /* Two dumps, with a bar between them. */
 static void check_callgrind(const char *text, size_t length) {

@@ -181,6 +181,10 @@ char *repository_subject(const repository *within, const char *commit) {
     return subject ? subject : heap_copy("");
 }
 
+char *repository_remote(const repository *within) {
+    return git_answer(within->top, GIT_WORDS("remote", "get-url", "origin"));
+}
+
 label short_commit(const char *commit) {
     label brief;
     snprintf(brief.text, sizeof brief.text, "%.7s", commit);

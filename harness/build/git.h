@@ -44,6 +44,9 @@ char *repository_resolve_base(const repository *within, const char *revision, fa
 /* The first line of the commit's message, for the caller to free. */
 char *repository_subject(const repository *within, const char *commit);
 
+/* The URL of "origin", which may hold a token, for the caller to free; or NULL. */
+char *repository_remote(const repository *within);
+
 /* A commit counts as its own ancestor. */
 bool repository_is_ancestor(const repository *within, const char *older, const char *newer);
 

@@ -3,27 +3,19 @@
 #include "base/heap.h"
 #include "history/stored_rules.h"
 
-#include <string.h>
-
-/* Whether they are different shards of one way to split a night, and so say nothing of each other.
- */
-static bool are_apart(const stored_run *a, const stored_run *b) {
-    return a->shard && b->shard && strcmp(a->shard, b->shard) != 0 &&
-           strcmp(strchr(a->shard, '/'), strchr(b->shard, '/')) == 0;
-}
-
 /* Whether `later` takes the place of `run`, as far as their failures go. */
 static bool follows(const stored_run *later, const stored_run *run) {
-    return later->machine == run->machine && strcmp(later->suite, run->suite) == 0 &&
-           !are_apart(later, run);
+    return runs_are_alike(later, run) && !runs_are_apart(later, run);
 }
 
-static bool is_last(const history *past, const stored_run *run) {
-    const stored_run *later = run + 1;
-    while (later < past->runs + past->run_count && !follows(later, run)) {
-        later++;
+/* The run that follows this one; or NULL. */
+static const stored_run *next_run(const history *past, const stored_run *run) {
+    for (const stored_run *later = run + 1; later < past->runs + past->run_count; later++) {
+        if (follows(later, run)) {
+            return later;
+        }
     }
-    return later == past->runs + past->run_count;
+    return NULL;
 }
 
 /* The run that this one follows; or NULL. */
@@ -49,30 +41,50 @@ static void trace_back(database *store, const history *past, failing_benchmark *
     }
 }
 
-static void add_failures_of(database *store, const stored_run *run, failing_list *list) {
-    rule_list rules = rules_load(store, run->suite);
-    sqlite3_stmt *rows =
-        database_query(store, "SELECT name, message FROM failures WHERE run_id = ?", "i", run->id);
+/* Those that `next` does not repeat. A run that tried only some benchmarks has to have timed it. */
+static void add_failures_of(database *store, const stored_run *run, const stored_run *next,
+                            failing_list *list) {
+    sqlite3_stmt *rows = database_query(
+        store,
+        "SELECT name, message FROM failures WHERE run_id = ?1"
+        " AND name NOT IN (SELECT name FROM failures WHERE run_id = ?2)"
+        " AND (NOT ?3 OR name IN (SELECT name FROM series JOIN results ON id = series_id"
+        " WHERE results.run_id = ?2))",
+        "iii", run->id, next ? next->id : 0, (int64_t)(next && next->is_part));
     while (database_next(store, rows)) {
+        rule_list rules = rules_load(store, run->suite);
         list->items = heap_grow(list->items, list->count, sizeof *list->items);
         list->items[list->count++] = (failing_benchmark){
-            column_copy(rows, 0), column_copy(rows, 1), run, run,
+            column_copy(rows, 0),
+            column_copy(rows, 1),
+            run,
+            run,
+            next,
             .is_advisory = rules_excuse(&rules, (const char *)sqlite3_column_text(rows, 0))};
+        rules_free(&rules);
     }
-    rules_free(&rules);
 }
 
-failing_list failing_load(database *store, const history *past) {
+static failing_list load(database *store, const history *past, bool are_fixed) {
     failing_list list = {0};
     for (size_t at = past->run_count; at-- > 0;) {
-        if (is_last(past, &past->runs[at])) {
-            add_failures_of(store, &past->runs[at], &list);
+        const stored_run *next = next_run(past, &past->runs[at]);
+        if ((next != NULL) == are_fixed) {
+            add_failures_of(store, &past->runs[at], next, &list);
         }
     }
     for (size_t i = 0; i < list.count; i++) {
         trace_back(store, past, &list.items[i]);
     }
     return list;
+}
+
+failing_list failing_load(database *store, const history *past) {
+    return load(store, past, false);
+}
+
+failing_list failing_load_fixed(database *store, const history *past) {
+    return load(store, past, true);
 }
 
 void failing_mark_reported(database *store, const failing_benchmark *benchmark) {

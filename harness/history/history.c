@@ -32,19 +32,26 @@ static void load_runs(database *store, history *past) {
         " committed AS (SELECT *, row_number() OVER (ORDER BY machine_id, suite, placed, "
         "by_commit) AS n FROM ranked)"
         " SELECT id, machine_id, date, program, commit_id, compiler || ' ' || coalesce(flags, ''),"
-        " suite, source = 'nightly', project, part NOT NULL, counting, iif(instr(part, '/'), part, "
-        "NULL)"
+        " suite, source = 'nightly', project, part NOT NULL, counting,"
+        " iif(instr(part, '/'), part, NULL), coalesce(nullif(commit_hash, ''), commit_id), is_dirty"
         " FROM committed JOIN dated USING (n) ORDER BY dated.place",
         "");
     while (database_next(store, rows)) {
         past->runs = heap_grow(past->runs, past->run_count, sizeof *past->runs);
-        past->runs[past->run_count++] =
-            (stored_run){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
-                         column_required(rows, 2),      column_copy(rows, 3),
-                         column_copy(rows, 4),          column_required(rows, 5),
-                         column_required(rows, 6),      column_copy(rows, 8),
-                         sqlite3_column_int(rows, 10),  sqlite3_column_int(rows, 7),
-                         sqlite3_column_int(rows, 9),   column_copy(rows, 11)};
+        past->runs[past->run_count++] = (stored_run){.id = sqlite3_column_int64(rows, 0),
+                                                     .machine = sqlite3_column_int64(rows, 1),
+                                                     .date = column_required(rows, 2),
+                                                     .program = column_copy(rows, 3),
+                                                     .commit = column_copy(rows, 4),
+                                                     .build = column_required(rows, 5),
+                                                     .suite = column_required(rows, 6),
+                                                     .is_night = sqlite3_column_int(rows, 7),
+                                                     .project = column_copy(rows, 8),
+                                                     .is_part = sqlite3_column_int(rows, 9),
+                                                     .counting = sqlite3_column_int(rows, 10),
+                                                     .shard = column_copy(rows, 11),
+                                                     .hash = column_copy(rows, 12),
+                                                     .is_dirty = sqlite3_column_int(rows, 13)};
     }
 }
 
@@ -79,8 +86,20 @@ const stored_machine *history_machine(const history *past, int64_t id) {
     return found ? found : &deleted;
 }
 
-/* How many runs there are up to and including this one; 0 if there is no such run. */
-static size_t runs_through(const history *past, int64_t id) {
+bool runs_are_alike(const stored_run *a, const stored_run *b) {
+    return a->machine == b->machine && strcmp(a->suite, b->suite) == 0;
+}
+
+bool runs_are_apart(const stored_run *a, const stored_run *b) {
+    return a->shard && b->shard && strcmp(a->shard, b->shard) != 0 &&
+           strcmp(strchr(a->shard, '/'), strchr(b->shard, '/')) == 0;
+}
+
+const char *run_name(const stored_run *run) {
+    return run->commit ? run->commit : run->date;
+}
+
+size_t runs_through(const history *past, int64_t id) {
     size_t count = id ? past->run_count : 0;
     while (count > 0 && past->runs[count - 1].id != id) {
         count--;
@@ -237,6 +256,7 @@ void history_free(history *past) {
         free(past->runs[i].date);
         free(past->runs[i].program);
         free(past->runs[i].commit);
+        free(past->runs[i].hash);
         free(past->runs[i].build);
         free(past->runs[i].suite);
         free(past->runs[i].project);

@@ -15,13 +15,15 @@ typedef struct stored_run {
     int64_t id, machine;
     char *date;
     char *program, *commit; /* optional */
-    char *build;            /* the compiler and its flags; may be empty */
-    char *suite;            /* may be empty */
-    char *project;          /* the file of the project that it measured; or NULL */
-    int counting;           /* as in its timings */
+    char *hash;    /* the commit in full where git has known it, and otherwise as it was given */
+    char *build;   /* the compiler and its flags; may be empty */
+    char *suite;   /* may be empty */
+    char *project; /* the file of the project that it measured; or NULL */
+    int counting;  /* as in its timings */
     bool is_night;
-    bool is_part; /* it did not try every benchmark */
-    char *shard;  /* as "I/N"; or NULL */
+    bool is_dirty; /* its tree had changes beyond the commit */
+    bool is_part;  /* it did not try every benchmark */
+    char *shard;   /* as "I/N"; or NULL */
 } stored_run;
 
 typedef struct point {
@@ -59,6 +61,18 @@ history history_load(database *store);
 void history_free(history *past);
 
 const stored_machine *history_machine(const history *past, int64_t id);
+
+/* Whether they are of one suite on one machine. */
+bool runs_are_alike(const stored_run *a, const stored_run *b);
+
+/* Whether they are different shards of one night's work, and so say nothing of each other. */
+bool runs_are_apart(const stored_run *a, const stored_run *b);
+
+/* Its commit, or without one its date. */
+const char *run_name(const stored_run *run);
+
+/* How many runs there are up to and including the one with this id; 0 if there is none. */
+size_t runs_through(const history *past, int64_t id);
 
 /* Orders groups, each of which is one metric of one suite on one machine; 0 within a group. */
 int series_group_order(const series *a, const series *b);

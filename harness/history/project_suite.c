@@ -13,8 +13,8 @@ typedef struct project_identity {
 } project_identity;
 
 /* A URL may hold a token, so only its last two parts are kept. */
-static char *remote_of(const char *top) {
-    char *url = git_answer(top, GIT_WORDS("remote", "get-url", "origin"));
+static char *remote_of(const repository *within) {
+    char *url = repository_remote(within);
     const char *start = url ? url + strlen(url) : NULL;
     for (int parts = 0; start && start > url && parts < 2; start -= parts < 2) {
         parts += strchr("/:@", start[-1]) != NULL;
@@ -36,7 +36,7 @@ static project_identity identify(const project *plan) {
         own.root_commit = git_answer(
             within->top, GIT_WORDS("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"));
     }
-    own.remote = within->top ? remote_of(within->top) : NULL;
+    own.remote = within->top ? remote_of(within) : NULL;
     return own;
 }
 

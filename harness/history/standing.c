@@ -59,6 +59,8 @@ static const change *find_cause(const trend *benchmark) {
     return stands ? last : NULL;
 }
 
+/* The ratio may come from another measurement, or leave out the machine's share. The two values are
+ * still the series' own. */
 static judgement judge_since_cause(const trend *benchmark) {
     const change *cause = benchmark->cause;
     estimate total = cause->size;
@@ -67,8 +69,11 @@ static judgement judge_since_cause(const trend *benchmark) {
         total = later->kind == CHANGE_MACHINE ? total : estimate_sum(total, later->size);
     }
     const series *line = benchmark->line;
-    return judge_change(line->name, line->gauge, gauge_value(&line->gauge, cause->after[-1].level),
-                        total, true);
+    const stretch *present = &benchmark->levels.stretches[benchmark->levels.count - 1];
+    judgement judged = judge_change(line->name, line->gauge,
+                                    gauge_value(&line->gauge, cause->after[-1].level), total, true);
+    judged.new_value = gauge_value(&line->gauge, present->level);
+    return judged;
 }
 
 /* The last run against the others of its stretch. It cannot be a change, or there would be a cut.
@@ -94,6 +99,7 @@ static judgement judge_last_run(const trend *benchmark) {
     const confirmation *made = benchmark->last_confirmation;
     if (made && !made->is_step) {
         judged = judge_change(line->name, line->gauge, judged.old_value, made->change, false);
+        judged.new_value = series_last(line)->value;
         judged.note = "it is no worse than its last good commit, side by side";
     }
     return judged;

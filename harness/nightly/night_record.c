@@ -73,14 +73,18 @@ static void record_finding(const night *tonight, database *store, int64_t run, c
     text_free(&content);
 }
 
-/* The fault has been known since the earlier finding's first night. */
+/* The fault has been known since the earlier finding's first night, and links to that still hold.
+ */
 static void supersede(database *store, const char *machine, const earlier_finding *earlier) {
-    DATABASE_RUN(store,
-                 "UPDATE findings SET first_run = min(first_run, (SELECT first_run FROM findings "
-                 "WHERE id = ?))"
-                 " WHERE problem = ? AND solver = ? AND digest = ? AND machine = ?",
-                 "issss", earlier->id, earlier->problem, finding_solver_name(earlier->successor),
-                 finding_digest(earlier->successor).text, machine);
+    DATABASE_RUN(
+        store,
+        "UPDATE findings SET (first_run, facts) = (SELECT min(findings.first_run, first_run),"
+        " json_set(findings.facts, '$.first_digest', coalesce(json_extract(facts, "
+        "'$.first_digest'), digest))"
+        " FROM findings AS earlier WHERE id = ?)"
+        " WHERE problem = ? AND solver = ? AND digest = ? AND machine = ?",
+        "issss", earlier->id, earlier->problem, finding_solver_name(earlier->successor),
+        finding_digest(earlier->successor).text, machine);
     DATABASE_RUN(store, "DELETE FROM findings WHERE id = ?", "i", earlier->id);
 }
 

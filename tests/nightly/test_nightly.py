@@ -47,6 +47,14 @@ class Nightly(SweepTest):
         self.assertEqual(findings("c"), [("fixed", "7\n", "a", "c")])
         self.assertEqual(findings("d", env=BUG, status=1), [("open", "7\n", "d", None)])
 
+    def test_a_finding_keeps_its_id_when_another_input_replaces_it(self):
+        self.spar(*VERIFY_ONLY, env=BUG, status=1)
+        self.sql("UPDATE findings SET digest = 'of a larger input'")
+        (before,) = self.spar_json("report")["findings"]
+        (after,) = self.spar_json(*VERIFY_ONLY, env=BUG, status=1)["findings"]
+        self.assertEqual((after["id"], after["since_run"]), (before["id"], 1))
+        self.assertNotEqual(self.sql("SELECT digest FROM findings"), [("of a larger input",)])
+
     def test_a_regression_fails_one_night_and_stays_listed(self):
         name, = self.verdicts(*BENCH_ONLY, "--commit", "good")
         self.sql("UPDATE results SET seconds = seconds / 1e6")

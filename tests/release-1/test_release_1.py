@@ -112,7 +112,7 @@ class Release1(ProgramTest):
                 "SELECT input, first_run FROM findings WHERE fixed_run IS NULL").fetchall()
 
     def night(self, fault, status):
-        self.spar("nightly", "--time", "3s", "--skip", "bench",
+        self.spar("nightly", "--time", "6s" if fault else "3s", "--skip", "bench",
                   "--machine", "example", env={"FAULT": fault}, status=status)
 
     @unittest.skipUnless(CAN_FUZZ, "built without AFL++")

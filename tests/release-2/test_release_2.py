@@ -41,8 +41,10 @@ class Release2(ProgramTest):
     def test_the_report_reads_the_history_and_leaves_it_alone(self):
         report = self.spar_json("report")
         old = stored("nightly")
-        for key in ("runs", "status", "headline", "findings", "coverage", "fuzzing"):
+        for key in ("runs", "status", "headline", "coverage", "fuzzing"):
             self.assertEqual(report[key], old[key], key)
+        for then, now in zip(old["findings"], report["findings"], strict=True):
+            self.assertEqual({key: now[key] for key in then}, then)
         self.assertEqual(
             {row["name"]: (row["verdict"], row.get("commit"))
              for row in report["benchmarks"]},

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    LONGEST_BLOCK = 2000
+    LONGEST_BLOCK = 2000,
+    SHORTEST_HASH = 7,
 };
 
 /* Punctuation that Markdown, HTML or a forge's links and mentions could act on is escaped. */
@@ -48,4 +49,26 @@ void markdown_print_cell(const char *value) {
     fputs(" ", stdout);
     markdown_print_plain(value);
     fputs(" |", stdout);
+}
+
+void markdown_print_list(const string_list *items, size_t most) {
+    for (size_t i = 0; i < items->count && i < most; i++) {
+        fputs("- ", stdout);
+        markdown_print_plain(items->items[i]);
+        putchar('\n');
+    }
+    fputs(items->count ? "\n" : "", stdout);
+}
+
+void markdown_print_commit(const char *address, const char *commit) {
+    size_t digits = strspn(commit, "0123456789abcdef");
+    if (address && digits >= SHORTEST_HASH && commit[digits] == '\0') {
+        printf("[%.7s](%s%s)", commit, address, commit);
+    } else {
+        markdown_print_plain(commit);
+    }
+}
+
+void markdown_print_day(const char *date) {
+    printf("%.*s", (int)strspn(date, "0123456789-"), date);
 }

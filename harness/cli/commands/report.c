@@ -37,9 +37,6 @@ static bool present_page(const invocation *call, const review *reviewed, json_t 
 
 static bool present(const invocation *call, const char *format, const review *reviewed,
                     json_t *summary, failure *error) {
-    if (reviewed->past.run_count == 0) {
-        return FAIL(error, STATUS_USAGE, "the history holds no runs yet");
-    }
     if (strcmp(format, "markdown") == 0) {
         report_print_markdown(summary);
     } else if (strcmp(format, "csv") == 0) {
@@ -50,10 +47,25 @@ static bool present(const invocation *call, const char *format, const review *re
     return true;
 }
 
+static bool compare_if_asked(const invocation *call, database *store, const review *reviewed,
+                             json_t *summary, failure *error) {
+    const char *since = option_text(call, "since", NULL);
+    const char *until = option_text(call, "until", NULL);
+    if (reviewed->past.run_count == 0) {
+        return FAIL(error, STATUS_USAGE, "the history holds no runs yet");
+    }
+    if (!since) {
+        return !until || FAIL(error, STATUS_USAGE, "--until needs --since");
+    }
+    return report_compare(store, reviewed, summary, since, until, error);
+}
+
 static bool report_on(const invocation *call, const char *format, database *store, failure *error) {
     review reviewed = review_history(store, option_threshold(call));
     json_t *summary = report_summary(store, &reviewed, call->program);
-    bool done = database_end(store, error) && present(call, format, &reviewed, summary, error);
+    bool is_whole = compare_if_asked(call, store, &reviewed, summary, error);
+    bool done =
+        database_end(store, error) && is_whole && present(call, format, &reviewed, summary, error);
     json_decref(summary);
     review_free(&reviewed);
     return done;
@@ -73,14 +85,18 @@ const command report_command = {
     .name = "report",
     .summary = "write the history as a page, or print it as Markdown or CSV",
     .operands = "",
-    .example = "report --format markdown",
+    .example = "report --since v1.2 --format markdown",
     .options =
-        (const option[]){DB_OPTION,
-                         {"format", OPTION_TEXT, "FORMAT",
-                          "html (default: report.html in the --out folder), markdown or csv"},
-                         THRESHOLD_OPTION,
-                         OUT_OPTION,
-                         JSON_OPTION,
-                         {0}},
+        (const option[]){
+            {"since", OPTION_TEXT, "REVISION",
+             "show what has changed since this commit, tag or date"},
+            {"until", OPTION_TEXT, "REVISION", "and up to this one (default: the last run)"},
+            DB_OPTION,
+            {"format", OPTION_TEXT, "FORMAT",
+             "html (default: report.html in the --out folder), markdown or csv"},
+            THRESHOLD_OPTION,
+            OUT_OPTION,
+            JSON_OPTION,
+            {0}},
     .run = run_report,
 };

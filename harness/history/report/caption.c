@@ -1,8 +1,8 @@
 #include "history/report/caption.h"
 
 #include "base/json/json.h"
+#include "base/output/style.h"
 #include "base/text.h"
-#include "bench/stats/metric.h"
 
 json_t *regressed_metrics(const json_t *benchmark) {
     json_t *entries = json_array();
@@ -18,6 +18,45 @@ json_t *regressed_metrics(const json_t *benchmark) {
         }
     }
     return entries;
+}
+
+json_t *ranked_entries(const json_t *benchmarks) {
+    json_t *entries = json_array();
+    for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
+        for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+            json_t *benchmark = json_array_get(benchmarks, i);
+            if (each == SPEED_REGRESSION) {
+                json_t *regressed = regressed_metrics(benchmark);
+                json_array_extend(entries, regressed);
+                json_decref(regressed);
+            } else if (member_is(benchmark, "verdict", speed_verdict_name(each))) {
+                json_array_append(entries, benchmark);
+            }
+        }
+    }
+    return entries;
+}
+
+speed_verdict verdict_of(const json_t *entry) {
+    speed_verdict each = 0;
+    while (each < SPEED_UNCHANGED && !member_is(entry, "verdict", speed_verdict_name(each))) {
+        each++;
+    }
+    return each;
+}
+
+void text_add_field(spar_text *text, const char *name, const char *value) {
+    if (value) {
+        spar_printf(text, "  %-9s ", name);
+        text_add_styled(text, STYLE_PLAIN, value);
+        text_add(text, "\n");
+    }
+}
+
+char *finding_caption(const json_t *found) {
+    return heap_format("%s%s%s", member_or_empty(found, "solver"),
+                       member_text(found, "problem") ? " on " : "",
+                       member_or_empty(found, "problem"));
 }
 
 char *benchmark_caption(const json_t *summary, const json_t *entry) {

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "base/text.h"
+#include "history/report/movers.h"
 
 #include <string.h>
 
@@ -22,23 +23,38 @@ static void print_text_field(const char *value) {
     text_free(&shown);
 }
 
-void report_print_csv(const json_t *summary) {
-    static const char *const columns[] = {
-        "name",  "machine", "verdict", "seconds",   "ratio", "low",           "high",   "speedup",
-        "noise", "runs",    "since",   "last_good", "suite", "machine_label", "metric", "value"};
-    for (size_t column = 0; column < COUNT_OF(columns); column++) {
-        printf("%s%c", columns[column], column + 1 < COUNT_OF(columns) ? ',' : '\n');
-    }
-    const json_t *benchmarks = json_object_get(summary, "benchmarks");
-    for (size_t row = 0; row < json_array_size(benchmarks); row++) {
-        for (size_t column = 0; column < COUNT_OF(columns); column++) {
-            const json_t *value = json_object_get(json_array_get(benchmarks, row), columns[column]);
-            if (json_is_string(value)) {
-                print_text_field(json_string_value(value));
-            } else if (json_is_number(value)) {
-                printf("%.6g", json_number_value(value));
-            }
-            putchar(column + 1 < COUNT_OF(columns) ? ',' : '\n');
+static void print_row(const json_t *entry, const char *const *columns) {
+    for (const char *const *column = columns; *column; column++) {
+        const json_t *value = json_object_get(entry, *column);
+        if (json_is_string(value)) {
+            print_text_field(json_string_value(value));
+        } else if (json_is_number(value)) {
+            printf("%.6g", json_number_value(value));
         }
+        putchar(column[1] ? ',' : '\n');
     }
+}
+
+static void print_rows(const json_t *entries, const char *const *columns) {
+    for (const char *const *column = columns; *column; column++) {
+        printf("%s%c", *column, column[1] ? ',' : '\n');
+    }
+    for (size_t row = 0; row < json_array_size(entries); row++) {
+        print_row(json_array_get(entries, row), columns);
+    }
+}
+
+void report_print_csv(const json_t *summary) {
+    static const char *const standing[] = {
+        "name",  "machine",       "verdict", "seconds", "ratio", "low",
+        "high",  "speedup",       "noise",   "runs",    "since", "last_good",
+        "suite", "machine_label", "metric",  "value",   NULL};
+    static const char *const changed[] = {
+        "name",  "machine",       "verdict", "old_seconds", "new_seconds", "ratio", "low", "high",
+        "suite", "machine_label", "metric",  "old_value",   "new_value",   "note",  NULL};
+    const json_t *changes = json_object_get(summary, "comparison");
+    json_t *movers = ranked_movers(changes);
+    print_rows(changes ? movers : json_object_get(summary, "benchmarks"),
+               changes ? changed : standing);
+    json_decref(movers);
 }

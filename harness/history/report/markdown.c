@@ -4,6 +4,7 @@
 #include "base/json/json.h"
 #include "base/output/markdown.h"
 #include "history/report/caption.h"
+#include "history/report/changes_text.h"
 #include "history/report/verdict_table.h"
 #include "result/unchecked.h"
 
@@ -26,21 +27,38 @@ static const char *since_of(const json_t *step) {
 }
 
 /* Each step of a regression that came in several has its own commit. */
-static void print_since(const json_t *entry) {
+static void print_since(const json_t *summary, const json_t *entry) {
+    const char *address = member_text(summary, "commit_url");
     json_t *steps = open_steps(entry);
-    spar_text cell = {0};
-    for (size_t i = 0; json_array_size(steps) > 1 && i < json_array_size(steps); i++) {
+    size_t count = json_array_size(steps);
+    putchar(' ');
+    for (size_t i = 0; count > 1 && i < count; i++) {
         const json_t *step = json_array_get(steps, i);
-        spar_printf(&cell, "%s%s (%s)", i ? ", " : "", since_of(step),
-                    format_change(member_number(step, "ratio")).text);
+        fputs(i ? ", " : "", stdout);
+        markdown_print_commit(address, since_of(step));
+        printf(" (%s)", format_change(member_number(step, "ratio")).text);
     }
-    text_add(&cell, cell.length ? "" : since_of(entry));
-    if (json_array_size(steps) > 0 && json_is_true(json_object_get(entry, "missing"))) {
-        text_add(&cell, "; no longer run");
+    if (count <= 1 && member_text(entry, "since")) {
+        markdown_print_commit(address, since_of(entry));
+    } else if (count <= 1) {
+        markdown_print_day(member_or_empty(entry, "baseline_date"));
     }
-    markdown_print_cell(text_string(&cell));
-    text_free(&cell);
+    fputs(count > 0 && json_is_true(json_object_get(entry, "missing")) ? "; no longer run |" : " |",
+          stdout);
     json_decref(steps);
+}
+
+static void print_verdict(const json_t *entry) {
+    printf(" %s%s", member_or_empty(entry, "verdict"),
+           json_object_get(entry, "advisory") ? " (advisory)" : "");
+    if (json_is_real(json_object_get(entry, "accepted"))) {
+        printf(", after an accepted %s", format_change(member_number(entry, "accepted")).text);
+    }
+    if (json_is_true(json_object_get(entry, "stale"))) {
+        fputs("; stale, from ", stdout);
+        markdown_print_day(member_or_empty(entry, "date"));
+    }
+    fputs(" |", stdout);
 }
 
 static void print_row(const json_t *summary, const json_t *entry) {
@@ -48,33 +66,14 @@ static void print_row(const json_t *summary, const json_t *entry) {
     char *caption = benchmark_caption(summary, entry);
     fputs("|", stdout);
     markdown_print_cell(caption);
-    printf(" %s%s |", member_or_empty(entry, "verdict"),
-           json_object_get(entry, "advisory") ? " (advisory)" : "");
+    print_verdict(entry);
     markdown_print_cell(format_figure(entry, "seconds", "value").text);
     markdown_print_cell(format_change(member_number(entry, "ratio")).text);
     markdown_print_cell(isnan(speedup) ? "" : format_factor(speedup).text);
-    print_since(entry);
+    print_since(summary, entry);
     markdown_print_cell(member_or_empty(entry, "machine_label"));
     putchar('\n');
     free(caption);
-}
-
-/* The benchmarks, and the regressions of their other metrics, worst first. */
-static json_t *ranked_entries(const json_t *benchmarks) {
-    json_t *entries = json_array();
-    for (speed_verdict each = 0; each < SPEED_VERDICTS; each++) {
-        for (size_t i = 0; i < json_array_size(benchmarks); i++) {
-            json_t *benchmark = json_array_get(benchmarks, i);
-            if (each == SPEED_REGRESSION) {
-                json_t *regressed = regressed_metrics(benchmark);
-                json_array_extend(entries, regressed);
-                json_decref(regressed);
-            } else if (member_is(benchmark, "verdict", speed_verdict_name(each))) {
-                json_array_append(entries, benchmark);
-            }
-        }
-    }
-    return entries;
 }
 
 static void print_benchmarks(const json_t *summary, const json_t *benchmarks) {
@@ -145,7 +144,7 @@ static void print_first_bisect(const json_t *benchmarks) {
     }
 }
 
-static void print_finding(const json_t *found) {
+static void print_finding(const json_t *summary, const json_t *found) {
     print_member("### ", found, "verdict");
     print_member(": ", found, "solver");
     print_member(member_text(found, "problem") ? " on " : "", found, "problem");
@@ -165,7 +164,8 @@ static void print_finding(const json_t *found) {
         return;
     }
     if (member_text(found, "commit")) {
-        print_member("It came with ", found, "commit");
+        fputs("It came with ", stdout);
+        markdown_print_commit(member_text(summary, "commit_url"), member_text(found, "commit"));
         print_member(" (", found, "subject");
         puts(").\n");
     }
@@ -190,23 +190,34 @@ static void print_unchecked(const json_t *summary) {
     unchecked_list list = {0};
     unchecked_read(&list, json_object_get(summary, "unchecked"));
     string_list lines = unchecked_lines(&list);
-    for (size_t i = 0; i < lines.count && i < MOST_FINDINGS; i++) {
-        fputs("- ", stdout);
-        markdown_print_plain(lines.items[i]);
-        putchar('\n');
-    }
-    fputs(lines.count ? "\n" : "", stdout);
+    markdown_print_list(&lines, MOST_FINDINGS);
     string_list_free(&lines);
     unchecked_free(&list);
 }
 
+static void print_machines(const json_t *machines) {
+    size_t count = json_array_size(machines);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        print_member("- **", json_array_get(machines, i), "label");
+        print_member("**: ", json_array_get(machines, i), "headline");
+        puts(i + 1 < count ? "" : "\n");
+    }
+}
+
 void report_print_markdown(const json_t *summary) {
+    if (json_object_get(summary, "comparison")) {
+        changes_print_markdown(summary);
+        return;
+    }
     const json_t *latest = json_object_get(summary, "latest");
     print_member("## ", summary, "headline");
-    printf("\n\nRun %.0f, ", member_number(summary, "runs"));
+    puts("\n");
+    print_machines(json_object_get(summary, "machines"));
+    printf("Run %.0f, ", member_number(summary, "runs"));
     markdown_print_plain(member_or_empty(latest, "date"));
     print_member(" on ", latest, "machine");
-    print_member(member_text(latest, "commit") ? ", commit " : "", latest, "commit");
+    fputs(member_text(latest, "commit") ? ", commit " : "", stdout);
+    markdown_print_commit(member_text(summary, "commit_url"), member_or_empty(latest, "commit"));
     puts(".\n");
     print_stages(json_object_get(summary, "stages"));
     print_unchecked(summary);
@@ -220,6 +231,6 @@ void report_print_markdown(const json_t *summary) {
     }
     const json_t *findings = json_object_get(summary, "findings");
     for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
-        print_finding(json_array_get(findings, i));
+        print_finding(summary, json_array_get(findings, i));
     }
 }

@@ -5,6 +5,7 @@
 #include "base/json/json.h"
 #include "base/output/table.h"
 #include "history/report/caption.h"
+#include "history/report/changes_text.h"
 #include "history/report/verdict_table.h"
 
 #include <string.h>
@@ -38,21 +39,13 @@ static void print_stages(const json_t *stages) {
     fputs(json_array_size(stages) ? "\n" : "", stdout);
 }
 
-static void add_field(spar_text *text, const char *name, const char *value) {
-    if (value) {
-        spar_printf(text, "  %-9s ", name);
-        text_add_styled(text, STYLE_PLAIN, value);
-        text_add(text, "\n");
-    }
-}
-
 /* Anything longer is left to the page and the replay command. */
 static void add_if_short(spar_text *text, const char *name, const char *value) {
     const size_t longest = 400;
     for (const char *line = value && strlen(value) <= longest ? value : ""; *line; name = "") {
         size_t width = strcspn(line, "\n");
         char *copy = heap_format("%.*s", (int)width, line);
-        add_field(text, name, copy);
+        text_add_field(text, name, copy);
         free(copy);
         line += width + (line[width] == '\n');
     }
@@ -81,7 +74,7 @@ static void add_functions(spar_text *text, const json_t *step) {
             heap_format("%s: %s to %s instructions", member_or_empty(function, "name"),
                         format_metric(METRIC_INSTRUCTIONS, member_number(function, "old")).text,
                         format_metric(METRIC_INSTRUCTIONS, member_number(function, "new")).text);
-        add_field(text, i ? "" : "grew", line);
+        text_add_field(text, i ? "" : "grew", line);
         free(line);
     }
 }
@@ -95,16 +88,15 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
     if (!is_open && !member_is(found, "fixed_date", tonight)) {
         return;
     }
-    char *subject =
-        heap_format("%s%s%s\n", member_or_empty(found, "solver"),
-                    member_text(found, "problem") ? " on " : "", member_or_empty(found, "problem"));
+    char *subject = finding_caption(found);
     add_title(text, is_open ? STYLE_BAD : STYLE_GOOD,
               is_open ? member_or_empty(found, "verdict") : "fixed", subject);
+    text_add(text, "\n");
     free(subject);
     if (is_open) {
         add_if_short(text, "input",
                      member_text(found, member_text(found, "pattern") ? "pattern" : "input"));
-        add_field(text, "function", member_text(found, "function"));
+        text_add_field(text, "function", member_text(found, "function"));
         add_if_short(text, "expected", member_text(found, "expected"));
         add_if_short(text, "actual", member_text(found, "actual"));
     }
@@ -115,20 +107,20 @@ static void add_finding(spar_text *text, const json_t *found, const char *tonigh
     if (is_open && !member_text(found, "replay")) {
         add_if_short(text, "message", member_text(found, "detail"));
     }
-    add_field(text, "machine", member_text(found, "machine"));
-    add_field(text, "since", member_text(found, "since"));
-    add_field(text, "commit",
-              member_text(found, member_text(found, "commit") ? "commit" : "search"));
-    add_field(text, "", member_text(found, "subject"));
-    add_field(text, "replay", member_text(found, "replay"));
+    text_add_field(text, "machine", member_text(found, "machine"));
+    text_add_field(text, "since", member_text(found, "since"));
+    text_add_field(text, "commit",
+                   member_text(found, member_text(found, "commit") ? "commit" : "search"));
+    text_add_field(text, "", member_text(found, "subject"));
+    text_add_field(text, "replay", member_text(found, "replay"));
     text_add(text, "\n");
 }
 
 static void add_cause(spar_text *text, const json_t *step) {
     char *others = name_sharers(step);
-    add_field(text, "confirmed", member_text(step, "sentence"));
+    text_add_field(text, "confirmed", member_text(step, "sentence"));
     add_functions(text, step);
-    add_field(text, "also in", others);
+    text_add_field(text, "also in", others);
     free(others);
 }
 
@@ -137,21 +129,21 @@ static void add_steps(spar_text *text, const json_t *entry) {
     for (size_t i = 0; i < json_array_size(steps); i++) {
         const json_t *step = json_array_get(steps, i);
         if (json_array_size(steps) > 1) {
-            add_field(text, "step", format_change(member_number(step, "ratio")).text);
+            text_add_field(text, "step", format_change(member_number(step, "ratio")).text);
         }
         if (member_text(step, "same_cause_as")) {
-            add_field(text, "cause as", member_text(step, "same_cause_as"));
+            text_add_field(text, "cause as", member_text(step, "same_cause_as"));
         } else {
             add_cause(text, step);
         }
-        add_field(text, "old build", member_text(step, "old_build"));
-        add_field(text, "new build", member_text(step, "new_build"));
+        text_add_field(text, "old build", member_text(step, "old_build"));
+        text_add_field(text, "new build", member_text(step, "new_build"));
         if (member_text(step, "commit")) {
-            add_field(text, "commit", member_text(step, "commit"));
+            text_add_field(text, "commit", member_text(step, "commit"));
         } else {
-            add_field(text, "since", member_text(step, "since"));
-            add_field(text, "last good", member_text(step, "last_good"));
-            add_field(text, "bisect", member_text(step, "bisect"));
+            text_add_field(text, "since", member_text(step, "since"));
+            text_add_field(text, "last good", member_text(step, "last_good"));
+            text_add_field(text, "bisect", member_text(step, "bisect"));
         }
     }
     json_decref(steps);
@@ -166,19 +158,37 @@ static void add_regression(spar_text *text, const json_t *summary, const json_t 
         add_title(text, STYLE_BAD, is_new ? "new regression" : "regression", caption);
     }
     free(caption);
-    spar_printf(text, " %s (%s to %s)\n", format_change(member_number(entry, "ratio")).text,
+    spar_printf(text, " %s%s%s to %s)\n", format_change(member_number(entry, "ratio")).text,
+                json_is_true(json_object_get(entry, "confirmed"))
+                    ? " side by side (the nights went from "
+                    : " (",
                 format_figure(entry, "old_seconds", "old_value").text,
                 format_figure(entry, "new_seconds", "new_value").text);
-    add_field(text, "machine", member_text(entry, "machine_label"));
+    text_add_field(text, "machine", member_text(entry, "machine_label"));
     if (json_is_true(json_object_get(entry, "missing"))) {
-        add_field(text, "note", "it is no longer being run");
+        text_add_field(text, "note", "it is no longer being run");
     }
     add_steps(text, entry);
-    add_field(text, "accept", member_text(entry, "accept"));
+    text_add_field(text, "accept", member_text(entry, "accept"));
     text_add(text, "\n");
 }
 
+static void add_machines(spar_text *text, const json_t *machines) {
+    size_t count = json_array_size(machines);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *machine = json_array_get(machines, i);
+        char *line = heap_format("%s%s%s", member_or_empty(machine, "label"), count > 1 ? ": " : "",
+                                 count > 1 ? member_or_empty(machine, "headline") : "");
+        text_add_field(text, i ? "" : "on", line);
+        free(line);
+    }
+}
+
 void report_print_text(const json_t *summary) {
+    if (json_object_get(summary, "comparison")) {
+        changes_print_text(summary);
+        return;
+    }
     print_stages(json_object_get(summary, "stages"));
     spar_text text = {0};
     const json_t *findings = json_object_get(summary, "findings");
@@ -198,12 +208,9 @@ void report_print_text(const json_t *summary) {
     text_add_styled(&text, wants_colour(stdout) ? look : STYLE_PLAIN,
                     member_or_empty(summary, "headline"));
     text_add(&text, "\n");
-    const json_t *machines = json_object_get(summary, "machines");
-    for (size_t i = 0; i < json_array_size(machines); i++) {
-        add_field(&text, i ? "" : "on", member_text(json_array_get(machines, i), "label"));
-    }
-    add_field(&text, "speed", member_text(summary, "totals"));
-    add_field(&text, "report", member_text(summary, "report"));
+    add_machines(&text, json_object_get(summary, "machines"));
+    text_add_field(&text, "speed", member_text(summary, "totals"));
+    text_add_field(&text, "report", member_text(summary, "report"));
     fputs(text_string(&text), stdout);
     text_free(&text);
 }

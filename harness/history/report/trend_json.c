@@ -5,6 +5,7 @@
 #include "history/overrule.h"
 #include "history/project_suite.h"
 #include "history/report/cause_json.h"
+#include "history/report/outlook.h"
 #include "history/review.h"
 
 #include <math.h>
@@ -81,10 +82,6 @@ static json_t *accept_json(const database *store, const review *reviewed, const 
     return command_json(&line);
 }
 
-static json_t *run_name(const stored_run *run) {
-    return json_text(run->commit ? run->commit : run->date);
-}
-
 static json_t *place_json(const review *reviewed, const char *program, const series *line,
                           const change *step) {
     const stored_run *good = &reviewed->past.runs[line->points[step->after->first - 1].run];
@@ -103,9 +100,9 @@ static json_t *place_json(const review *reviewed, const char *program, const ser
     json_t *bisect =
         step->kind == CHANGE_REGRESSION ? bisect_json(reviewed, program, line, start, &end) : NULL;
     bool is_rebuilt = build_changed(&reviewed->past, line, step->after->first);
-    json_t *place =
-        json_pack("{so so so sb so*}", "since", run_name(bad), "since_date", json_text(bad->date),
-                  "last_good", run_name(good), "build_changed", is_rebuilt, "bisect", bisect);
+    json_t *place = json_pack("{so so so sb so*}", "since", json_text(run_name(bad)), "since_date",
+                              json_text(bad->date), "last_good", json_text(run_name(good)),
+                              "build_changed", is_rebuilt, "bisect", bisect);
     if (is_rebuilt) {
         json_object_update_new(place, json_pack("{so so}", "old_build", json_text(good->build),
                                                 "new_build", json_text(bad->build)));
@@ -140,6 +137,40 @@ static double speedup(const trend *benchmark) {
     return obvious ? obvious->value / last->value : NAN;
 }
 
+/* Whether its last value is from long ago, or a night has since passed it by. */
+static bool is_stale(const history *past, const series *line) {
+    const stored_run *last = &past->runs[series_last(line)->run];
+    bool was_passed = false;
+    for (const stored_run *run = last + 1; run < past->runs + past->run_count; run++) {
+        was_passed |= run->is_night && runs_are_alike(run, last) && !runs_are_apart(run, last);
+    }
+    return was_passed || is_long_ago(past, last->date);
+}
+
+/* `ratio` is over the level before its cause, or else over the rest of its last stretch. */
+static json_t *dates_json(const history *past, const trend *benchmark) {
+    const series *line = benchmark->line;
+    size_t start = benchmark->levels.stretches[benchmark->levels.count - 1].first;
+    size_t base = benchmark->cause ? benchmark->cause->after->first - 1
+                                   : start - (start > 0 && start + 1 == line->count);
+    const char *baseline =
+        isnan(benchmark->judged.ratio) ? NULL : past->runs[line->points[base].run].date;
+    return json_pack("{so so sb}", "date", json_text(past->runs[series_last(line)->run].date),
+                     "baseline_date", json_text(baseline), "stale", is_stale(past, line));
+}
+
+/* What the accepted changes since its last other change to the code come to; or NAN. */
+static double accepted_ratio(const trend *benchmark) {
+    double total = 0;
+    for (size_t i = 0; i < benchmark->change_count; i++) {
+        const change *step = &benchmark->changes[i];
+        if (step->kind != CHANGE_MACHINE) {
+            total = step->kind == CHANGE_ACCEPTED ? total + step->size.value : 0;
+        }
+    }
+    return total > 0 ? gauge_ratio(&benchmark->line->gauge, total) : NAN;
+}
+
 static json_t *metric_json(const database *store, const review *reviewed, const trend *benchmark,
                            const char *program) {
     const series *line = benchmark->line;
@@ -156,8 +187,12 @@ static json_t *metric_json(const database *store, const review *reviewed, const 
     json_object_update_new(object, json_pack("{so so sb}", "suite", json_text(line->suite),
                                              "machine_label", json_text(line->machine->label),
                                              "missing", benchmark->is_missing));
+    json_object_update_new(object, dates_json(&reviewed->past, benchmark));
     if (!is_wall) {
         json_object_set_new(object, "value", json_figure(last));
+    }
+    if (!isnan(accepted_ratio(benchmark))) {
+        json_object_set_new(object, "accepted", json_figure(accepted_ratio(benchmark)));
     }
     if (benchmark->cause) {
         json_object_update_new(object, place_json(reviewed, program, line, benchmark->cause));

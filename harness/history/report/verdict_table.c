@@ -38,12 +38,16 @@ void text_add_totals(spar_text *text, const size_t totals[SPEED_VERDICTS]) {
     }
 }
 
-static void add_row(table *rows, const judgement *judged) {
+style verdict_style(speed_verdict verdict) {
     static const style looks[SPEED_VERDICTS] = {[SPEED_FAILED] = STYLE_BAD,
                                                 [SPEED_REGRESSION] = STYLE_BAD,
                                                 [SPEED_IMPROVEMENT] = STYLE_GOOD,
                                                 [SPEED_INCONCLUSIVE] = STYLE_WARNING,
                                                 [SPEED_UNCHANGED] = STYLE_FAINT};
+    return looks[verdict];
+}
+
+static void add_row(table *rows, const judgement *judged) {
     if (judged->gauge.metric == METRIC_WALL_TIME) {
         table_add(rows, STYLE_PLAIN, "%s", judged->name);
     } else {
@@ -58,7 +62,7 @@ static void add_row(table *rows, const judgement *judged) {
     } else {
         table_add(rows, STYLE_FAINT, "%s", "");
     }
-    table_add(rows, looks[judged->verdict], "%s%s%s%s", speed_verdict_name(judged->verdict),
+    table_add(rows, verdict_style(judged->verdict), "%s%s%s%s", speed_verdict_name(judged->verdict),
               judged->gauge.is_advisory ? " (advisory)" : "", judged->note ? ": " : "",
               judged->note ? judged->note : "");
 }

@@ -14,6 +14,8 @@ void functions_print(const json_t *cause);
 /* {"schema", "threshold", "benchmarks"} */
 json_t *comparison_json(const comparison *compared);
 
+style verdict_style(speed_verdict verdict);
+
 label format_factor(double ratio); /* 3.1x */
 label format_change(double ratio); /* +12.0%, or 3.1x from double up; empty for NAN */
 

@@ -64,7 +64,10 @@ class Browser:
         self.load("Page.navigate", url=path.resolve().as_uri())
 
     def reload(self):
-        self.load("Page.reload")
+        """As for someone who was sent the address: nothing else of the view is kept."""
+        address = self.evaluate("location.href")
+        self.load("Page.navigate", url="about:blank")
+        self.load("Page.navigate", url=address)
 
     def load(self, method, **params):
         self.events = []

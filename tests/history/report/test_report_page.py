@@ -1,46 +1,9 @@
 import json
-import unittest
 
-from browser import CHROMIUM, TROUBLE, Browser
-from sweeps import SweepTest
-
-HOSTILE = "</script><img src=x onerror=alert(1)><!-- /* SCRIPT */ \u2028"
-NAMES = ".row td:first-child"
+from pagetest import HOSTILE, NAMES, PageTest, times_on
 
 
-def times_on(night):
-    times = {f"grid/{solver}/{family}/{size}": cost * size * size
-             for solver, cost in (("reference", 40), ("best", 2))
-             for family in ("maze", "open") for size in (10, 100, 1000)}
-    times["grid/best/maze/100"] *= 1.3 if night >= 12 else 1
-    return times
-
-
-@unittest.skipUnless(CHROMIUM, "Chromium is not installed")
-class ReportPage(SweepTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self, **options):
-        self.spar("report")
-        self.browser.open(self.folder / "spar-out/report.html", **options)
-
-    def tearDown(self):
-        self.assertFalse(self.browser.evaluate(
-            r"/NaN|undefined|\bnull\b|Infinity/.test(document.querySelector('main').innerHTML)"))
-        self.assertEqual(self.browser.seen(*TROUBLE), [])
-        requests = self.browser.seen("Network.requestWillBeSent")
-        self.assertEqual([each["request"]["url"].rsplit("/")[-1] for each in requests],
-                         ["report.html"])
-
-    def add_finding_and_coverage(self):
-        self.sql("INSERT INTO searches SELECT id, 'fuzz', 'grid', '1', 9, 40 + id, 99, 5 FROM runs")
-        self.sql("INSERT INTO findings (problem, solver, digest, stage, verdict, input, replay,"
-                 " first_run, last_run) VALUES ('grid', ?, '', 'verify', 'crash', ?, ?, 1, 1)",
-                 HOSTILE, "2 3\n0 1 0\n0 0 1\n1 1 1\n", "spar verify grid --input x.in")
-
+class ReportPage(PageTest):
     def test_a_projects_own_metrics_have_charts_even_at_zero(self):
         self.write("spar.yaml", "rules: [{match: '*', metric: allocs/op, threshold: 0}]\n")
         for night in range(1, 5):
@@ -131,12 +94,6 @@ class ReportPage(SweepTest):
         self.open()
         self.assertEqual(self.browser.texts(NAMES), [HOSTILE])
         self.assertEqual(self.browser.texts("img"), [])
-
-    def press(self, key, code):
-        text = {"text": "\r"} if key == "Enter" else {}
-        for kind in "keyDown", "keyUp":
-            self.browser.call("Input.dispatchKeyEvent", type=kind, key=key,
-                              windowsVirtualKeyCode=code, **text)
 
     def test_the_address_holds_the_view(self):
         self.import_nights(range(20), times_on)

@@ -16,7 +16,7 @@ const address = {
 };
 
 function goTo(place) {
-  const target = byId(place);
+  const target = byId(place) ?? (place.startsWith("finding-") && findingIsGone());
   if (!target) return;
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
@@ -24,11 +24,11 @@ function goTo(place) {
 }
 
 // Unlike an ordinary anchor, it keeps the rest of the view.
-function linkTo(place, ...text) {
+function linkTo(place, text, view = {}) {
   const onclick = (event) => {
     event.preventDefault();
-    address.write({ at: place });
-    goTo(place);
+    address.write({ ...view, at: place });
+    dispatchEvent(new HashChangeEvent("hashchange"));
   };
-  return html("a", { href: `#${place}`, onclick }, text);
+  return html("a", { href: `#${new URLSearchParams({ ...view, at: place })}`, onclick }, text);
 }

@@ -1,23 +1,47 @@
 // The table of every benchmark, with its filter and its order.
 
-const VERDICTS = ["failed", "regression", "improvement", "inconclusive", "new", "unchanged", "missing"];
+const VERDICTS = ["failed", "regression", "improvement", "inconclusive", "missing", "new", "unchanged"];
 const FIRST_ROWS = 250;
 
 const peakMemory = (benchmark) => benchmark.metrics?.peak_memory?.value;
+
+const WITHOUT_CARD = "regression not shown above";
+
+const otherRegressions = (benchmark) => alarmingEntries(benchmark).slice(1).filter((each) => each.verdict === "regression");
+
+// The words by which its row can be found in the filter.
+const marksOf = (benchmark) => [benchmark.verdict, otherRegressions(benchmark).length > 0 && "regression",
+  benchmark.accepted !== undefined && "accepted", benchmark.stale && "stale",
+  alarmingEntries(benchmark).some((each) => each.lacksCard) && WITHOUT_CARD];
+
+function verdictCell(benchmark) {
+  const { verdict, accepted, stale } = benchmark;
+  const others = otherRegressions(benchmark).map((each) => badge("regression", `${metricTitle(each.metric)} ${percent(each.ratio) || "from 0"}`));
+  const marks = [accepted !== undefined && badge("accepted", `accepted ${percent(accepted) || "from 0"}`), ...others].filter(Boolean);
+  return [(verdict !== "unchanged" || marks.length === 0) && badge(verdict), marks, stale && badge("stale")];
+}
+
+const dated = (text, words) => [text, words && html("div", { class: "hint" }, words)];
+
+function timeCell(benchmark) {
+  const unit = isOwnMetric(benchmark.metric) ? ` ${benchmark.metric}` : "";
+  return dated(amount(benchmark, benchmark.seconds ?? benchmark.value) + unit, (benchmark.stale || benchmark.missing) && day(benchmark.date));
+}
+
+const changeCell = ({ ratio, baseline_date: date }) => dated(percent(ratio), date && `since ${day(date)}`);
 
 // `key` gives the order; `descending` says which way the first click sorts.
 function tableColumns(benchmarks) {
   const several = (value) => new Set(benchmarks.map(value)).size > 1;
   const some = (field) => benchmarks.some((each) => each[field] != null);
-  const nameButton = (each) => html("button", { type: "button", "aria-expanded": false },
-    each.name.split(/(?<=\/)/).map((part) => [part, html("wbr")]));
+  const nameButton = (each) => html("button", { type: "button", "aria-expanded": false }, breakable(each.name));
   return [
     { title: "Benchmark", look: "name", key: (each) => each.name, cell: nameButton },
     several((each) => each.machine_id) && { title: "Machine", look: "name", key: (each) => each.machine_label, cell: (each) => each.machine_label },
     several((each) => each.suite) && { title: "Suite", look: "name wide", key: (each) => each.suite, cell: (each) => each.suite },
-    { title: "Verdict", look: "verdict", key: (each) => VERDICTS.indexOf(each.verdict), cell: (each) => badge(each.verdict) },
-    { title: "Time", descending: true, key: (each) => each.seconds, cell: (each) => `${amount(each, each.seconds ?? each.value)}${isOwnMetric(each.metric) ? ` ${each.metric}` : ""}` },
-    some("ratio") && { title: "Change", descending: true, key: (each) => each.ratio, cell: (each) => percent(each.ratio) },
+    { title: "Verdict", look: "verdict", key: (each) => VERDICTS.findIndex((verdict) => marksOf(each).includes(verdict)), cell: verdictCell },
+    { title: "Time", descending: true, key: (each) => each.seconds, cell: timeCell },
+    some("ratio") && { title: "Change", descending: true, key: (each) => each.ratio, cell: changeCell },
     benchmarks.some(peakMemory) && { title: "Peak memory", look: "wide", descending: true, key: peakMemory,
       cell: (each) => peakMemory(each) && amount({ metric: "peak_memory" }, peakMemory(each)) },
     some("speedup") && { title: "Speed-up", look: "wide", descending: true, key: (each) => each.speedup, cell: (each) => factor(each.speedup) },
@@ -26,6 +50,7 @@ function tableColumns(benchmarks) {
 }
 
 const identity = (benchmark) => `${benchmark.machine_id}:${benchmark.suite}:${benchmark.name}`;
+const rowPlace = (name) => `row-${encodeURIComponent(name)}`;
 
 function detailRow(benchmark, row, all) {
   const peers = all.filter((each) => each.name === benchmark.name && each.suite === benchmark.suite && each.metric === benchmark.metric);
@@ -46,11 +71,11 @@ function benchmarkRow(benchmark, columns, all) {
   const toggle = () => {
     const opens = row.nextSibling?.className !== "detail";
     const others = address.read().getAll("open").filter((each) => each !== identity(benchmark));
-    address.write({ open: opens ? [...others, identity(benchmark)] : others });
+    address.write({ open: opens ? [...others, identity(benchmark)] : others, at: "" });
     setOpen(row, benchmark, all, opens);
     paintCharts();
   };
-  const row = html("tr", { class: "row", onclick: toggle },
+  const row = html("tr", { class: "row", id: rowPlace(identity(benchmark)), onclick: toggle },
     columns.map((column) => html("td", { class: column.look ?? "" }, column.cell(benchmark))));
   return row;
 }
@@ -69,13 +94,14 @@ const FILTERS = { filter: "filter", verdict: "verdict-filter", machine: "machine
 
 function filtered(benchmarks, view) {
   const words = (view.get("filter") ?? "").toLowerCase().split(/\s+/);
-  const allows = (field, value) => !view.get(field) || view.get(field) === String(value);
-  return benchmarks.filter((each) => allows("verdict", each.verdict) && allows("machine", each.machine_id) &&
+  const allows = (field, values) => !view.get(field) || values.includes(view.get(field));
+  return benchmarks.filter((each) => allows("verdict", marksOf(each)) && allows("machine", [String(each.machine_id)]) &&
     words.every((word) => `${each.name} ${each.suite}`.toLowerCase().includes(word)));
 }
 
 function setUpFilters({ benchmarks, machines }, change) {
-  const present = VERDICTS.filter((verdict) => benchmarks.some((each) => each.verdict === verdict));
+  const marks = new Set(benchmarks.flatMap(marksOf));
+  const present = [...VERDICTS, "accepted", "stale", WITHOUT_CARD].filter((mark) => marks.has(mark));
   fill(byId("verdict-filter"), {}, [html("option", { value: "" }, "any verdict"), present.map((verdict) => html("option", {}, verdict))]);
   fill(byId("machine-filter"), {}, [html("option", { value: "" }, "any machine"), machines.map(({ id, label }) => html("option", { value: id }, label))]);
   byId("machine-filter").hidden = machines.length < 2;
@@ -95,7 +121,7 @@ function showBenchmarks(summary) {
   if (benchmarks.length === 0) return () => {};
   const columns = tableColumns(benchmarks);
   const change = (fields) => {
-    address.write(fields);
+    address.write({ ...fields, at: "benchmarks" });
     update();
   };
   const body = html("tbody");

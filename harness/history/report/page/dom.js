@@ -22,13 +22,21 @@ function showSection(id, layout, cards) {
   byId(id).append(html("div", { class: `content ${layout}` }, cards));
 }
 
+// A long name wraps after its punctuation, rather than within a word.
+const breakable = (name) => name.split(/(?<=[/_,<]|::)(?=\S)/).map((part) => [part, html("wbr")]);
+
+// Keeps both ends, since names tend to differ in their last part.
+const shorten = (text, longest) =>
+  (text.length <= longest ? text : `${text.slice(0, longest / 2)}…${text.slice(1 - longest / 2)}`);
+
 const card = (title, aside, ...body) =>
-  html("article", { class: "card" }, html("div", { class: "title" }, html("h3", {}, title), aside), body);
+  html("article", { class: "card" }, html("div", { class: "title" }, html("h3", {}, breakable(title)), aside), body);
 const hint = (text) => html("span", { class: "hint" }, text);
 
 const SIGNS = {
   regression: "▲", improvement: "▼", inconclusive: "?", unchanged: "=", new: "+", missing: "−",
   done: "✓", fixed: "✓", failed: "✕", open: "✕", skipped: "−", interrupted: "!", ignored: "−",
+  accepted: "✓", stale: "!", clear: "✓", attention: "▲", incomplete: "!",
 };
 
 const badge = (kind, text = kind) =>
@@ -53,13 +61,18 @@ function command(line) {
   return html("div", { class: "command" }, code, html("button", { type: "button", onclick: copy }, "copy"));
 }
 
+const TOOLTIP_LINES = 12;
+const TOOLTIP_LINE = 120;
+
 function showTooltip(event, text) {
   const tooltip = byId("tooltip");
-  tooltip.textContent = text;
+  const lines = text.split("\n").map((line) => shorten(line, TOOLTIP_LINE));
+  const rest = lines.length - TOOLTIP_LINES;
+  tooltip.textContent = (rest > 1 ? [...lines.slice(0, TOOLTIP_LINES), `and ${rest} more`] : lines).join("\n");
   tooltip.hidden = false;
   const above = event.clientY - tooltip.offsetHeight - 14;
   tooltip.style.left = `${Math.max(4, Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 20))}px`;
-  tooltip.style.top = `${above < 4 ? event.clientY + 18 : above}px`;
+  tooltip.style.top = `${above < 4 ? Math.max(4, Math.min(event.clientY + 18, innerHeight - tooltip.offsetHeight - 4)) : above}px`;
 }
 
 function hideTooltip() {
@@ -96,15 +109,28 @@ const moment = (date) => `${day(date)} ${date.slice(11, 16)} UTC`;
 // A commit, or the date that stands in for one.
 const revision = (name) => name?.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, "$1");
 
+// What goes before a hash to make its address on the project's host; null where that is unknown.
+let commitAddress = null;
+
+function commitName(name) {
+  const code = html("code", {}, revision(name));
+  return commitAddress && /^[0-9a-f]{7,}$/.test(name) ? html("a", { href: commitAddress + name }, code) : code;
+}
+
+function byteSize(bytes) {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${digits(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
+}
+
 function duration(seconds) {
   const units = [[3600, "h"], [60, "min"], [1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]];
-  const [size, name] = units.find(([size]) => seconds >= size * 0.9995) ?? units.at(-1);
-  return `${digits(seconds / size)} ${name}`;
+  const [unit, name] = units.find(([each]) => seconds >= each * 0.9995) ?? units.at(-1);
+  return `${digits(seconds / unit)} ${name}`;
 }
 
 // In the unit of the entry's metric.
 function amount({ metric }, value) {
-  if (metric === "peak_memory") return `${digits(value / 2 ** 20)} MiB`;
+  if (metric === "peak_memory") return byteSize(value);
   if (metric === "rate") return `${brief(value)}/s`;
   if (metric === "instructions") return brief(value);
   return !metric || metric === "cpu_time" ? duration(value) : value < 1e6 ? digits(value) : brief(value);

@@ -116,20 +116,34 @@ function growthPicture({ pattern, exponent, growth }) {
 
 const findingSubject = ({ solver, problem }) => (problem ? `${solver} on ${problem}` : solver);
 
-function findingCard(finding, i) {
+const findingPlace = ({ id }) => `finding-${id}`;
+
+function findingIsGone() {
+  const notice = byId("gone") ?? html("p", { id: "gone", class: "card", role: "alert" },
+    "The finding that this link names is no longer in the history.");
+  byId("findings").hidden = false;
+  byId("findings").firstChild.after(notice);
+  return notice;
+}
+
+function inputPictures({ input, drawing, status }) {
+  const excuse = status === "fixed" ? "The input is not shown here." : "The input is too large to show; its file has it.";
+  return html("div", { class: "pictures" }, picture("input", input) ?? hint(input === "" ? "The input is empty." : excuse), picture("why", drawing));
+}
+
+function findingCard(finding) {
   const answer = (text) => text && html("code", {}, text.slice(0, LONGEST_TEXT));
-  const when = (name, date) => name && [html("code", {}, revision(name)), name !== date && ` on ${day(date)}`];
+  const when = (name, date) => name && [commitName(name), name !== date && ` on ${day(date)}`];
   const body = html("div", { class: "split" },
-    finding.growth ? growthPicture(finding) : finding.verdict !== "failing benchmark" && html("div", { class: "pictures" }, picture("input", finding.input) ?? hint("The input is empty, or too large to show."),
-      picture("why", finding.drawing)),
+    finding.growth ? growthPicture(finding) : finding.verdict !== "failing benchmark" && inputPictures(finding),
     html("div", {}, facts([
       ["function", answer(finding.function)], ["expected", answer(finding.expected)], ["actual", answer(finding.actual)], ["detail", textBlock(finding.detail)],
-      ["differs from", finding.against && html("code", {}, revision(finding.against))],
-      ["came with", finding.commit ? [html("code", {}, revision(finding.commit)), ` ${finding.subject}`] : finding.search],
+      ["differs from", finding.against && commitName(finding.against)],
+      ["came with", finding.commit ? [commitName(finding.commit), ` ${finding.subject}`] : finding.search],
       ["ignored", finding.ignored], ["machine", finding.machine], [`found by ${finding.stage}`, when(finding.since, finding.since_date)],
       ["fixed in", when(finding.fixed_in, finding.fixed_date)], ["replay", command(finding.replay)],
     ])));
-  return fill(card(`${finding.verdict}: ${findingSubject(finding)}`, badge(finding.status), body), { id: `finding-${i}` }, []);
+  return fill(card(`${finding.verdict}: ${findingSubject(finding)}`, badge(finding.status), body), { id: findingPlace(finding) }, []);
 }
 
 function showFindings({ findings }) {

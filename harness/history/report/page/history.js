@@ -1,8 +1,9 @@
 // One benchmark over the nights.
 
-function unpackHistory({ unit, gaps, times, levels }, allRuns) {
+function unpackHistory({ unit, gaps, times, levels, gauge }, allRuns) {
   let place = 0;
-  return { runs: gaps.map((gap) => allRuns[(place += gap)]), values: times.map((time) => time * unit), levels };
+  const places = gaps.map((gap) => (place += gap));
+  return { places, runs: places.map((each) => allRuns[each]), values: times.map((time) => time * unit), levels, gauge };
 }
 
 const changeLabel = ({ kind, ratio }) => (["machine", "accepted", "undone", "unconfirmed"].includes(kind) ? kind : percent(ratio) || "from 0");
@@ -43,7 +44,7 @@ function historyChart(benchmark, height) {
   const { runs, values, levels } = benchmark.history;
   const extremes = values.concat(levels.flatMap((level) => bandOf(benchmark, level)));
   const { range, warp, ticks } = valueScale(extremes, 1.03, 5);
-  return chart(`History of ${benchmark.name}${benchmark.metric ? ` [${benchmark.metric}]` : ""} on ${benchmark.machine_label}`, height, (width) => {
+  return chart(`History of ${entryTitle(benchmark)} on ${benchmark.machine_label}`, height, (width) => {
     const area = plotArea(width, height);
     const x = scale([-0.5, values.length - 0.5], [area.left, area.right]);
     const y = scale(range, [area.bottom, area.top], warp);
@@ -88,7 +89,8 @@ function machinesChart(peers) {
   const values = all.map((point) => point.value);
   const { range, warp, ticks } = valueScale(values, 1.1, 4);
   const labels = peers.map((peer) => peer.machine_label);
-  const describe = (i) => [amount(peers[0], all[i].value), moment(all[i].run.date), labels[all[i].peer]].join("\n");
+  const days = [...groupBy(all, (point) => day(point.run.date))];
+  const describe = (i) => [days[i][0], ...days[i][1].map(({ peer, value }) => `${labels[peer]}: ${amount(peers[0], value)}`)].join("\n");
   const drawn = chart(`${peers[0].name} on each machine`, 180, (width) => {
     const area = plotArea(width, 180);
     const x = scale([all[0].at, all.at(-1).at], [area.left + 12, area.right - 24]);
@@ -100,7 +102,7 @@ function machinesChart(peers) {
     });
     return [valueAxis(area, y, ticks, (tick) => amount(peers[0], tick)),
       bottomAxis(area, (point) => x(point.at), all, (point) => day(point.run.date), 100), lines,
-      hoverLayer(area, all.map((point) => x(point.at)), describe)];
+      hoverLayer(area, days.map(([, [first]]) => x(first.at)), describe)];
   });
   return html("div", { class: "machines" }, drawn, legend(labels, labels));
 }
@@ -114,11 +116,11 @@ function functionsTable(functions) {
 function placeFacts(step, isRegression) {
   return [
     ["confirmed", step.confirmed && "measured side by side with the last good commit"],
-    ["commit", step.commit && [html("code", {}, revision(step.commit)), ` ${step.subject}`]],
+    ["commit", step.commit && [commitName(step.commit), ` ${step.subject}`]],
     ["instructions", functionsTable(step.functions) ?? step.explanation],
     ["also slows", step.shared_with?.length && step.shared_with.join(", ")],
-    ["first seen", [html("code", {}, revision(step.since)), step.since !== step.since_date && ` on ${day(step.since_date)}`]],
-    [isRegression ? "last good" : "before it", html("code", {}, revision(step.last_good))],
+    ["first seen", [commitName(step.since), step.since !== step.since_date && ` on ${day(step.since_date)}`]],
+    [isRegression ? "last good" : "before it", commitName(step.last_good)],
     ["bisect", !step.commit && command(step.bisect)],
   ];
 }
@@ -135,6 +137,7 @@ function stepFacts(entry) {
 const BUILT_IN_METRICS = new Map([["time", "time"], ["cpu_time", "CPU time"], ["instructions", "instructions"], ["peak_memory", "peak memory"], ["rate", "rate"]]);
 const isOwnMetric = (metric) => Boolean(metric) && !BUILT_IN_METRICS.has(metric);
 const metricTitle = (metric) => BUILT_IN_METRICS.get(metric) ?? metric;
+const entryTitle = ({ name, metric }) => (metric ? `${name} [${metric}]` : name);
 const otherMetrics = (entry) => Object.values(entry.metrics ?? {}).filter((each) => each.metric !== entry.metric);
 
 function historyFacts(entry) {
@@ -143,8 +146,10 @@ function historyFacts(entry) {
   return facts([
     ["machine", entry.machine_label],
     ["suite", entry.suite],
-    [metricTitle(entry.metric ?? "time"), since && before != null && now != null && `${amount(entry, before)} → ${amount(entry, now)}`],
-    ["change", ratio && `${percent(ratio)} (95% interval ${percent(low)} to ${percent(high)})`],
+    [metricTitle(entry.metric ?? "time"), since && before != null && now != null && `${amount(entry, before)} → ${amount(entry, now)}${entry.confirmed ? ", as the nights measured it" : ""}`],
+    ["change", ratio && `${percent(ratio)} ${entry.confirmed ? "side by side" : `since ${day(entry.baseline_date)}`} (95% interval ${percent(low)} to ${percent(high)})`],
+    ["accepted", entry.accepted !== undefined && `a change of ${percent(entry.accepted) || "from 0"} is its new normal`],
+    ["stale", entry.stale && `it was last measured on ${day(entry.date)}`],
     ...stepFacts(entry),
     ["note", entry.build_changed ? `the compiler or its flags changed in the same run, from ${entry.old_build} to ${entry.new_build}` : entry.note],
     ["missing", entry.missing && "it is no longer being run"],

@@ -15,20 +15,23 @@ function showLinks() {
 }
 
 function main() {
+  history.scrollRestoration = "manual";
   const { summary, runs, charts } = JSON.parse(byId("data").textContent);
   summary.benchmarks.forEach((benchmark, i) => {
     benchmark.history = unpackHistory(charts[i], runs);
     for (const [metric, packed] of charts[i].others) benchmark.metrics[metric].history = unpackHistory(packed, runs);
   });
+  summary.runs = runs;
+  commitAddress = summary.commit_url;
   setUpTheme();
   for (const show of [showVerdict, showAttention, showFuzzing, showFindings]) show(summary);
-  const showView = showBenchmarks(summary);
+  const views = [showChanges(summary), showBenchmarks(summary)];
   const followAddress = () => {
-    showView();
+    for (const showView of views) showView();
     showLinks();
     paintCharts();
-    if (address.read().has("at")) goTo(address.read().get("at"));
-    else document.querySelector(".detail")?.previousSibling.scrollIntoView();
+    const view = address.read();
+    goTo(view.get("at") ?? (view.has("open") ? rowPlace(view.getAll("open").at(-1)) : location.hash.slice(1)));
   };
   followAddress();
   addEventListener("hashchange", followAddress);
