@@ -52,10 +52,12 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_executable(spar_describe describe.c)
   target_link_libraries(spar_describe PRIVATE spar_cli)
   set_target_properties(spar_describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_custom_command(OUTPUT spar.1 spar.bash DEPENDS spar_describe spar.1.in spar.bash.in VERBATIM
+  add_custom_command(OUTPUT spar.1 commands.md spar.bash VERBATIM
+    DEPENDS spar_describe spar.1.in commands.md.in spar.bash.in
+    COMMAND spar_describe markdown ${CMAKE_CURRENT_SOURCE_DIR}/commands.md.in commands.md
     COMMAND spar_describe man ${CMAKE_CURRENT_SOURCE_DIR}/spar.1.in spar.1
     COMMAND spar_describe bash ${CMAKE_CURRENT_SOURCE_DIR}/spar.bash.in spar.bash)
-  add_custom_target(spar_manual ALL DEPENDS spar.1 spar.bash)
+  add_custom_target(spar_manual ALL DEPENDS spar.1 commands.md spar.bash)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spar.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spar.bash RENAME spar
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -1,4 +1,5 @@
-/* Fills in the man page and the shell completion from the command table, so that neither drifts. */
+/* Fills in the man page, the manual's page of commands and the shell completion from the command
+ * table, so that none of them drifts. */
 #include "base/files.h"
 #include "cli/command.h"
 
@@ -35,6 +36,29 @@ static void describe_for_man(spar_text *page) {
         }
         text_add(page, ".PP\nExample: spar ");
         add_roff(page, (*each)->example);
+    }
+}
+
+/* Within a table, a bar has to be escaped even in a span of code. */
+static void add_markdown(spar_text *page, const char *words, const char *special) {
+    for (; *words; words++) {
+        spar_printf(page, "%s%c", strchr(special, *words) ? "\\" : "", *words);
+    }
+}
+
+static void describe_for_markdown(spar_text *page) {
+    for (const command *const *each = commands; *each; each++) {
+        spar_printf(page, "\n## %s\n\n`spar %s%s%s`: %s.\n\n    spar %s\n", (*each)->name,
+                    (*each)->name, (*each)->operands[0] ? " " : "", (*each)->operands,
+                    (*each)->summary, (*each)->example);
+        for (const option *flag = (*each)->options; flag && flag->name; flag++) {
+            text_add(page, flag == (*each)->options ? "\n| option | meaning |\n|---|---|\n" : "");
+            spar_printf(page, "| `--%s%s", flag->name, flag->placeholder ? " " : "");
+            add_markdown(page, flag->placeholder ? flag->placeholder : "", "|");
+            text_add(page, "` | ");
+            add_markdown(page, flag->help, "|*<[");
+            text_add(page, " |\n");
+        }
     }
 }
 
@@ -83,12 +107,19 @@ static bool fill_in(const char *from, void (*describe)(spar_text *), const char 
 }
 
 int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*describe)(spar_text *);
+    } forms[] = {{"man", describe_for_man},
+                 {"markdown", describe_for_markdown},
+                 {"bash", describe_for_bash}};
     failure error = {.status = STATUS_USAGE,
-                     .message = "usage: spar_describe man|bash TEMPLATE OUTPUT"};
-    if (argc == 4 &&
-        fill_in(argv[2], strcmp(argv[1], "man") == 0 ? describe_for_man : describe_for_bash,
-                argv[3], &error)) {
-        return STATUS_OK;
+                     .message = "usage: spar_describe man|markdown|bash TEMPLATE OUTPUT"};
+    for (size_t i = 0; argc == 4 && i < COUNT_OF(forms); i++) {
+        if (strcmp(argv[1], forms[i].name) == 0 &&
+            fill_in(argv[2], forms[i].describe, argv[3], &error)) {
+            return STATUS_OK;
+        }
     }
     fprintf(stderr, "%s\n", error.message);
     return (int)error.status;

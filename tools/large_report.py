@@ -47,6 +47,14 @@ def median_seconds(command: list[str]) -> float:
     return statistics.median(times)
 
 
+def chromium(folder: str, picture: pathlib.Path) -> list[str]:
+    """The start of a command that photographs a page."""
+    return ["chromium", "--headless", "--disable-gpu", "--disable-background-networking",
+            "--disable-component-update", "--disable-sync", "--no-first-run",
+            f"--user-data-dir={folder}/profile", f"--screenshot={picture}",
+            *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+
+
 def main() -> None:
     spar = sys.argv[1] if len(sys.argv) > 1 else "build/spar"
     with tempfile.TemporaryDirectory() as folder:
@@ -54,12 +62,7 @@ def main() -> None:
         fill_history(spar, page.parent)
         written = median_seconds([spar, "report", "--out", folder])
         print(f"written in {written:.2f} s, {page.stat().st_size / 1e6:.1f} MB")
-        chromium = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking",
-                    "--disable-component-update", "--disable-sync", "--no-first-run",
-                    f"--user-data-dir={folder}/profile", f"--screenshot={folder}/page.png"]
-        if os.geteuid() == 0:
-            chromium.append("--no-sandbox")
-        opened = median_seconds([*chromium, page.as_uri()])
+        opened = median_seconds([*chromium(folder, page.with_suffix(".png")), page.as_uri()])
         print(f"opened in {opened:.2f} s, starting Chromium included")
 
 

@@ -1,4 +1,4 @@
-/* Reading timings from any of the formats that docs/result-files.md lists. */
+/* Reading timings from any of the formats that docs/reference/result-files.md lists. */
 #pragma once
 
 #include "bench/stats/timings.h"

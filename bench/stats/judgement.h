@@ -1,4 +1,5 @@
-/* From a measured change to a verdict. docs/verdicts.md gives the reasons for these figures. */
+/* From a measured change to a verdict. docs/reference/verdicts.md gives the reasons for these
+ * figures. */
 #pragma once
 
 #include "base/json/json.h"

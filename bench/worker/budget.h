@@ -3,7 +3,7 @@
 
 #include "bench/worker/plan.h"
 
-/* The nominal seconds of a row within the judge's bounds. */
+/* The nominal seconds of a row within the contest's bounds. */
 static const double ROW_COST = 0.5;
 
 /* The workloads' positions from the most important to the least, for the caller to free. */
@@ -19,5 +19,5 @@ void plan_keep_headlines(sweep_plan *plan);
 /* In seconds, for the rows that are not left out. */
 double workload_nominal_cost(const workload *work);
 
-/* Whether it is at the judge's largest size, or is the problem's samples. */
+/* Whether it is at the contest's largest size, or is the problem's samples. */
 bool workload_is_headline(const workload *work);

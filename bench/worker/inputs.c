@@ -64,7 +64,7 @@ static void write_text(const timing_job *job, size_t index, spar_context *scratc
     context_clear(scratch);
 }
 
-/* Past the judge's sizes a case is costly, and copies of one input teach nothing. */
+/* Past the contest's sizes a case is costly, and copies of one input teach nothing. */
 static void drop_copies(input_set *set) {
     for (size_t i = 1; i < set->count; i++) {
         if (!text_equal(&set->texts[i], &set->texts[0])) {

@@ -66,6 +66,7 @@ void comparer_finish(comparer *self) {
     self->outputs->unjudged +=
         inputs->missed + (uint32_t)(end.count - inputs->same - inputs->different);
     self->outputs->has_observed |= inputs->has_observed;
+    self->outputs->was_cut |= inputs->was_cut;
     shared_memory_free(self->inputs, sizeof *inputs);
     close(self->descriptor);
     text_free(&self->log);

@@ -33,6 +33,9 @@ static const char *doubt_about_some(const output_tally *outputs, const finding *
         bool is_marked = difference->ignored && !is_acceptance(difference->ignored);
         return is_marked ? "a difference is ignored, and any other may hide behind it" : NULL;
     }
+    if (outputs->was_cut) {
+        return "some inputs made it print 16M, and what would have followed was not compared";
+    }
     return outputs->different > 0 ? "its output differs on inputs where the old build has "
                                     "undefined behaviour, which is no finding"
            : outputs->unjudged > outputs->same

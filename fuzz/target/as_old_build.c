@@ -22,6 +22,7 @@ enum {
 static void judge(observation today) {
     observation old = observed_summary();
     own_backlog->has_observed |= !is_blank(old) || !is_blank(today);
+    own_backlog->was_cut |= old.is_cut;
     if (same_observation(old, today)) {
         own_backlog->same++;
         return;

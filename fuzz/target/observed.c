@@ -56,10 +56,12 @@ void spar_observe_bytes(const void *bytes, size_t length) {
 
 void observed_set_status(int status) {
     dropped.status = status;
+    dropped.is_cut = filled == LONGEST_OUTPUT;
 }
 
 observation observed_summary(void) {
-    return (observation){digest_buffer(dropped.digest), dropped.length + filled, dropped.status};
+    return (observation){digest_buffer(dropped.digest), dropped.length + filled, dropped.status,
+                         dropped.is_cut};
 }
 
 spar_text observed_bytes(void) {

@@ -8,6 +8,7 @@
 void observed_clear(void);
 
 void observed_add(const void *bytes, size_t length);
+/* Ends the output of a program. */
 void observed_set_status(int status);
 
 observation observed_summary(void);

@@ -139,6 +139,7 @@ static inline uint32_t hot_slot(counted_run run) {
 typedef struct observation {
     uint64_t digest, length; /* of its bytes */
     int status;              /* a program's */
+    bool is_cut;             /* it printed all that it may, and perhaps meant to go on */
 } observation;
 
 static inline bool same_observation(observation first, observation second) {
@@ -186,7 +187,7 @@ typedef struct backlog {
     /* Each of these has one writer, and is read once that has stopped. */
     uint64_t same, different;
     uint64_t missed; /* there was no room for them */
-    bool has_observed;
+    bool has_observed, was_cut;
     char ring[BACKLOG_BYTES + LONGEST_BACKLOG_ENTRY];
 } backlog;
 

@@ -74,7 +74,7 @@ static bool compile(regex_t *compiled, const char *pattern, failure *error) {
     const char *cut = strlen(pattern) > LONGEST_QUOTE ? "..." : "";
     if (!is_small_enough(pattern)) {
         return FAIL(error, STATUS_USAGE,
-                    "'%.*s%s' is too large: a pattern may nest %d deep, and have %d operators once "
+                    "'%.*s%s' is too large: a filter may nest %d deep, and have %d operators once "
                     "its repetitions are written out",
                     LONGEST_QUOTE, pattern, cut, DEEPEST_GROUP, MOST_OPERATORS);
     }

@@ -110,7 +110,8 @@ static bool examine_file(void *data, worker *self, trial *attempt, failure *erro
                   error)) {
         return jury_judge(&check->jury, files->tested, self, attempt, error);
     }
-    /* The same folder has verify's inputs, which may be past the judge's bounds or kill the parser.
+    /* The same folder has verify's inputs, which may be past the contest's bounds or kill the
+     * parser.
      */
     bool is_unreadable =
         error->status == STATUS_USAGE || self->methods.outcome.running == CALLBACK_PARSE;

@@ -18,7 +18,8 @@ void help_print_overview(const invocation *call, FILE *stream) {
     for (subject *const *each = call->subjects; *each; each++) {
         fprintf(stream, " %s", (*each)->name);
     }
-    fputs("\n\nExit status: 0 all well, 1 a finding, 2 wrong usage or unreadable input,\n"
+    fputs("\n\nExit status: 0 all well, 1 a finding or a regression,\n2 wrong usage or unreadable "
+          "input, "
           "3 the environment failed, 130 interrupted.\n",
           stream);
     fprintf(stream, "\nExample:\n  %s verify --time 30s\n\n`%s COMMAND --help` has the rest.\n",

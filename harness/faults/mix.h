@@ -13,7 +13,7 @@ typedef struct case_mix {
     int size;                  /* if not negative, the only one */
 } case_mix;
 
-/* With `stretch`, some cases go past the judge's bounds. */
+/* With `stretch`, some cases go past the contest's bounds. */
 case_mix case_mix_for(const subject *tested, uint64_t seed, bool stretch);
 
 /* How many different cases the mix has: UINT64_MAX unless there is one input of each size. */

@@ -28,8 +28,8 @@ void remote_close(remote *self);
 bool remote_render(remote *self, test_case *cases, size_t count, uint64_t *measures,
                    failure *error);
 
-/* Rewrites `text` in the judge's exact layout. One that is not within the judge's bounds is refused
- * with STATUS_USAGE, as the file `name`. `measure` may be NULL. */
+/* Rewrites `text` in the contest's exact layout. One that is not within the contest's bounds is
+ * refused with STATUS_USAGE, as the file `name`. `measure` may be NULL. */
 bool remote_lay_out(remote *self, spar_text *text, const char *name, uint64_t *measure,
                     failure *error);
 

@@ -13,7 +13,7 @@ enum {
 };
 
 /* A step's p-value must stay below SUITE_ALPHA over the number of series, and below SERIES_ALPHA
- * however few they are. Both were set by the simulations in docs/verdicts.md. */
+ * however few they are. Both were set by the simulations in docs/accuracy.md. */
 #define SUITE_ALPHA 0.005
 #define SERIES_ALPHA 0.0005
 

@@ -1,4 +1,4 @@
--- Version 1 of the history, which the upgrades then change. docs/history.md explains each column.
+-- Version 1 of the history, which the upgrades then change. docs/reference/stored-files.md has the columns.
 CREATE TABLE machines (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,

@@ -41,7 +41,7 @@ typedef struct earlier_finding {
     int64_t id;
     char *problem, *solver, *digest, *stage, *file;
     char *ignored; /* why; or NULL */
-    json_t *facts; /* see docs/history.md */
+    json_t *facts; /* see docs/reference/stored-files.md */
     enum {
         EARLIER_UNTRIED,
         EARLIER_FAILS,

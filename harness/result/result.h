@@ -66,8 +66,8 @@ typedef struct engine_tally {
 /* What came of holding a harness's outputs to an old revision's. */
 typedef struct output_tally {
     bool is_compared;
-    bool is_doubted;   /* so that none of them counts as the same */
-    bool has_observed; /* only the run that compared them knows this */
+    bool is_doubted;            /* so that none of them counts as the same */
+    bool has_observed, was_cut; /* only the run that compared them knows these */
     uint64_t same, different;
     uint64_t unjudged; /* the old build failed on them, or did not get to them */
 } output_tally;

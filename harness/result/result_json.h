@@ -1,4 +1,5 @@
-/* A result as the JSON of docs/cli.md. What users read is also what crosses between processes. */
+/* A result as the JSON of docs/reference/json.md. What users read is also what crosses between
+ * processes. */
 #pragma once
 
 #include "result/result.h"

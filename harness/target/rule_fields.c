@@ -40,7 +40,8 @@ static bool read_rule(const yaml_source *from, const yaml_node_t *item, rule *re
     return map_pick(from, item, "a rule, such as {match: 'codec/*', threshold: 10}", keys,
                     fields) &&
            (fields[KEY_MATCH].value ||
-            refuse_node(from, item, "a rule needs `match`, with a pattern such as 'codec/*'")) &&
+            refuse_node(from, item,
+                        "a rule needs `match`, with a name or wildcards such as 'codec/*'")) &&
            field_copy(from, fields[KEY_MATCH], &read->match) &&
            field_copy(from, fields[KEY_METRIC], &read->metric) &&
            (!fields[KEY_BETTER].value || read_direction(from, fields[KEY_BETTER], &read->better)) &&

@@ -5,7 +5,7 @@ typedef struct shape {
     int rows, columns;
 } shape;
 
-/* Every shape within the judge's bounds that has at most 25 cells. */
+/* Every shape within the contest's bounds that has at most 25 cells. */
 static const shape shapes[] = {{3, 3}, {3, 4}, {4, 3}, {3, 5}, {5, 3}, {4, 4},
                                {3, 6}, {6, 3}, {4, 5}, {5, 4}, {3, 7}, {7, 3},
                                {3, 8}, {4, 6}, {6, 4}, {8, 3}, {5, 5}};

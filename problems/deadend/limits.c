@@ -17,7 +17,7 @@ static int draw_near_edge(spar_context *context, int count) {
     return place < count ? place : anywhere;
 }
 
-/* Rings leave no dead end, however they overlap. They need not be joined, outside the judge's
+/* Rings leave no dead end, however they overlap. They need not be joined, outside the contest's
  * bounds. */
 static void scatter_rings(spar_context *context, bit_grid *roads) {
     int reach = spar_draw(context, 0, 3) == 3 ? LONGEST_RING : draw_int(context, 1, 6);

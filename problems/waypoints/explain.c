@@ -1,6 +1,6 @@
 #include "problems/waypoints/waypoints_problem.h"
 
-/* Past the judge's size, finding even one route may take too long. */
+/* Past the contest's size, finding even one route may take too long. */
 enum {
     MOST_STEPS_TRIED = 1000000
 };

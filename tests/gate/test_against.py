@@ -170,6 +170,14 @@ class Doubts(ChangeTest):
         self.start_library(harness=HARNESS.replace("spar_observe(", "(void)("))
         self.assert_doubt("observes nothing")
 
+    def test_output_past_the_limit(self):
+        self.start_library()
+        self.write("tool.c", '#include <stdio.h>\nint main(void) { printf("%*d", 17 << 20, 1); }')
+        self.commit()
+        self.write("tool.c", '#include <stdio.h>\nint main(void) { printf("%*d", 17 << 20, 2); }')
+        _, doubts = self.fuzz(self.folder / "tool.c", "--against", "HEAD")
+        self.assertIn("what would have followed was not compared", doubts)
+
     def test_an_output_that_is_no_function_of_the_input(self):
         self.start_library(start="srand(getpid() + rand()); out[used++] = rand() % 2;")
         self.assert_doubt("differs between two runs")

@@ -90,7 +90,8 @@ TEST(generators_stay_valid_whatever_they_draw) {
     for_each_case(check_degenerate_draws, LARGEST_SIZE_TRIED);
 }
 
-/* A move may break the judge's promises, and is then skipped. It must still read back as itself. */
+/* A move may break the contest's promises, and is then skipped. It must still read back as itself.
+ */
 static void check_moves(const spar_problem *problem, const case_recipe *recipe,
                         spar_context *context) {
     const void *input = generate(problem, recipe, context);

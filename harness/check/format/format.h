@@ -1,5 +1,5 @@
 /* Input formats: a problem's constraints in a few lines, from which come a generator, a validator
- * and a shrinker. docs/formats.md describes the language. */
+ * and a shrinker. docs/reference/input-formats.md describes the language. */
 #pragma once
 
 #include "check/format/rules.h"

@@ -104,7 +104,7 @@ static bool replace_once(spar_text *line, const regex_t *pattern, const char *re
 static void replace_all(spar_text *line, const char *pattern, const char *replacement) {
     regex_t compiled;
     if (regcomp(&compiled, pattern, REG_EXTENDED) != 0) {
-        out_of_memory("no memory for a pattern");
+        out_of_memory("no memory for a regular expression");
     }
     for (int i = 0; i < MOST_REPLACEMENTS && replace_once(line, &compiled, replacement); i++) {
     }

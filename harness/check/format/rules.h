@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    /* In one input. That many take about 100 MB as text, which no judge's test exceeds. */
+    /* In one input. That many take about 100 MB as text, which no contest's test exceeds. */
     MOST_VALUES = 10 * 1000 * 1000,
     MOST_SUMS = 8,    /* problems state two or three */
     MOST_PLACES = 18, /* ten to this power is the last that fits in 64 bits */

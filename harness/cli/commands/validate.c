@@ -92,7 +92,7 @@ const command validate_command = {
     .options =
         (const option[]){
             {"input-format", OPTION_PATH, "FORMAT", "in place of a problem: a format, or its file"},
-            {"strict", OPTION_FLAG, NULL, "accept only the judge's exact layout and bounds"},
+            {"strict", OPTION_FLAG, NULL, "accept only the contest's exact layout and bounds"},
             {0},
         },
     .run = run_validate,

@@ -7,5 +7,5 @@
 #include "result/finding.h"
 
 /* Replaces `failing` with the smallest failing case that it finds, in the same form. If it is
- * CASE_TEXT within the judge's bounds, every candidate is. */
+ * CASE_TEXT within the contest's bounds, every candidate is. */
 shrink_outcome shrink_case(const shrink_job *job, test_case *failing);

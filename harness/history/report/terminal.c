@@ -136,8 +136,8 @@ static void add_steps(spar_text *text, const json_t *entry) {
         } else {
             add_cause(text, step);
         }
-        text_add_field(text, "old build", member_text(step, "old_build"));
-        text_add_field(text, "new build", member_text(step, "new_build"));
+        text_add_field(text, "old tools", member_text(step, "old_build"));
+        text_add_field(text, "new tools", member_text(step, "new_build"));
         if (member_text(step, "commit")) {
             text_add_field(text, "commit", member_text(step, "commit"));
         } else {

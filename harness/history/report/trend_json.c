@@ -39,10 +39,11 @@ static json_t *bisect_json(const review *reviewed, const char *program, const se
                            const char *good, const stored_run *bad) {
     bool is_project = is_project_suite(bad->suite);
     metric measured = slow->gauge.metric;
+    bool has_program = bad->program || workload_is_digest(slow->workload);
     bool can_measure = is_project || measured == METRIC_WALL_TIME || metric_is_counter(measured) ||
                        (measured == METRIC_INSTRUCTIONS && workload_is_digest(slow->workload));
     if (!is_revision(good) || !is_revision(bad->commit) || strcmp(good, bad->commit) == 0 ||
-        !can_measure) {
+        !can_measure || !(is_project || has_program)) {
         return NULL;
     }
     spar_text line = {0};

@@ -65,12 +65,13 @@ void spar_printf(spar_text *text, const char *format, ...) SPAR_PRINTF(2, 3);
 
 /* ---- Reading text ----
  *
- * The reader forgives the ways people save files (docs/inputs.md) unless it is strict. A function
- * that fails records the place, `what` was expected and what was found; parse then returns NULL. */
+ * The reader forgives the ways people save files (docs/reference/verify.md) unless it is strict. A
+ * function that fails records the place, `what` was expected and what was found; parse then returns
+ * NULL. */
 
 typedef struct spar_reader spar_reader;
 
-/* True under `validate --strict`, where the judge's bounds apply instead of the limits. */
+/* True under `validate --strict`, where the contest's bounds apply instead of the limits. */
 bool spar_strict(const spar_reader *reader);
 
 /* The next value on this line. A word ends at white space; it is NUL-terminated, NULL on failure.
@@ -184,7 +185,7 @@ typedef struct spar_limit_group {
 } spar_limit_group;
 
 typedef struct spar_sizes {
-    int min, max;      /* the judge's bounds, which generated cases keep; default 0 to 100 */
+    int min, max;      /* the contest's bounds, which generated cases keep; default 0 to 100 */
     int limit;         /* the most that --size may ask for; default `max` */
     int stretch;       /* verify also goes past `max`, this far... */
     int stretch_every; /* ...once in so many cases */
@@ -235,7 +236,7 @@ typedef struct spar_problem {
     double (*expected_seconds)(const void *input);
     /* Whether a tolerant parse should accept these bytes, decided by obvious code. */
     spar_opinion (*is_valid)(const char *bytes, size_t length);
-    /* Whether the input keeps the judge's bounds. With this, a strict parse must accept what
+    /* Whether the input keeps the contest's bounds. With this, a strict parse must accept what
      * `print` writes for such inputs, and no other text. */
     spar_opinion (*keeps_bounds)(const void *input);
 } spar_problem;

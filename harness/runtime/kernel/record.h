@@ -70,7 +70,7 @@ uint64_t record_measure(const kernel_record *record);
 /* How many bytes its buffers of this kind hold. */
 uint64_t record_bytes(const kernel_record *record, argument_kind kind);
 
-/* A line for each argument, as docs/kernels.md describes. */
+/* A line for each argument, as docs/reference/stored-files.md describes. */
 void record_print(const kernel_record *record, spar_text *text);
 /* Gives the arguments alone, or NULL. */
 const kernel_record *record_parse(const char *bytes, size_t length, spar_context *context,

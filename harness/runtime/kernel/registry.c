@@ -34,7 +34,7 @@ static const spar_family families[CONTENTS_KINDS] = {
     [CONTENTS_EXTREME] = {"extreme", .summary = "the least and the greatest values"},
     [CONTENTS_ONE_ODD] = {"one-odd", .summary = "all the same but for one element"},
     [CONTENTS_RUNS] = {"runs", .summary = "runs of equal values"},
-    [CONTENTS_PERIODIC] = {"periodic", .summary = "a pattern, repeated"},
+    [CONTENTS_PERIODIC] = {"periodic", .summary = "a short piece, repeated"},
     [CONTENTS_MAGNITUDES] = {"magnitudes", .summary = "values of every order of magnitude"},
 };
 

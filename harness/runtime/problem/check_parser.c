@@ -151,8 +151,9 @@ static bool check_strictly(examiner *self, const reading *tolerant, const char *
                                            "the strict reader accepts it as something else")
                               : check_refusal(self, &strict, bytes, length);
     return holds &&
-           check_opinion(self, &strict, is_strictly_valid(self, tolerant, bytes, length),
-                         "the strict reader must take the judge's layout and bounds, and no other");
+           check_opinion(
+               self, &strict, is_strictly_valid(self, tolerant, bytes, length),
+               "the strict reader must take the contest's layout and bounds, and no other");
 }
 
 static bool check_printed(examiner *self, const reading *tolerant) {

@@ -21,5 +21,5 @@ const void *input_load(const spar_problem *problem, const char *path, read_mode 
 /* "path:line:column: message", as STATUS_USAGE. */
 void failure_set_parse(failure *error, const char *path, const parse_error *cause);
 
-/* Replaces `text` with the input in the judge's exact layout. */
+/* Replaces `text` with the input in the contest's exact layout. */
 void input_print(const spar_problem *problem, const void *input, spar_text *text);

@@ -118,6 +118,10 @@ class InACheckout(RepositoryTest):
         self.assertCountEqual([tuple(tag.values()) for tag in self.spar_json("report")["tags"]],
                               [("v1", 1, True), ("v2", 1, False), ("v3", 2, True)])
 
+    def test_results_that_name_no_program_get_no_bisect_line(self):
+        (row,) = self.spar_json("report")["benchmarks"]
+        self.assertEqual((row["verdict"], row.get("bisect")), ("regression", None))
+
     def test_commits_link_to_the_host(self):
         self.git("remote", "add", "origin", "nowhere")
         for remote, address in {
