@@ -103,11 +103,14 @@ static void read_costs(const char *dump, cost_reader *read, void *into) {
 static size_t enter_function(profile *counts, const char *written, const char *object) {
     const char *again = ends_with(written, AGAIN) ? AGAIN : "";
     char *whole = heap_format("%.*s", (int)(strlen(written) - strlen(again)), written);
-    char *name = starts_with(whole, "0x") ? heap_format("(unnamed code in %s)", path_name(object))
-                                          : short_function_name(whole);
+    /* Valgrind has one name for all that leads to main, which would then seem to call itself. */
+    bool starts_up = strcmp(whole, "(below main)") == 0;
+    char *name = starts_up ? heap_format("(start-up code in %s)", path_name(object))
+                 : starts_with(whole, "0x") ? heap_format("(unnamed code in %s)", path_name(object))
+                                            : short_function_name(whole);
     char *marked = heap_format("%s%s", name, again);
-    bool is_own =
-        !is_system_file(object) && !ends_with(object, PRELOAD_NAME) && !is_library_name(name);
+    bool is_own = !starts_up && !is_system_file(object) && !ends_with(object, PRELOAD_NAME) &&
+                  !is_library_name(name);
     size_t place = profile_enter(counts, marked, is_own);
     free(marked);
     free(name);

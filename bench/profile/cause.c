@@ -84,7 +84,7 @@ static size_t innermost_cause(const growth *changed, size_t count) {
 
 static char *describe_growth(const growth *most) {
     if (most->before == 0) {
-        return heap_format("`%s` did not run before, and now runs %s instructions", most->name,
+        return heap_format("`%s` is new or no longer inlined, and runs %s instructions", most->name,
                            format_count((uint64_t)fmin(ceil(most->after), 0x1p63)).text);
     }
     if (most->after == 0) {

@@ -48,6 +48,10 @@ static inline bool metric_is_built_in(metric measured) {
     return measured < METRICS;
 }
 
+static inline bool metric_is_speed(metric measured) {
+    return metric_kind_of(measured) == MEASURES_TIME || metric_kind_of(measured) == MEASURES_RATE;
+}
+
 /* Whether a user may call it by this word: its name, its unit, or "time". */
 bool metric_answers_to(metric measured, const char *word);
 

@@ -112,12 +112,17 @@ static bool examine(sitting *self, const test_case *input, fault_list *faults, b
     bool hangs = faults->count > 0 && faults->items->verdict == VERDICT_TIMEOUT;
     *is_settled = faults->is_slow ? sorter->slow_references >= MOST_SLOW_REFERENCES
                                   : !hangs || is_known(sorter, faults->items);
-    if (!ok || *is_settled ||
-        (time_left(sorter) < self->checks.again.retest.time_limit && !self->has_all_time)) {
+    if (!ok || *is_settled) {
         return ok;
     }
-    *is_settled = true;
     tell_fuzzers(sorter, sorter->knows_hang || hangs); /* or they would wait just as long */
+    if (time_left(sorter) < self->checks.again.retest.time_limit && !self->has_all_time) {
+        sorter->knows_hang |= hangs;
+        sorter->unconfirmed_limit =
+            hangs ? self->checks.again.retest.time_limit : sorter->unconfirmed_limit;
+        return true;
+    }
+    *is_settled = true;
     ok = probe_examine(&self->checks.again.retest, input, PROBE_FULL, faults, error);
     tell_fuzzers(sorter, sorter->knows_hang);
     sorter->slow_references += faults->is_slow;
@@ -366,6 +371,14 @@ static void note_hunt(const growth_hunt *hunt, problem_result *result) {
     }
 }
 
+static bool knows_timeout(const triage *sorter) {
+    bool has_one = false;
+    for (size_t i = 0; i < sorter->known.count; i++) {
+        has_one |= sorter->known.items[i].verdict == VERDICT_TIMEOUT;
+    }
+    return has_one;
+}
+
 /* Once state is known to cause a fault, the crashes that do not repeat are most likely its too. */
 void triage_finish(triage *sorter, const fuzz_entry *entry) {
     if (entry->old && !interrupted()) {
@@ -375,6 +388,12 @@ void triage_finish(triage *sorter, const fuzz_entry *entry) {
         result_leave(sorter->result, UNCHECKED_DOUBT, NULL,
                      "some inputs crashed under the fuzzer but not in a fresh process; look for a "
                      "race, or for state that is kept from one input to the next");
+    }
+    if (sorter->unconfirmed_limit > 0 && !knows_timeout(sorter)) {
+        result_leave(sorter->result, UNCHECKED_BUDGET, NULL,
+                     "an input seems to hang, which takes %s to confirm; give a longer --time or a "
+                     "shorter --time-limit",
+                     format_duration(sorter->unconfirmed_limit).text);
     }
     if (entry->looks_for_growth && entry_has_target(entry, FUZZ_PARSER) && !interrupted()) {
         note_hunt(&sorter->hunt, sorter->result);

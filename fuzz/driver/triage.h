@@ -22,7 +22,8 @@ typedef struct triage {
     int slow_references;          /* how often one has used up the time limit */
     size_t unrepeated;            /* crashes of a fuzzer that a fresh process does not have */
     size_t contrasts[CONTRASTS];  /* what came of holding suspects to the old build */
-    bool knows_hang, knows_state; /* a finding is a hang; one needs earlier inputs */
+    bool knows_hang, knows_state; /* an input hangs, or seems to; a finding needs earlier inputs */
+    double unconfirmed_limit; /* the time limit, if it was too long for a hang to be confirmed */
     growth_hunt hunt;
     bool has_blind_report;   /* see retesting_sets_aside */
     fuzz_counters *listener; /* is told of that at the first sign; optional */

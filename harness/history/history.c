@@ -95,6 +95,10 @@ bool runs_are_apart(const stored_run *a, const stored_run *b) {
            strcmp(strchr(a->shard, '/'), strchr(b->shard, '/')) == 0;
 }
 
+bool runs_share_code(const stored_run *a, const stored_run *b) {
+    return a->hash && b->hash && strcmp(a->hash, b->hash) == 0 && a->is_dirty == b->is_dirty;
+}
+
 const char *run_name(const stored_run *run) {
     return run->commit ? run->commit : run->date;
 }
@@ -161,7 +165,10 @@ static void load_points(database *store, history *past, size_t run) {
     while (database_next(store, rows)) {
         series wanted = {.id = sqlite3_column_int64(rows, 0)};
         series *line = bsearch(&wanted, past->series, past->series_count, sizeof wanted, by_id);
-        double spread = fmin(1, sqlite3_column_double(rows, 2));
+        /* One count of instructions is as good as many. */
+        bool is_count =
+            line && line->gauge.metric == METRIC_INSTRUCTIONS && sqlite3_column_int(rows, 5);
+        double spread = is_count ? 0 : fmin(1, sqlite3_column_double(rows, 2));
         double variance =
             M_PI_2 * spread * spread / sqlite3_column_double(rows, 3); /* of a median */
         if (line &&

@@ -68,6 +68,9 @@ bool runs_are_alike(const stored_run *a, const stored_run *b);
 /* Whether they are different shards of one night's work, and so say nothing of each other. */
 bool runs_are_apart(const stored_run *a, const stored_run *b);
 
+/* Whether they are of one commit, and both with or both without changes beyond it. */
+bool runs_share_code(const stored_run *a, const stored_run *b);
+
 /* Its commit, or without one its date. */
 const char *run_name(const stored_run *run);
 

@@ -4,14 +4,9 @@
 #include "history/noise.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A short series' noise is mostly what is assumed of any, as it is under `compare`. */
 #define LEAST_FREEDOM 30.0
-
-static bool is_same_code(const stored_run *a, const stored_run *b) {
-    return a->hash && b->hash && strcmp(a->hash, b->hash) == 0 && a->is_dirty == b->is_dirty;
-}
 
 bool *runs_up_to(const history *past, size_t place) {
     const stored_run *chosen = &past->runs[place];
@@ -21,7 +16,7 @@ bool *runs_up_to(const history *past, size_t place) {
     }
     for (size_t at = 0; at < past->run_count && place + 1 < past->run_count; at++) {
         const stored_run *peer = &past->runs[at];
-        if (is_same_code(peer, chosen) && !runs_are_alike(peer, chosen)) {
+        if (runs_share_code(peer, chosen) && !runs_are_alike(peer, chosen)) {
             for (size_t i = 0; i < past->run_count; i++) {
                 within[i] = runs_are_alike(&past->runs[i], peer) ? i <= at : within[i];
             }
@@ -36,8 +31,10 @@ chance_spread trend_chance(const review *reviewed, const trend *benchmark) {
     const series *line = benchmark->line;
     double deviation = M_SQRT2 * benchmark->levels.noise;
     double freedom = fmax(benchmark->levels.freedom, LEAST_FREEDOM);
-    bool stands_alone = line->count <= BRIEF_RUNS + 1 && benchmark->lead == benchmark &&
-                        !reviewed->past.runs[series_last(line)->run].is_night;
+    bool stands_alone =
+        line->count <= BRIEF_RUNS + 1 &&
+        (benchmark->lead == benchmark || line->gauge.metric == METRIC_INSTRUCTIONS) &&
+        !reviewed->past.runs[series_last(line)->run].is_night;
     double tails = FALSE_ALARM_RATE / (double)reviewed->past.series_count;
     return (chance_spread){{0, deviation * deviation, freedom},
                            stands_alone ? deviation * student_critical(tails, freedom) : INFINITY};
@@ -88,7 +85,9 @@ static judgement judge_points(const review *reviewed, const trend *benchmark, si
         judged.verdict = SPEED_INCONCLUSIVE;
     }
     if (!judged.note && total.machine != 0) {
-        judged.note = "the machine's share is left out";
+        judged.note = "the change is without what the machine's own speed did";
+    } else if (!judged.note && !is_real && fabs(difference.value) >= line->gauge.threshold) {
+        judged.note = "it may be noise, going by the other runs";
     }
     return judged;
 }
@@ -103,25 +102,43 @@ static bool is_gone(const history *past, const trend *benchmark, const bool *wit
     return has_run_since;
 }
 
+static judged_pair judge_present(const review *reviewed, const trend *benchmark, size_t older,
+                                 size_t newer) {
+    const series *line = benchmark->line;
+    const stored_run *runs = reviewed->past.runs;
+    return (judged_pair){judge_points(reviewed, benchmark, older, newer),
+                         &runs[line->points[older].run], &runs[line->points[newer].run]};
+}
+
+/* One that began later is new, unless it has regressed since. */
+static judged_pair judge_newcomer(const review *reviewed, const trend *benchmark, size_t newer) {
+    const series *line = benchmark->line;
+    judged_pair pair = judge_present(reviewed, benchmark, 0, newer);
+    if (pair.judged.verdict != SPEED_REGRESSION) {
+        pair = (judged_pair){judge_absent(line->name, line->gauge, NAN, line->points[newer].value)};
+        pair.judged.note = line->restart_reason;
+    }
+    return pair;
+}
+
 bool judge_between(const review *reviewed, const trend *benchmark, const bool *by_old,
-                   const bool *by_new, judgement *judged) {
+                   const bool *by_new, judged_pair *pair) {
     const series *line = benchmark->line;
     size_t older = points_within(line, by_old);
     size_t newer = points_within(line, by_new);
-    if (newer == 0 || is_gone(&reviewed->past, benchmark, by_old)) {
+    bool has_gone = is_gone(&reviewed->past, benchmark, by_new);
+    if (newer == 0 || is_gone(&reviewed->past, benchmark, by_old) || (older == 0 && has_gone)) {
         return false;
     }
     if (older == 0) {
-        *judged = judge_absent(line->name, line->gauge, NAN, line->points[newer - 1].value);
-        judged->note = line->restart_reason;
-    } else if (is_gone(&reviewed->past, benchmark, by_new)) {
-        *judged = judge_absent(line->name, line->gauge, line->points[older - 1].value, NAN);
-    } else if (newer <= older) {
-        *judged = judge_absent(line->name, line->gauge, line->points[older - 1].value, NAN);
-        judged->verdict = SPEED_INCONCLUSIVE;
-        judged->note = "it was not measured again";
+        *pair = judge_newcomer(reviewed, benchmark, newer - 1);
+    } else if (newer > older && !has_gone) {
+        *pair = judge_present(reviewed, benchmark, older - 1, newer - 1);
     } else {
-        *judged = judge_points(reviewed, benchmark, older - 1, newer - 1);
+        *pair = (judged_pair){
+            judge_absent(line->name, line->gauge, line->points[older - 1].value, NAN)};
+        pair->judged.verdict = has_gone ? SPEED_MISSING : SPEED_INCONCLUSIVE;
+        pair->judged.note = has_gone ? NULL : "it was not measured again";
     }
     return true;
 }

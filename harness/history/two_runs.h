@@ -28,6 +28,11 @@ typedef struct change_shares {
 
 change_shares shares_of(const change *step);
 
-/* False if the benchmark belongs to neither time. Its values are the measured ones. */
+typedef struct judged_pair {
+    judgement judged;                /* whose values are the measured ones */
+    const stored_run *older, *newer; /* that measured them; NULL unless both are there */
+} judged_pair;
+
+/* False if the benchmark belongs to neither time. */
 bool judge_between(const review *reviewed, const trend *benchmark, const bool *by_old,
-                   const bool *by_new, judgement *judged);
+                   const bool *by_new, judged_pair *pair);

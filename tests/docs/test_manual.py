@@ -8,7 +8,8 @@ from spartest import BUILD, SOURCE
 COMMANDS = SOURCE / "docs/reference/commands.md"
 # Those of git, CMake, mpirun, compilers and benchmark tools.
 FOREIGN = {"--benchmark-json", "--benchmark_out", "--bind-to", "--command-name", "--edition",
-           "--export-json", "--message-format", "--output-format", "--help"}
+           "--export-json", "--message-format", "--output-format", "--help",
+           "--preset"}
 
 
 def anchors(page):

@@ -130,6 +130,11 @@ class FuzzTest(FuzzCase):
         self.assertIn(b"\xff\xfea\0\n\0", kept)
         self.assertLess(len({f"{number:030}\n".encode() for number in range(100)} & set(kept)), 25)
 
+    def test_a_hang_that_takes_too_long_to_confirm_says_what_to_do(self):
+        self.write("spar-out/fuzz/bare/parser/suspects/earlier", "hang!")
+        with self.start("fuzz", "bare", "--time-limit=25s", "--time=3s", "--jobs=1") as child:
+            self.assertIn("takes 25.0 s to confirm", child.communicate()[0])
+
     def test_a_short_budget_loses_none_of_a_slow_corpus(self):
         corpus = [self.write(f"spar-out/fuzz/bare/parser/corpus/{number}", f"hang{number}")
                   for number in range(40)]

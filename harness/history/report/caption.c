@@ -55,7 +55,9 @@ void text_add_field(spar_text *text, const char *name, const char *value) {
 
 char *finding_caption(const json_t *found) {
     return heap_format("%s%s%s", member_or_empty(found, "solver"),
-                       member_text(found, "problem") ? " on " : "",
+                       !member_text(found, "problem")                     ? ""
+                       : member_is(found, "verdict", "failing benchmark") ? " in "
+                                                                          : " on ",
                        member_or_empty(found, "problem"));
 }
 

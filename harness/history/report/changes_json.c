@@ -6,10 +6,12 @@
 #include "history/two_runs.h"
 
 #include <math.h>
+#include <string.h>
 
-/* The runs that had happened by each of the two. */
+/* The two runs, and those that had happened by each. */
 typedef struct period {
     bool *by_old, *by_new;
+    const stored_run *older, *newer;
 } period;
 
 static bool has_happened(const json_t *found, const char *key, const bool *within) {
@@ -63,6 +65,22 @@ static json_t *entry_json(const judgement *judged, const series *line) {
     return entry;
 }
 
+/* Runs without commits are alike if they are of one day. */
+static void note_stand_in(json_t *entry, const char *end, const stored_run *used,
+                          const stored_run *asked) {
+    const int day = sizeof "2026-03-01" - 1;
+    if (used->hash && asked->hash ? runs_share_code(used, asked)
+                                  : strncmp(used->date, asked->date, day) == 0) {
+        return;
+    }
+    char *note =
+        heap_format("%s%sthe %s value is from %.*s%s%.*s", member_or_empty(entry, "note"),
+                    member_text(entry, "note") ? "; " : "", end, day,
+                    used->commit ? used->commit : "", used->commit ? " of " : "", day, used->date);
+    json_object_set_new(entry, "note", json_text(note));
+    free(note);
+}
+
 /* Start from {0}. */
 typedef struct overall {
     size_t totals[SPEED_VERDICTS];
@@ -85,6 +103,10 @@ static json_t *overall_json(const overall *sum) {
     json_t *object = json_pack(
         "{so sI so}", "ratio", json_figure(sum->count ? exp(sum->costs / (double)sum->count) : NAN),
         "compared", (json_int_t)sum->count, "totals", json_text(text_string(&totals)));
+    json_object_update_new(
+        object, json_pack("{sI sI}", "regressions", (json_int_t)(sum->totals[SPEED_REGRESSION]),
+                          "improvements", (json_int_t)sum->totals[SPEED_IMPROVEMENT]));
+    json_object_set_new(object, "failed", json_integer((json_int_t)sum->totals[SPEED_FAILED]));
     text_free(&totals);
     return object;
 }
@@ -107,10 +129,11 @@ static overall *machine_sum(const comparing *job, const stored_machine *machine)
 static json_t *benchmark_json(comparing *job, const trend *lead) {
     json_t *entry = NULL;
     for (const trend *each = lead; each; each = each->next_metric) {
-        judgement judged;
-        if (!judge_between(job->reviewed, each, job->span.by_old, job->span.by_new, &judged)) {
+        judged_pair pair;
+        if (!judge_between(job->reviewed, each, job->span.by_old, job->span.by_new, &pair)) {
             continue;
         }
+        judgement judged = pair.judged;
         const char *message = entry ? NULL : failure_of(each->line, job->findings, &job->span);
         if (message) {
             judged = judge_absent(judged.name, judged.gauge, judged.old_value, NAN);
@@ -118,6 +141,10 @@ static json_t *benchmark_json(comparing *job, const trend *lead) {
             judged.note = message;
         }
         json_t *own = entry_json(&judged, each->line);
+        if (pair.older && !message) {
+            note_stand_in(own, "old", pair.older, job->span.older);
+            note_stand_in(own, "new", pair.newer, job->span.newer);
+        }
         if (judged.gauge.metric == METRIC_INSTRUCTIONS &&
             member_is(entry, "verdict", "regression")) {
             json_object_set_new(own, "repeats_lead", json_true());
@@ -149,10 +176,11 @@ static json_t *machines_json(const comparing *job) {
 static json_t *changes_json(const review *reviewed, const json_t *findings, size_t older,
                             size_t newer) {
     const history *past = &reviewed->past;
-    comparing job = {reviewed,
-                     findings,
-                     {runs_up_to(past, older), runs_up_to(past, newer)},
-                     .machines = heap_zeroed(past->machine_count + 1, sizeof(overall))};
+    comparing job = {
+        reviewed,
+        findings,
+        {runs_up_to(past, older), runs_up_to(past, newer), &past->runs[older], &past->runs[newer]},
+        .machines = heap_zeroed(past->machine_count + 1, sizeof(overall))};
     json_t *benchmarks = json_array();
     for (const trend *each = reviewed->trends; each < reviewed->trends + past->series_count;
          each++) {
@@ -171,6 +199,12 @@ static json_t *changes_json(const review *reviewed, const json_t *findings, size
     return changes;
 }
 
+/* Takes over the note. */
+static void add_note(json_t *changes, char *note) {
+    json_array_append_new(json_object_get(changes, "notes"), json_text(note));
+    free(note);
+}
+
 static void add_end(json_t *changes, const char *end, const history *past, named_run found,
                     const char *name) {
     const stored_run *run = &past->runs[found.place];
@@ -185,10 +219,22 @@ static void add_end(json_t *changes, const char *end, const history *past, named
         free(key);
     }
     json_decref(facts);
-    if (!found.is_exact) {
-        char *note = heap_format("%s was not measured, so the last run before it stands in.", name);
-        json_array_append_new(json_object_get(changes, "notes"), json_text(note));
-        free(note);
+    if (name && !found.is_exact) {
+        add_note(changes,
+                 heap_format("%s was not measured, so the last run before it stands in.", name));
+    }
+}
+
+static void note_oddities(json_t *changes, const history *past, const repository *checkout,
+                          named_run older, named_run newer) {
+    if (!newer.is_exact && !member_text(changes, "new_name")) {
+        add_note(changes,
+                 heap_copy("The last run is of another branch, so the last of this one is taken."));
+    }
+    if (older.place == newer.place) {
+        add_note(changes, heap_copy("Both are the same run."));
+    } else if (runs_have_diverged(checkout, &past->runs[older.place], &past->runs[newer.place])) {
+        add_note(changes, heap_copy("The new run's commit does not descend from the old run's."));
     }
 }
 
@@ -197,24 +243,21 @@ bool report_compare(database *store, const review *reviewed, json_t *summary, co
     const history *past = &reviewed->past;
     repository checkout = history_checkout(store, past);
     named_run older = {0};
-    named_run newer = {past->run_count - 1, true};
-    bool are_found = (!until || find_run(past, &checkout, until, past->run_count, &newer, error)) &&
-                     find_run(past, &checkout, since, newer.place, &older, error) &&
-                     (older.place <= newer.place ||
-                      FAIL(error, STATUS_USAGE, "%s comes after %s in the history", since, until));
+    named_run newer = present_run(past, &checkout);
+    bool are_found =
+        (!until || find_run(past, &checkout, until, NULL, &newer, error)) &&
+        find_run(past, &checkout, since, &past->runs[newer.place], &older, error) &&
+        (older.place <= newer.place || FAIL(error, STATUS_USAGE, "%s comes after %s in the history",
+                                            since, until ? until : "this branch's last run"));
+    if (are_found) {
+        json_t *changes = json_pack("{s[]}", "notes");
+        add_end(changes, "old", past, older, since);
+        add_end(changes, "new", past, newer, until);
+        note_oddities(changes, past, &checkout, older, newer);
+        json_object_update_new(changes, changes_json(reviewed, json_object_get(summary, "findings"),
+                                                     older.place, newer.place));
+        json_object_set_new(summary, "comparison", changes);
+    }
     repository_free(&checkout);
-    if (!are_found) {
-        return false;
-    }
-    json_t *changes = json_pack("{s[]}", "notes");
-    add_end(changes, "old", past, older, since);
-    add_end(changes, "new", past, newer, until);
-    if (older.place == newer.place) {
-        json_array_append_new(json_object_get(changes, "notes"),
-                              json_text("Both are the same run."));
-    }
-    json_object_update_new(changes, changes_json(reviewed, json_object_get(summary, "findings"),
-                                                 older.place, newer.place));
-    json_object_set_new(summary, "comparison", changes);
-    return true;
+    return are_found;
 }

@@ -47,12 +47,22 @@ static void fill_row(spar_text *cells, const json_t *summary, const json_t *entr
                 member_text(entry, "note") ? ": " : "", member_or_empty(entry, "note"));
 }
 
+/* The mean takes in noise too, so it never stands without the verdicts. */
 static char *headline(const json_t *changes) {
     char *overall = overall_change(changes, changes);
     const char *until = member_text(changes, "new_name");
+    size_t totals[SPEED_VERDICTS] = {[SPEED_FAILED] = member_count(changes, "failed"),
+                                     [SPEED_REGRESSION] = member_count(changes, "regressions"),
+                                     [SPEED_IMPROVEMENT] = member_count(changes, "improvements")};
+    spar_text moved = {0};
+    text_add_totals(&moved, totals);
+    const char *rest =
+        member_count(changes, "compared") ? "; no clear change in any benchmark" : "";
     char *words =
-        heap_format("%s %s%s%s: %s", until ? "From" : "Since", member_or_empty(changes, "old_name"),
-                    until ? " to " : "", until ? until : "", overall);
+        heap_format("%s %s%s%s: %s%s%s", until ? "From" : "Since",
+                    member_or_empty(changes, "old_name"), until ? " to " : "", until ? until : "",
+                    overall, moved.length ? "; " : rest, text_string(&moved));
+    text_free(&moved);
     free(overall);
     return words;
 }
@@ -64,7 +74,9 @@ static string_list remarks(const json_t *summary, const json_t *changes) {
     for (size_t i = 0; i < json_array_size(machines); i++) {
         const json_t *machine = json_array_get(machines, i);
         char *overall = overall_change(changes, machine);
-        char *line = heap_format("On %s: %s; %s.", member_or_empty(machine, "label"), overall,
+        bool is_alone = !has_several_machines(changes);
+        char *line = heap_format("On %s: %s%s%s.", member_or_empty(machine, "label"),
+                                 is_alone ? "" : overall, is_alone ? "" : "; ",
                                  member_or_empty(machine, "totals"));
         string_list_add(&lines, line);
         free(line);
@@ -114,6 +126,12 @@ static void print_findings(const json_t *findings) {
     table_print(&rows);
 }
 
+static void add_run(spar_text *text, const char *title, const char *name, const char *date) {
+    char *words = strcmp(name, date) == 0 ? heap_copy(date) : heap_format("%s, of %s", name, date);
+    text_add_field(text, title, words);
+    free(words);
+}
+
 void changes_print_text(const json_t *summary) {
     const json_t *changes = json_object_get(summary, "comparison");
     json_t *movers = ranked_movers(changes);
@@ -126,8 +144,10 @@ void changes_print_text(const json_t *summary) {
     text_add_styled(&text, wants_colour(stdout) ? STYLE_STRONG : STYLE_PLAIN, title);
     text_add(&text, "\n");
     free(title);
-    text_add_field(&text, "old run", member_text(changes, "old"));
-    text_add_field(&text, "new run", member_text(changes, "new"));
+    add_run(&text, "old run", member_or_empty(changes, "old"),
+            member_or_empty(changes, "old_date"));
+    add_run(&text, "new run", member_or_empty(changes, "new"),
+            member_or_empty(changes, "new_date"));
     string_list lines = remarks(summary, changes);
     for (size_t i = 0; i < lines.count; i++) {
         text_add_field(&text, i ? "" : "speed", lines.items[i]);
@@ -157,12 +177,15 @@ static void print_markdown_rows(const json_t *summary, const json_t *movers, siz
     putchar('\n');
 }
 
+static bool is_news(const json_t *entry) {
+    return verdict_of(entry) <= SPEED_IMPROVEMENT || verdict_of(entry) == SPEED_MISSING;
+}
+
 /* What has changed is in plain view, and the rest is folded away. */
 static void print_markdown_tables(const json_t *summary, const json_t *movers) {
     size_t count = json_array_size(movers);
     size_t shown = 0;
-    while (shown < count && shown < MOST_OPEN_ROWS &&
-           verdict_of(json_array_get(movers, shown)) <= SPEED_IMPROVEMENT) {
+    while (shown < count && shown < MOST_OPEN_ROWS && is_news(json_array_get(movers, shown))) {
         shown++;
     }
     if (shown > 0) {

@@ -17,10 +17,15 @@ static double size_of(const json_t *entry) {
     return isfinite(size) ? size : log(10);
 }
 
+/* What is gone says more than what is in doubt. */
+static int rank_of(const json_t *entry) {
+    return verdict_of(entry) == SPEED_INCONCLUSIVE ? SPEED_NEW * 2 + 1 : (int)verdict_of(entry) * 2;
+}
+
 static int by_size(const void *left, const void *right) {
     const json_t *a = *(const json_t *const *)left;
     const json_t *b = *(const json_t *const *)right;
-    int order = (int)verdict_of(a) - (int)verdict_of(b);
+    int order = rank_of(a) - rank_of(b);
     order = order ? order : (size_of(a) < size_of(b)) - (size_of(a) > size_of(b));
     return order ? order : strcmp(member_or_empty(a, "name"), member_or_empty(b, "name"));
 }
@@ -64,8 +69,7 @@ static bool is_all_speed(const json_t *changes) {
     bool is_speed = true;
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
         const char *name = member_text(json_array_get(benchmarks, i), "metric");
-        metric_kind kind = name ? metric_kind_of(metric_named(name)) : MEASURES_TIME;
-        is_speed &= kind == MEASURES_TIME || kind == MEASURES_RATE;
+        is_speed &= !name || metric_is_speed(metric_named(name));
     }
     return is_speed;
 }
@@ -76,6 +80,9 @@ char *overall_change(const json_t *changes, const json_t *part) {
         return heap_copy("no benchmark was measured in both runs");
     }
     const char *cost = is_all_speed(changes) ? "time" : "cost";
+    if (fabs(ratio - 1) < 0.0005) {
+        return heap_format("the same %s overall", cost);
+    }
     if (ratio >= 2) {
         return heap_format("%s the %s overall", format_factor(ratio).text, cost);
     }

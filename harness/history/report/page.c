@@ -44,9 +44,10 @@ static json_t *levels_json(const trend *benchmark) {
 static json_t *gauge_json(const review *reviewed, const trend *benchmark) {
     const series *line = benchmark->line;
     chance_spread chance = trend_chance(reviewed, benchmark);
-    return json_pack("{ss? sf sf so ss?}", "better", direction_name(line->gauge.better),
-                     "threshold", line->gauge.threshold, "margin", estimate_margin(chance.noise),
-                     "sure", json_figure(chance.sure), "restart", line->restart_reason);
+    return json_pack("{sb ss? sf sf so ss?}", "speed", metric_is_speed(line->gauge.metric),
+                     "better", direction_name(line->gauge.better), "threshold",
+                     line->gauge.threshold, "margin", estimate_margin(chance.noise), "sure",
+                     json_figure(chance.sure), "restart", line->restart_reason);
 }
 
 /* To keep years of nights small, runs are given as gaps, and values as whole numbers of a unit.

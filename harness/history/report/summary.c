@@ -105,6 +105,10 @@ static json_t *checkout_json(database *store, const history *past) {
     char *address = remote ? commit_address(remote) : NULL;
     json_t *facts =
         json_pack("{so so}", "commit_url", json_text(address), "tags", tags_json(past, &checkout));
+    if (past->run_count > 0) {
+        json_object_set_new(facts, "present_run",
+                            json_integer((json_int_t)present_run(past, &checkout).place + 1));
+    }
     free(address);
     free(remote);
     repository_free(&checkout);

@@ -152,8 +152,7 @@ static bool is_stale(const history *past, const series *line) {
 static json_t *dates_json(const history *past, const trend *benchmark) {
     const series *line = benchmark->line;
     size_t start = benchmark->levels.stretches[benchmark->levels.count - 1].first;
-    size_t base = benchmark->cause ? benchmark->cause->after->first - 1
-                                   : start - (start > 0 && start + 1 == line->count);
+    size_t base = benchmark->cause ? benchmark->cause->after->first - 1 : start;
     const char *baseline =
         isnan(benchmark->judged.ratio) ? NULL : past->runs[line->points[base].run].date;
     return json_pack("{so so sb}", "date", json_text(past->runs[series_last(line)->run].date),

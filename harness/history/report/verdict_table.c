@@ -17,7 +17,7 @@ label format_change(double ratio) {
     label change = {0};
     if (isinf(ratio)) {
         change = (label){"from 0"};
-    } else if (ratio >= 2) {
+    } else if (ratio >= 1.9995) { /* which would round to +100.0% */
         change = format_factor(ratio);
     } else if (!isnan(ratio)) {
         snprintf(change.text, sizeof change.text, "%+.1f%%", (ratio - 1) * 100);

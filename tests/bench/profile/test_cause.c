@@ -81,6 +81,23 @@ TEST(recursion_is_counted_once) {
     json_decref(cause);
 }
 
+#define STARTS_UP(count)                                                                           \
+    "ob=/p\n" RUNS("(below main)", 0) "cob=/usr/lib/libc.so.6\n" CALLS(                            \
+        "(below main)",                                                                            \
+        count) "ob=/usr/lib/libc.so.6\n" RUNS("(below main)",                                      \
+                                              0) "cob=/p\n" CALLS("main",                          \
+                                                                  count) "ob=/p\n" RUNS("main",    \
+                                                                                        count)
+
+TEST(the_way_into_main_takes_nothing_from_it) {
+    json_t *cause = cause_between(STARTS_UP(100), STARTS_UP(200), false);
+    const json_t *first =
+        json_array_get(json_object_get(json_object_get(cause, "flame"), "calls"), 0);
+    assert_string_equal(member_text(first, "name"), "main");
+    assert_true(member_number(first, "new") == 200);
+    json_decref(cause);
+}
+
 TEST(a_gain_is_explained_by_what_shrank) {
     json_t *cause = cause_between(RUNS("main", 10) CALLS("a", 400) RUNS("a", 400),
                                   RUNS("main", 10) CALLS("a", 100) RUNS("a", 100), true);
@@ -94,6 +111,7 @@ int main(void) {
         cmocka_unit_test(a_librarys_growth_is_put_down_to_its_caller),
         cmocka_unit_test(work_that_only_moved_is_no_cause),
         cmocka_unit_test(recursion_is_counted_once),
+        cmocka_unit_test(the_way_into_main_takes_nothing_from_it),
         cmocka_unit_test(a_gain_is_explained_by_what_shrank),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 """Choosing two runs on the page, sending a view, and what the page must not hide."""
 import itertools
+import re
 import subprocess
 
 from pagetest import NAMES, PageTest, times_on
@@ -44,7 +45,7 @@ class PageViews(PageTest):
         self.browser.reload()
         self.assertEqual(self.shown("#changes .card"), before)
         self.type_into("#since", "v9")
-        self.assertIn("No run has", self.shown("#changes"))
+        self.assertIn("No run fits", self.shown("#changes"))
         self.browser.evaluate("document.querySelector('#shortcuts :last-child').focus()")
         for key in ENTER, TAB, ("End", 35):
             self.press(*key)
@@ -72,8 +73,14 @@ class PageViews(PageTest):
             for machine in changes["machines"]:
                 self.assertRegex(self.shown("#changes"),
                                  f"On {machine['label']}: .*; {machine['totals']}\n", pair)
-            self.assertAlmostEqual(float(self.shown(".overall").split("%")[0]),
+            self.assertAlmostEqual(float(re.match(r"[\d.]*", self.shown(".overall"))[0] or 0),
                                    abs(changes["ratio"] - 1) * 100, delta=0.1)
+            self.assertCountEqual(
+                self.browser.texts("#changes td .hint"),
+                [each["note"] for lead in changes["benchmarks"]
+                 for each in [lead, *(other for other in lead["metrics"].values()
+                                      if other.get("watched") and other["verdict"] == "regression")]
+                 if "note" in each], pair)
             self.assertEqual(len(self.browser.texts("#changes p:has(.badge)")),
                              len(changes["findings"]))
 

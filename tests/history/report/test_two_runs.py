@@ -5,7 +5,7 @@ import json
 
 from repository import RepositoryTest, by_name, verdicts
 from spartest import SOURCE
-from sweeps import SweepTest, commit
+from sweeps import SweepTest, commit, row
 
 
 def eventful(night):
@@ -57,6 +57,30 @@ class TwoRuns(SweepTest):
                           for each in found["machines"]}, {"x86": 2, "arm": 1, "gone": None})
         self.assertEqual(found["benchmarks"][-1]["note"], "it was not measured again")
 
+    def test_a_value_from_another_commit_says_so(self):
+        self.import_nights([0, 9], lambda night: {"a": 100}, host_name="seldom")
+        self.import_nights(range(10), lambda night: {"a": 100})
+        self.assertEqual([each.get("note") for each in self.since(commit(5))["benchmarks"]],
+                         ["the old value is from c0000 of 2020-01-01", None])
+
+    def test_a_benchmark_that_began_later_can_still_regress(self):
+        self.import_nights(range(9), lambda night: {
+            "a": 100, **({"late": 30 if night > 5 else 10} if night > 1 else {}),
+            **({"brief": 1} if night == 3 else {})}, between=0.005)
+        self.assertEqual(verdicts(self.since(commit(0))), {"a": "unchanged", "late": "regression"})
+
+    def test_nights_of_one_commit_are_compared_from_the_first(self):
+        self.import_nights(range(5), lambda night: {"a": 200 if night else 100}, spar_commit="v2")
+        self.assertEqual(verdicts(self.since("v2")), {"a": "regression"})
+
+    def test_one_count_of_instructions_is_enough(self):
+        for night, count in enumerate((1000000, 1120000)):
+            document = self.sweep({"a": 100}, night)
+            document["benchmarks"] = [row("a", 100, INSTRUCTIONS=count)]
+            self.spar("import", self.save("run.json", document))
+        (found,) = self.since(commit(0))["benchmarks"]
+        self.assertEqual(found["metrics"]["instructions"]["verdict"], "regression")
+
     def test_findings_that_came_and_went(self):
         self.import_nights(range(8), lambda night: {"a": 100, "b": 100})
         for name, first, fixed in ("old", 1, None), ("went", 2, 5), ("came", 4, None), ("both", 4, 6):
@@ -75,9 +99,9 @@ class TwoRuns(SweepTest):
         self.import_nights(range(20), eventful, between=0.005)
         asked = ("report", "--since", commit(5))
         text = self.spar(*asked, "--format", "markdown").stdout
-        self.assertRegex(text, r"^## Since c0005: (9|10|11)\.\d% less time overall\n")
+        self.assertRegex(text, r"^## Since c0005: (9|10|11)\.\d% less time overall; 1 regr")
         self.assertRegex(text, r"\| slower .* █+ \| regression \|\n\| faster .* ░{12} \| improvement")
-        self.assertIn("<summary>4 more benchmarks</summary>", text)
+        self.assertIn("<summary>3 more benchmarks</summary>", text)
         rows = list(csv.DictReader(io.StringIO(self.spar(*asked, "--format", "csv").stdout)))
         self.assertEqual((len(rows), rows[0]["name"], rows[0]["verdict"]),
                          (6, "slower", "regression"))
@@ -118,9 +142,19 @@ class InACheckout(RepositoryTest):
         self.assertCountEqual([tuple(tag.values()) for tag in self.spar_json("report")["tags"]],
                               [("v1", 1, True), ("v2", 1, False), ("v3", 2, True)])
 
+    def test_a_run_of_another_branch_is_not_the_present(self):
+        self.git("switch", "--quiet", "--create", "side", "v1")
+        self.commit("Elsewhere")
+        self.measure(100.5)
+        self.git("switch", "--quiet", "main")
+        found = self.spar_json("report", "--since", "v1")["comparison"]
+        self.assertEqual((found["new"], verdicts(found)), (self.commits[3], {"a": "regression"}))
+        found = self.spar_json("report", "--since", "v3", "--until", "side")["comparison"]
+        self.assertIn("does not descend", found["notes"][0])
+
     def test_results_that_name_no_program_get_no_bisect_line(self):
-        (row,) = self.spar_json("report")["benchmarks"]
-        self.assertEqual((row["verdict"], row.get("bisect")), ("regression", None))
+        (found,) = self.spar_json("report")["benchmarks"]
+        self.assertEqual((found["verdict"], found.get("bisect")), ("regression", None))
 
     def test_commits_link_to_the_host(self):
         self.git("remote", "add", "origin", "nowhere")

@@ -50,7 +50,8 @@ function changesTable(rows, summary, isOpen) {
 function overall(rows) {
   const { ratio } = geometricMean(rows);
   if (ratio === null) return "No benchmark was measured in both runs";
-  const cost = rows.some(({ entry }) => entry.metric === "peak_memory" || isOwnMetric(entry.metric)) ? "cost" : "time";
+  const cost = rows.some(({ entry, change }) => change != null && !entry.history.gauge.speed) ? "cost" : "time";
+  if (Math.abs(ratio - 1) < 0.0005) return `The same ${cost} overall`;
   if (ratio >= 2) return `${factor(ratio)} the ${cost} overall`;
   return `${Math.abs(ratio * 100 - 100).toFixed(1)}% ${ratio < 1 ? "less" : "more"} ${cost} overall`;
 }
@@ -71,7 +72,8 @@ function changesCard(summary, [older, newer], notes, isAsked) {
   const movers = rows.filter(hasMoved).sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MOST_MOVERS);
   const run = ({ commit, date }) => [commit && [commitName(commit), " of "], moment(date)];
   const { compared } = geometricMean(rows);
-  return html("div", { class: "card" }, html("h3", { class: "overall" }, overall(rows)),
+  const moved = verdictTotals(rows.filter((row) => hasMoved(row) || row.verdict === "failed")) || (compared > 0 && "no clear change in any benchmark");
+  return html("div", { class: "card" }, html("h3", { class: "overall" }, overall(rows), moved && `; ${moved}`),
     html("p", { class: "hint" }, "From ", run(summary.runs[older]), " to ", run(summary.runs[newer]), ". ",
       compared > 0 && `Overall is the geometric mean of ${plural(compared, "ratio")}. `, notes.join(" ")),
     [...groupBy(rows, ({ entry }) => entry.machine_label)].map(([machine, own], i, all) =>
@@ -93,13 +95,15 @@ function chosenRuns(summary, since, until) {
   const { runs, tags, comparison } = summary;
   const asked = comparison && since === comparison.old_name && until === (comparison.new_name ?? "");
   if (asked) return { places: [comparison.old_run - 1, comparison.new_run - 1], notes: comparison.notes };
-  const newer = until ? findRun(summary, until, runs.length) : runs.length - 1;
+  const newer = until ? findRun(summary, until) : summary.present_run - 1;
   const older = findRun(summary, since, newer);
-  if (older < 0 || newer < 0) return { notes: [`No run has the commit or the tag “${older < 0 ? since : until}”, or is as old as that.`] };
-  if (older > newer) return { notes: [`${since} comes after ${until}.`] };
+  if (older < 0 || newer < 0) return { notes: [`No run fits “${older < 0 ? since : until}”. Give a commit that was measured, a tag, or a date from ${day(runs[0].date)} on.`] };
+  if (older > newer) return { notes: [`${since} comes after ${until || "this branch's last run"}.`] };
   const standIns = tags.filter((tag) => !tag.exact && [since, until].includes(tag.name))
     .map((tag) => `${tag.name} was not measured, so the last run before it stands in.`);
-  return { places: [older, newer], notes: older === newer ? [...standIns, "Both are the same run."] : standIns };
+  const isElsewhere = !until && newer + 1 < runs.length;
+  return { places: [older, newer], notes: [...standIns, older === newer && "Both are the same run.",
+    isElsewhere && "The last run is of another branch, so the last of this one is taken."].filter(Boolean) };
 }
 
 // Returns the function that shows the pair which the address holds.

@@ -138,6 +138,6 @@ function amount({ metric }, value) {
 
 function percent(ratio) {
   if (ratio == null) return "";
-  if (ratio >= 2) return factor(ratio);
+  if (ratio >= 1.9995) return factor(ratio);
   return `${ratio < 0.9995 ? "−" : "+"}${Math.abs(ratio * 100 - 100).toFixed(1)}%`;
 }

@@ -114,7 +114,8 @@ function growthPicture({ pattern, exponent, growth }) {
     }));
 }
 
-const findingSubject = ({ solver, problem }) => (problem ? `${solver} on ${problem}` : solver);
+const findingSubject = ({ solver, problem, verdict }) =>
+  (problem ? `${solver} ${verdict === "failing benchmark" ? "in" : "on"} ${problem}` : solver);
 
 const findingPlace = ({ id }) => `finding-${id}`;
 
