@@ -178,14 +178,15 @@ bool find_run(const history *past, const repository *checkout, const char *name,
 }
 
 json_t *tags_json(const history *past, const repository *checkout) {
+    const char *format =
+        "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)"
+        " %(refname:strip=2)";
     string_list lines = {0};
     if (checkout->top) {
-        git_lines(checkout->top,
-                  GIT_WORDS("for-each-ref", "--sort=-creatordate", "--count=1000",
-                            "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)"
-                            "%(end) %(refname:strip=2)",
-                            "refs/tags"),
-                  &lines, &(failure){0});
+        git_lines(
+            checkout->top,
+            GIT_WORDS("for-each-ref", "--sort=-creatordate", "--count=1000", format, "refs/tags"),
+            &lines, &(failure){0});
     }
     json_t *tags = json_array();
     for (size_t i = 0; i < lines.count; i++) {

@@ -83,7 +83,8 @@ class TwoRuns(SweepTest):
 
     def test_findings_that_came_and_went(self):
         self.import_nights(range(8), lambda night: {"a": 100, "b": 100})
-        for name, first, fixed in ("old", 1, None), ("went", 2, 5), ("came", 4, None), ("both", 4, 6):
+        for name, first, fixed in [("old", 1, None), ("went", 2, 5), ("came", 4, None),
+                                   ("both", 4, 6)]:
             self.sql("INSERT INTO findings (problem, solver, digest, stage, verdict, first_run,"
                      " last_run, fixed_run) VALUES (?, 'parser', '', 'fuzz', 'crash', ?, 1, ?)",
                      name, first, fixed)
@@ -100,7 +101,8 @@ class TwoRuns(SweepTest):
         asked = ("report", "--since", commit(5))
         text = self.spar(*asked, "--format", "markdown").stdout
         self.assertRegex(text, r"^## Since c0005: (9|10|11)\.\d% less time overall; 1 regr")
-        self.assertRegex(text, r"\| slower .* █+ \| regression \|\n\| faster .* ░{12} \| improvement")
+        self.assertRegex(text,
+                         r"\| slower .* █+ \| regression \|\n\| faster .* ░{12} \| improvement")
         self.assertIn("<summary>3 more benchmarks</summary>", text)
         rows = list(csv.DictReader(io.StringIO(self.spar(*asked, "--format", "csv").stdout)))
         self.assertEqual((len(rows), rows[0]["name"], rows[0]["verdict"]),
@@ -136,7 +138,8 @@ class InACheckout(RepositoryTest):
     def test_revisions_are_looked_up(self):
         for name in "v1", "HEAD~2", self.commits[1][:7], "v2":
             found = self.spar_json("report", "--since", name)["comparison"]
-            self.assertEqual((found["old"], verdicts(found)), (self.commits[1], {"a": "regression"}))
+            self.assertEqual((found["old"], verdicts(found)),
+                             (self.commits[1], {"a": "regression"}))
             self.assertEqual(len(found["notes"]), name == "v2")
         self.assertIn("backfill", self.spar("report", "--since", "v0", status=2).stderr)
         self.assertCountEqual([tuple(tag.values()) for tag in self.spar_json("report")["tags"]],
