@@ -1,9 +1,8 @@
 /* Judges simulated or real histories night by night, and prints how often the verdicts are wrong.
  *
  *   simulate-histories NOISE STEP THRESHOLD HISTORIES NIGHTS   noise like that of hosted runners
- *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS   rows of times on standard input,
- * shuffled simulate-histories = STEP THRESHOLD PLACES NIGHTS          the same rows, in their own
- * order
+ *   simulate-histories - STEP THRESHOLD HISTORIES NIGHTS       rows on standard input, shuffled
+ *   simulate-histories = STEP THRESHOLD PLACES NIGHTS          the same rows, in their own order
  *
  * NOISE, STEP and THRESHOLD are in percent. A NOISE below 0 is Gaussian, and nothing is shared.
  * False alarms are counted over up to NIGHTS nights, and the step comes after them. Rows in their
