@@ -176,6 +176,8 @@ def measure_fuzzing(bench: Bench, counts_rates: bool, counts_lines: bool) -> Non
 def report_rates(rate: dict[str, float]) -> None:
     report("`--engine libfuzzer`, executions a second", rate["alone"], rate["libFuzzer"],
            "libFuzzer by hand", "at least 0.9")
+    report("`both`, executions a second", rate["both"], rate["libFuzzer"], "libFuzzer by hand",
+           "none")
     if "old" in rate:
         lead = rate["libFuzzer"] / rate["old"]
         target = "at least 2" if lead >= 3 else "none"

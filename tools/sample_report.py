@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Photographs the report of examples/project, after four nights with a release before them."""
+import os
 import pathlib
 import subprocess
 import sys
@@ -27,11 +28,13 @@ def make_history(project: Project) -> None:
 
 def main() -> None:
     picture = pathlib.Path(sys.argv[1]).resolve()
+    # The page repeats the program's path in its commands.
+    os.environ["PATH"] = f"{SOURCE / 'build'}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
-        project = Project(pathlib.Path(folder) / "codec", SOURCE / "build/spar")
+        project = Project(pathlib.Path(folder) / "codec", pathlib.Path("spar"))
         make_history(project)
         page = project.folder / "spar-out/report.html"
-        subprocess.run([*chromium(folder, picture), "--hide-scrollbars", "--window-size=1200,1330",
+        subprocess.run([*chromium(folder, picture), "--hide-scrollbars", "--window-size=1200,1590",
                         page.as_uri()], check=True, capture_output=True)
 
 

@@ -77,7 +77,7 @@ function changesCard(summary, [older, newer], notes, isAsked) {
     html("p", { class: "hint" }, "From ", run(summary.runs[older]), " to ", run(summary.runs[newer]), ". ",
       compared > 0 && `Overall is the geometric mean of ${plural(compared, "ratio")}. `, notes.join(" ")),
     [...groupBy(rows, ({ entry }) => entry.machine_label)].map(([machine, own], i, all) =>
-      html("p", {}, all.length > 1 && `On ${machine}: ${overall(own).toLowerCase()}; `, verdictTotals(own))),
+      (all.length > 1 || verdictTotals(own) !== moved) && html("p", {}, all.length > 1 && `On ${machine}: ${overall(own).toLowerCase()}; `, verdictTotals(own))),
     movers.length > 0 && moversChart(movers, summary), findings.map(findingChange),
     rows.length > 0 && changesTable(rows, summary, rows.length <= FEW_ROWS || (isAsked && rows.length <= FIRST_ROWS)));
 }
