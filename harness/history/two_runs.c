@@ -85,7 +85,7 @@ static judgement judge_points(const review *reviewed, const trend *benchmark, si
         judged.verdict = SPEED_INCONCLUSIVE;
     }
     if (!judged.note && total.machine != 0) {
-        judged.note = "the change is without what the machine's own speed did";
+        judged.note = "corrected for a change in the machine's speed";
     } else if (!judged.note && !is_real && fabs(difference.value) >= line->gauge.threshold) {
         judged.note = "it may be noise, going by the other runs";
     }
