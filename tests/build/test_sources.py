@@ -32,6 +32,15 @@ uint32_t %s(const uint8_t *data, size_t n) {
     return sum;
 }
 """
+TEST = """#include <spar/kernel.h>
+#include "codec.h"
+
+SPAR_KERNEL(checksum, checksum_c, SPAR_VARIANT(checksum_avx2, "avx2")) {
+    size_t n = spar_length(test, 0, 65536);
+    const uint8_t *data = spar_in(test, uint8_t, n);
+    SPAR_RESULT(test, checksum(data, n));
+}
+"""
 PROBLEM = """#include <spar/spar.h>
 #include <string.h>
 static const void *parse(spar_reader *r, spar_context *c) {
@@ -59,9 +68,7 @@ SPAR_MAIN(&echo)
 class Sources(ProgramTest):
     def setUp(self):
         super().setUp()
-        tutorial = (SOURCE / "docs/kernels.md").read_text()
-        self.test = re.search(r"```c\n(.*?)```", tutorial, re.DOTALL).group(1)
-        self.write("tests.c", self.test.replace('"avx2"', '""'))
+        self.write("tests.c", TEST.replace('"avx2"', '""'))
         self.write("my include/codec.h", HEADER)
         self.write("codec.c", SUM % ("checksum_c", "n"))
         self.write("fast.c", SUM % ("checksum_avx2", "n"))
@@ -126,13 +133,13 @@ class Sources(ProgramTest):
             self.assertIn(message, self.spar("verify", *arguments, status=2).stderr)
 
     def test_an_unknown_feature_gets_a_suggestion(self):
-        self.write("tests.c", self.test.replace('"avx2"', '"sse2,avx3"'))
+        self.write("tests.c", TEST.replace('"avx2"', '"sse2,avx3"'))
         self.assertRegex(self.spar("verify", *self.sources, status=3).stderr,
                          "checksum_avx2: unknown CPU feature 'avx3'.*avx")
 
     @unittest.skipUnless(ON_X86 and shutil.which("qemu-x86_64"), "it needs qemu-user on x86-64")
     def test_a_feature_that_the_cpu_lacks_is_only_detected(self):
-        self.write("tests.c", self.test.replace(
+        self.write("tests.c", TEST.replace(
             '"avx2")', '"avx2"), SPAR_VARIANT(checksum_c, "sse4.2,popcnt")'))
         self.spar("-Imy include", f"-I{SOURCE}/harness/include", "tests.c", "codec.c", "fast.c",
                   BUILD / "libspar.a", "-lgomp", "-lm", "-o", "tests", program="cc")

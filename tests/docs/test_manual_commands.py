@@ -14,20 +14,20 @@ from spartest import BUILD, SOURCE, ProgramTest
 
 TOOLS = ("afl-fuzz", "aarch64-linux-gnu-gcc", "gdb", "mpirun", "qemu-aarch64", "valgrind")
 
-# The pages' budgets are for people. Here a search gets a little time, and goes on from there until
+# The pages' budgets are for people. Here a search gets a little time, and then twice as much, until
 # it has found what the page promises, so a busy machine only takes longer.
-PRELUDE = """declare -A budgets=([fuzz]=3s [gate]=5s [nightly]=6s)
+PRELUDE = """declare -A budgets=([fuzz]=3 [gate]=5 [nightly]=6)
 spar() {
     local words=("$@") i
     for i in "${!words[@]}"; do
-        [[ ${words[i]} != --time ]] || words[i + 1]=${budgets[$1]:-1s}
+        [[ ${words[i]} != --time ]] || words[i + 1]=$((${budgets[$1]:-1} << try))s
     done
     command spar "${words[@]}"
 }
 expect() {
     local command=$1 status=$2 line=$3 tries=1
-    [[ $status != 1 || ! $command =~ ^spar\\ (fuzz|gate) ]] || tries=20
-    for ((; tries > 0; tries--)); do
+    [[ $status != 1 || ! $command =~ ^spar\\ (fuzz|gate) ]] || tries=6
+    for ((try = 0; try < tries; try++)); do
         eval "$command" > ~/output 2>&1
         [[ $? == "$status" && $(cat ~/output) =~ $line ]] && return
     done

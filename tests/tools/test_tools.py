@@ -23,7 +23,7 @@ class Scripts(spartest.ProgramTest):
         if not (spartest.BUILD / "spar-fuzz").exists() or spartest.SANITIZED:
             self.skipTest("it needs AFL++, and a runtime without sanitizers of its own")
         table = self.measure("fuzz_speed.py", "--seconds", 1, "--runs", 1)
-        self.assertEqual(len(re.findall(r"\| [\d.]+ \| [a-z]", table)), 5, table)
+        self.assertEqual(len(re.findall(r"\| [\d.]+ \| [a-z]", table)), 6, table)
 
     def test_against(self):
         self.assertRegex(self.measure("against.py", "--runs", 1, "--processes", 3),
