@@ -1,5 +1,5 @@
 """verify on the shipped problems."""
-from spartest import SOURCE, ProgramTest
+from spartest import SANITIZED, SOURCE, ProgramTest
 
 PROBLEMS = ["waypoints", "deadend", "hexant", "wallbreak"]
 
@@ -25,7 +25,7 @@ class Verify(ProgramTest):
         self.assertEqual(ran, listed)
 
     def test_timed_run_checks_the_first_so_many_cases(self):
-        timed = self.spar_json("verify", "deadend", "--time", "200ms")
+        timed = self.spar_json("verify", "deadend", "--time", "2s" if SANITIZED else "1s")
         cases = timed["problems"][0]["cases"]
         counted = self.spar_json("verify", "deadend", "--cases", cases, "--seed", timed["seed"])
         self.assertEqual(counted["problems"][0]["digest"], timed["problems"][0]["digest"])
