@@ -8,6 +8,9 @@
 /* A short series' noise is mostly what is assumed of any, as it is under `compare`. */
 #define LEAST_FREEDOM 30.0
 
+/* A smaller share of the machine's is not worth a note. */
+#define LEAST_CORRECTION 0.01
+
 bool *runs_up_to(const history *past, size_t place) {
     const stored_run *chosen = &past->runs[place];
     bool *within = heap_zeroed(past->run_count, sizeof *within);
@@ -84,7 +87,7 @@ static judgement judge_points(const review *reviewed, const trend *benchmark, si
     if (has_stepped && judged.verdict == SPEED_UNCHANGED) {
         judged.verdict = SPEED_INCONCLUSIVE;
     }
-    if (!judged.note && total.machine != 0) {
+    if (!judged.note && fabs(total.machine) >= LEAST_CORRECTION) {
         judged.note = "corrected for a change in the machine's speed";
     } else if (!judged.note && !is_real && fabs(difference.value) >= line->gauge.threshold) {
         judged.note = "it may be noise, going by the other runs";

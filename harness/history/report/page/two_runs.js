@@ -44,7 +44,7 @@ function judgePoints({ runs, values, levels, gauge }, older, newer) {
     ratio: values[older] || !values[newer] ? Math.exp(sign * change) : null,
     change: gauge.better && !values[older] === !values[newer] ? change : null,
     note: isReal && !gauge.better ? "it changed, and no rule says whether lower or higher is better"
-      : machine !== 0 ? "corrected for a change in the machine's speed"
+      : Math.abs(machine) >= 0.01 ? "corrected for a change in the machine's speed"
         : !isReal && size >= gauge.threshold && "it may be noise, going by the other runs",
   };
 }
