@@ -78,8 +78,7 @@ static string_list remarks(const json_t *summary, const json_t *changes) {
         char *line = heap_format("On %s: %s%s%s.", member_or_empty(machine, "label"),
                                  is_alone ? "" : overall, is_alone ? "" : "; ",
                                  member_or_empty(machine, "totals"));
-        string_list_add(&lines, line);
-        free(line);
+        string_list_take(&lines, line);
         free(overall);
     }
     size_t count = member_count(changes, "compared");

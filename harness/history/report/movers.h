@@ -10,7 +10,7 @@ json_t *ranked_movers(const json_t *changes);
  * unless the change is a regression or an improvement. */
 void text_add_bar(spar_text *text, const json_t *entry, const json_t *movers);
 
-/* "8.1% faster overall", for the comparison or one of its machines. The caller frees it. */
+/* "8.1% less time overall", for the comparison or one of its machines. The caller frees it. */
 char *overall_change(const json_t *changes, const json_t *part);
 
 /* "new", "fixed", or "found and fixed". */

@@ -17,10 +17,9 @@ static json_t *runs_json(const history *past) {
         while (!runs_are_alike(first, run)) {
             first++;
         }
-        json_array_append_new(runs, json_pack("{so so so sb sI sI}", "date", json_text(run->date),
+        json_array_append_new(runs, json_pack("{so so so sb sI}", "date", json_text(run->date),
                                               "commit", json_text(run->commit), "hash",
-                                              json_text(run->hash), "dirty", run->is_dirty,
-                                              "machine", (json_int_t)run->machine, "kind",
+                                              json_text(run->hash), "dirty", run->is_dirty, "kind",
                                               (json_int_t)(first - past->runs)));
     }
     return runs;
