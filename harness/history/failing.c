@@ -41,16 +41,18 @@ static void trace_back(database *store, const history *past, failing_benchmark *
     }
 }
 
-/* Those that `next` does not repeat. A run that tried only some benchmarks has to have timed it. */
+/* With a `next` run, those that it measured without the failure. A name may be a whole suite's. */
 static void add_failures_of(database *store, const stored_run *run, const stored_run *next,
                             failing_list *list) {
-    sqlite3_stmt *rows = database_query(
-        store,
-        "SELECT name, message FROM failures WHERE run_id = ?1"
-        " AND name NOT IN (SELECT name FROM failures WHERE run_id = ?2)"
-        " AND (NOT ?3 OR name IN (SELECT name FROM series JOIN results ON id = series_id"
-        " WHERE results.run_id = ?2))",
-        "iii", run->id, next ? next->id : 0, (int64_t)(next && next->is_part));
+    sqlite3_stmt *rows =
+        database_query(store,
+                       "SELECT name, message FROM failures WHERE run_id = ?1"
+                       " AND name NOT IN (SELECT name FROM failures WHERE run_id = ?2)"
+                       " AND (?2 = 0 OR EXISTS (SELECT 1 FROM series WHERE id IN"
+                       " (SELECT series_id FROM results WHERE run_id = ?2"
+                       " UNION SELECT series_id FROM readings WHERE run_id = ?2)"
+                       " AND instr(series.name || '/', failures.name || '/') = 1))",
+                       "ii", run->id, next ? next->id : 0);
     while (database_next(store, rows)) {
         rule_list rules = rules_load(store, run->suite);
         list->items = heap_grow(list->items, list->count, sizeof *list->items);

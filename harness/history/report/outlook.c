@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define ALL_CLEAR "Nothing needs attention"
+
 /* A machine that runs once a week is never stale. */
 #define STALE_SECONDS (7.5 * 24 * 60 * 60)
 
@@ -151,7 +153,7 @@ static void conclude(json_t *outlook, const tally *counts) {
     add_clause(&headline, failed_stages, "failed stage");
     add_clause(&headline, cut_stages, "interrupted stage");
     qualify(outlook, &headline, &status);
-    text_add(&headline, headline.length ? "" : "Nothing needs attention");
+    text_add(&headline, headline.length ? "" : ALL_CLEAR);
 
     spar_text totals = {0};
     text_add_totals(&totals, counts->verdicts);
@@ -177,6 +179,18 @@ static void mark_stale(json_t *outlook, const history *past) {
     }
     if (is_stale && was_clear) {
         json_object_set_new(outlook, "status", json_text("incomplete"));
+    }
+}
+
+void outlook_heed_machines(json_t *outlook, const json_t *machines) {
+    size_t doubted = 0;
+    for (size_t i = 0; i < json_array_size(machines); i++) {
+        doubted += !member_is(json_array_get(machines, i), "headline", ALL_CLEAR);
+    }
+    if (doubted > 0 && member_is(outlook, "headline", ALL_CLEAR)) {
+        json_object_set_new(outlook, "headline",
+                            json_sprintf("ok, but %zu %s stale or not fully checked", doubted,
+                                         doubted > 1 ? "machines are" : "machine is"));
     }
 }
 

@@ -123,6 +123,7 @@ json_t *report_summary(database *store, const review *reviewed, const char *prog
     json_object_update_new(summary, outlook_json(store, reviewed, findings, NULL));
     json_object_update_new(summary, checkout_json(store, &reviewed->past));
     json_object_set_new(summary, "machines", machines_json(store, reviewed, findings));
+    outlook_heed_machines(summary, json_object_get(summary, "machines"));
     json_object_set_new(summary, "suites", suites_json(store));
     json_object_set_new(summary, "findings", findings);
     json_object_set_new(summary, "benchmarks", benchmarks_json(store, reviewed, program));

@@ -200,7 +200,8 @@ class PageViews(PageTest):
         self.assert_fits(360)
 
     def test_what_is_accepted_mended_or_unchecked_is_said_plainly(self):
-        self.import_nights(range(12), lambda night: {"a": 180 if night > 5 else 100}, between=0)
+        self.import_nights(range(12), lambda night: {"a": 180 if night > 5 else 100, "b": 9},
+                           between=0)
         self.spar("accept", "a")
         self.sql("INSERT INTO failures VALUES (11, 'b', 'out of range', 1)")
         self.sql("INSERT INTO unchecked VALUES (12, 'budget', 'read', 'there was no time')")

@@ -31,6 +31,22 @@ class ReportFormats(SweepTest):
         line = self.judged("report", "--db", "my history.db")["-2"]["accept"]
         self.assertIn("new normal", self.spar("-c", line, program="sh").stdout)
 
+    def test_a_failing_benchmark_that_never_ran_again_is_not_fixed(self):
+        for name in "dropped", NAMES[0]:
+            self.sql("INSERT INTO failures VALUES (5, ?, 'oops', 1)", name)
+        self.assertEqual([(each["solver"], each["status"])
+                          for each in self.spar_json("report")["findings"]], [(NAMES[0], "fixed")])
+
+    def test_another_machines_gap_is_no_all_clear(self):
+        self.spar("accept", "*")
+        self.import_nights([6], lambda night: {"a": 100}, host_name="last")
+        self.assertEqual(self.spar_json("report")["headline"], "Nothing needs attention")
+        self.sql("INSERT INTO unchecked VALUES (6, 'broken', 'read', 'it never started')")
+        self.assertRegex(self.spar_json("report")["headline"], "^ok, but 1 machine is")
+        self.sql("DELETE FROM unchecked")
+        self.import_nights([40], lambda night: {"a": 100}, host_name="last")
+        self.assertRegex(self.spar_json("report")["headline"], "^ok, but 1 machine is")
+
     def test_wrong_usage(self):
         self.assertIn("markdown", self.spar("report", "--format", "markdwn", status=2).stderr)
         self.spar("report", "--format", "csv", "--json", status=2)
